@@ -1,0 +1,243 @@
+//! Builds what gets pasted: a lone copy of one file, with the site's edition, flags and crates.
+
+mod cargo;
+mod compiler;
+mod paste;
+mod store;
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::process::{Ending, Worker};
+use crate::site::Site;
+use crate::verdict::Halt;
+use crate::workspace::{Name, Program, Source, Workspace};
+use compiler::Compiler;
+
+pub(crate) use paste::LONE_FILE;
+pub(crate) use store::{STORE, Store};
+
+const TIME_ALLOWED: Duration = Duration::from_secs(120);
+const DEFAULT_RUSTC: &str = "rustc";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    /// An overflow panics, so that it is found here.
+    Checked,
+    /// The site's own flags: an overflow wraps silently.
+    Wrapping,
+}
+
+/// A solution that is ready to run.
+pub(crate) struct Solution {
+    pub(crate) binary: PathBuf,
+    /// The path of its source, for reports.
+    pub(crate) label: String,
+}
+
+pub(crate) struct Builder {
+    workspace: Workspace,
+    store: Store,
+    /// The compiler that `--rustc` names for solutions.
+    chosen: Option<PathBuf>,
+    compilers: Memo<Compiler>,
+    binaries: Memo<PathBuf>,
+}
+
+impl Builder {
+    pub(crate) fn new(workspace: &Workspace, store: Store, chosen: Option<PathBuf>) -> Self {
+        Self {
+            workspace: workspace.clone(),
+            store,
+            chosen,
+            compilers: Memo::default(),
+            binaries: Memo::default(),
+        }
+    }
+
+    pub(crate) fn solution(
+        &self,
+        worker: &mut Worker,
+        source: &Source,
+        site: &Site,
+        overflow: Overflow,
+    ) -> Result<Solution, Halt> {
+        let compiler = self.site_compiler(worker, site)?;
+        Ok(Solution {
+            binary: self.compile(worker, source, site, overflow, &compiler)?,
+            label: source.label.clone(),
+        })
+    }
+
+    /// A checker, an interactor or an oracle: a `.rs` file is compiled, any other runs as it is.
+    pub(crate) fn program(
+        &self,
+        worker: &mut Worker,
+        Program(from_root): &Program,
+    ) -> Result<PathBuf> {
+        let (path, label) = (
+            self.workspace.path(from_root),
+            from_root.display().to_string(),
+        );
+        ensure!(
+            path.is_file(),
+            "{label} is missing; problem.toml names it, as a path from its own folder"
+        );
+        if path.extension() != Some("rs".as_ref()) {
+            return Ok(path);
+        }
+        let source = Source::read(&self.workspace, label)?;
+        let binary = self
+            .compiler(worker, Path::new(DEFAULT_RUSTC))
+            .and_then(|compiler| {
+                self.compile(worker, &source, Site::OTHER, Overflow::Checked, &compiler)
+            });
+        binary.map_err(|halt| anyhow!("{}", halt.message()))
+    }
+
+    /// The problem's binary in `crates/oracles`.
+    pub(crate) fn oracle(&self, worker: &mut Worker, name: &Name) -> Result<PathBuf> {
+        let built = cargo::oracle(worker, &self.store, &self.workspace, name);
+        built.with_context(|| format!("cannot build {}", name.oracle_path()))
+    }
+
+    /// The site's release and ours, where nobody chose a compiler and the two differ.
+    pub(crate) fn stand_in(
+        &self,
+        worker: &mut Worker,
+        site: &Site,
+    ) -> Option<(&'static str, String)> {
+        let release = site.rust.filter(|_| self.chosen.is_none())?;
+        let ours = self.site_compiler(worker, site).ok()?.version().to_owned();
+        (!compiler::is_release(&ours, release)).then_some((release, ours))
+    }
+
+    fn site_compiler(&self, worker: &mut Worker, site: &Site) -> Result<Compiler, Halt> {
+        let path = self
+            .chosen
+            .clone()
+            .or_else(|| compiler::installed(site.rust?));
+        self.compiler(worker, &path.unwrap_or_else(|| DEFAULT_RUSTC.into()))
+    }
+
+    fn compiler(&self, worker: &mut Worker, path: &Path) -> Result<Compiler, Halt> {
+        self.compilers.get(path, || {
+            Ok(Compiler::probe(worker, path, self.workspace.root())?)
+        })
+    }
+
+    fn compile(
+        &self,
+        worker: &mut Worker,
+        source: &Source,
+        site: &Site,
+        overflow: Overflow,
+        compiler: &Compiler,
+    ) -> Result<PathBuf, Halt> {
+        // Stripping changes nothing that runs, and makes a cache entry a tenth of the size.
+        let mut flags = vec!["--edition", site.edition, "-O", "-Cstrip=symbols"];
+        flags.extend(site.flags);
+        flags.extend((overflow == Overflow::Checked).then_some("-Coverflow-checks=on"));
+        let crates: Vec<_> = site
+            .crates
+            .iter()
+            .map(|known| (known.name, known.requirement))
+            .collect();
+        let binary = self.store.binary((&source.bytes, &flags, crates, compiler));
+
+        let built = match paste::too_large(source, site) {
+            Some(reason) => Err(Halt::CompileError(reason)),
+            None => self.binaries.get(&binary, || {
+                if !binary.exists()
+                    && let Some(reason) =
+                        self.run_rustc(worker, source, site, &flags, compiler, &binary)?
+                {
+                    return Err(Halt::CompileError(reason));
+                }
+                Ok(binary.clone())
+            }),
+        };
+        built.map_err(|halt| match halt {
+            Halt::CompileError(reason) => {
+                Halt::CompileError(paste::relabel(&reason, &source.label))
+            }
+            other => other,
+        })
+    }
+
+    /// Moves the finished binary to `binary`, or says why the site would refuse the source.
+    fn run_rustc(
+        &self,
+        worker: &mut Worker,
+        source: &Source,
+        site: &Site,
+        flags: &[&str],
+        compiler: &Compiler,
+        binary: &Path,
+    ) -> Result<Option<String>> {
+        let folder = worker.empty_folder("build")?;
+        fs::write(folder.join(LONE_FILE), &source.bytes)?;
+        let fixed = [LONE_FILE, "--emit=link,dep-info", "--color=never"];
+        let mut args: Vec<OsString> = fixed.iter().chain(flags).map(OsString::from).collect();
+        let text = String::from_utf8_lossy(&source.bytes);
+        if site
+            .crates
+            .iter()
+            .any(|known| text.contains(&known.name.replace('-', "_")))
+        {
+            args.extend(cargo::site_crates(worker, &self.store, site, compiler)?);
+        }
+
+        let rustc = worker.capture(&compiler.path, args, &folder, b"", TIME_ALLOWED)?;
+        match rustc.ending {
+            Ending::Exit(0) => {}
+            Ending::Exit(1) => {
+                ensure!(
+                    !rustc.stderr.contains("error: linker `"),
+                    "rustc needs a linker; install a C compiler\n{}",
+                    rustc.stderr
+                );
+                return Ok(Some(paste::explain(
+                    &rustc.stderr,
+                    site,
+                    compiler.version(),
+                )));
+            }
+            ending => return Ok(Some(format!("rustc {ending}\n{}", rustc.stderr))),
+        }
+        let refusal = paste::foreign_input(&fs::read_to_string(folder.join("main.d"))?);
+        if refusal.is_none() {
+            fs::rename(folder.join("main"), binary)?;
+        }
+        Ok(refusal)
+    }
+}
+
+/// Works out each path's value once in a run, while other threads that want it wait.
+struct Memo<T>(Mutex<HashMap<PathBuf, Slot<T>>>);
+type Slot<T> = Arc<OnceLock<Result<T, Halt>>>;
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    fn get(&self, key: &Path, work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
+        let slot = self
+            .0
+            .lock()
+            .expect("a worker panicked")
+            .entry(key.to_owned())
+            .or_default()
+            .clone();
+        slot.get_or_init(work).clone()
+    }
+}

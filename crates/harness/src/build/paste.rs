@@ -1,0 +1,81 @@
+//! The paste check: why a source that builds under cargo would not build on the site.
+
+use crate::site::Site;
+use crate::workspace::Source;
+
+/// What the lone copy of a source is called. Binaries are shared, so this is the name that
+/// diagnostics and panics hold until a report puts the real path in its place.
+pub(crate) const LONE_FILE: &str = "main.rs";
+
+const ONE_FILE: &str = "it can't be pasted: the site gets only this one file";
+
+pub(super) fn too_large(source: &Source, site: &Site) -> Option<String> {
+    let (size, limit) = (source.bytes.len(), site.max_source_kib?);
+    (size > limit * 1024).then(|| {
+        format!(
+            "it can't be pasted: it has {size} bytes, and {} takes at most {limit} KB",
+            site.title
+        )
+    })
+}
+
+/// What a build took from this machine, as rustc's dep-info lists it.
+pub(super) fn foreign_input(dep_info: &str) -> Option<String> {
+    dep_info.lines().find_map(|line| {
+        if let Some((variable, _)) = line.strip_prefix("# env-dep:").and_then(|rest| rest.split_once('=')) {
+            return Some(format!(
+                "it can't be pasted: it reads ${variable} while compiling, which the site lacks; unset the variable, or do without it"
+            ));
+        }
+        let file = line.strip_suffix(':').filter(|&file| file != LONE_FILE)?;
+        Some(format!("{ONE_FILE}, but it reads {file}; move that into it"))
+    })
+}
+
+/// rustc's errors, less its warnings, under a first line that says what went wrong.
+pub(super) fn explain(stderr: &str, site: &Site, version: &str) -> String {
+    let blocks = stderr
+        .split("\n\n")
+        .filter(|block| !block.starts_with("warning"));
+    let errors = blocks.collect::<Vec<_>>().join("\n\n");
+    let reason = if errors.contains("error[E0583]") || errors.contains("error: couldn't read") {
+        format!("{ONE_FILE}, but it needs another; move that into it")
+    } else if let Some(name) = missing_crate(&errors) {
+        let title = site.title;
+        if site.crates.is_empty() {
+            format!("it can't be pasted: it uses the crate `{name}`, and {title} offers no crates")
+        } else {
+            format!(
+                "judge doesn't know the crate `{name}`; if {title} offers it, add it to the site's row in crates/harness/src/site.rs"
+            )
+        }
+    } else {
+        format!(
+            "it does not compile with rustc {version}, edition {}",
+            site.edition
+        )
+    };
+    format!("{reason}\n{errors}")
+}
+
+/// The first crate that rustc could not find, in the words of any release since 1.73.
+fn missing_crate(errors: &str) -> Option<&str> {
+    let phrases = [
+        "unlinked crate `",
+        "undeclared crate or module `",
+        "missing crate `",
+        "find crate for `",
+    ];
+    let names = phrases
+        .iter()
+        .flat_map(|phrase| errors.split(phrase).skip(1));
+    // `io::stdin()` without `use std::io` reads the same, but there rustc offers the import.
+    let mut names = names.filter_map(|rest| rest.split('`').next());
+    names.find(|name| !errors.contains(&format!("use std::{name};")))
+}
+
+/// Points rustc's diagnostics at the real file.
+pub(super) fn relabel(message: &str, label: &str) -> String {
+    let located = message.replace(&format!(" {LONE_FILE}:"), &format!(" {label}:"));
+    format!("{label}: {located}")
+}

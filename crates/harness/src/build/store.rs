@@ -1,0 +1,109 @@
+//! `target/judge/`: the cache of builds, and each run's scratch folder.
+//!
+//! Every run holds a shared lock on the store. The last one to leave can take the lock alone, and
+//! only then sweeps, so nothing is ever removed from under a run.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+
+use crate::workspace::Workspace;
+
+/// Where the store is, from the root.
+pub(crate) const STORE: &str = "target/judge";
+/// The cache keeps this many binaries for each problem, and `SPARE_BINARIES` more.
+const BINARIES_PER_PROBLEM: usize = 4;
+const SPARE_BINARIES: usize = 8;
+/// Builds of a site's crates that are kept: one for each compiler in use.
+const CRATE_BUILDS: usize = 3;
+
+pub(crate) struct Store {
+    workspace: Workspace,
+    folder: PathBuf,
+    scratch: PathBuf,
+    lock: File,
+}
+
+impl Store {
+    pub(crate) fn open(workspace: &Workspace) -> Result<Self> {
+        let folder = workspace.path(STORE);
+        let open = || -> Result<Self> {
+            fs::create_dir_all(folder.join("bin"))?;
+            let lock = File::create(folder.join("lock"))?;
+            lock.lock_shared()?;
+            fs::create_dir_all(folder.join("tmp"))?;
+            let scratch = tempfile::tempdir_in(folder.join("tmp"))?.keep();
+            Ok(Self {
+                workspace: workspace.clone(),
+                folder: folder.clone(),
+                scratch,
+                lock,
+            })
+        };
+        open().with_context(|| format!("cannot write to {}", folder.display()))
+    }
+
+    pub(crate) fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// The cache's place for a binary that is made from `inputs`.
+    pub(super) fn binary(&self, inputs: impl Hash) -> PathBuf {
+        self.entry("bin", inputs)
+    }
+
+    /// The cache's place for a cargo project that builds a site's crates.
+    pub(super) fn crate_build(&self, inputs: impl Hash) -> PathBuf {
+        self.entry("crates", inputs)
+    }
+
+    pub(super) fn oracle_build(&self) -> PathBuf {
+        self.folder.join("oracles")
+    }
+
+    /// Names an entry, and marks it as just used if it exists.
+    fn entry(&self, shelf: &str, inputs: impl Hash) -> PathBuf {
+        let mut hasher = DefaultHasher::new();
+        inputs.hash(&mut hasher);
+        let path = self
+            .folder
+            .join(format!("{shelf}/{:016x}", hasher.finish()));
+        let _ = File::open(&path).and_then(|entry| entry.set_modified(SystemTime::now()));
+        path
+    }
+
+    /// Removes all but the `keep` entries that were used last.
+    fn prune(&self, shelf: &str, keep: usize) {
+        let entries = fs::read_dir(self.folder.join(shelf)).into_iter().flatten();
+        let mut entries: Vec<_> = entries.flatten().collect();
+        if entries.len() > keep {
+            entries
+                .sort_by_cached_key(|entry| entry.metadata().and_then(|data| data.modified()).ok());
+            for path in entries[..entries.len() - keep]
+                .iter()
+                .map(fs::DirEntry::path)
+            {
+                let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+            }
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.scratch);
+        if self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
+            self.prune("tmp", 0);
+            self.prune("crates", CRATE_BUILDS);
+            if let Ok(problems) = fs::read_dir(self.workspace.path("crates")) {
+                self.prune(
+                    "bin",
+                    SPARE_BINARIES + BINARIES_PER_PROBLEM * problems.count(),
+                );
+            }
+        }
+    }
+}

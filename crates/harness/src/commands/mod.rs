@@ -1,0 +1,80 @@
+//! A file for each command, and what they all start from.
+
+pub(crate) mod check;
+pub(crate) mod run;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Result, anyhow};
+
+use crate::build::{Builder, Store};
+use crate::process::Pool;
+use crate::report::{self, Again};
+use crate::verdict::{Status, Verdict};
+use crate::workspace::Workspace;
+
+/// The options that every command takes.
+pub(crate) struct Invocation {
+    workspace: Workspace,
+    rustc: Option<PathBuf>,
+}
+
+/// What it takes to build and run. The pool is dropped first, since its folders are in the store.
+pub(crate) struct Session {
+    pub(crate) pool: Pool,
+    pub(crate) builder: Builder,
+}
+
+impl Invocation {
+    pub(crate) fn new(root: Option<&Path>, rustc: Option<PathBuf>) -> Result<Self> {
+        // A bare name is looked up on the PATH. Anything else must not depend on the folder.
+        let locate = |rustc: PathBuf| match rustc.components().count() {
+            1 => Ok(rustc),
+            _ => std::path::absolute(rustc),
+        };
+        Ok(Self {
+            workspace: Workspace::open(root)?,
+            rustc: rustc.map(locate).transpose()?,
+        })
+    }
+
+    fn session(&self, jobs: Option<NonZeroUsize>) -> Result<Session> {
+        let store = Store::open(&self.workspace)?;
+        Ok(Session {
+            pool: Pool::new(store.scratch(), jobs)?,
+            builder: Builder::new(&self.workspace, store, self.rustc.clone()),
+        })
+    }
+
+    /// How the owner calls `judge` on this workspace, from where they are.
+    fn again(&self) -> Again {
+        let root = self.workspace.root();
+        let config = fs::read_to_string(root.join(".cargo/config.toml")).unwrap_or_default();
+        Again {
+            has_alias: config.lines().any(|line| line.starts_with("judge =")),
+            far_root: (!env::current_dir().is_ok_and(|here| here.starts_with(root)))
+                .then(|| root.to_owned()),
+            rustc: self.rustc.clone(),
+        }
+    }
+}
+
+/// The status of a run over many problems, and the message if the whole run is an `ERROR`.
+fn conclude(
+    verdicts: impl Iterator<Item = Verdict>,
+    mistake: Option<anyhow::Error>,
+) -> (Status, Option<String>) {
+    let worst = verdicts
+        .filter(|&verdict| verdict != Verdict::Skip)
+        .map(Status::from)
+        .max();
+    let error = match (mistake, worst) {
+        (None, Some(status)) => return (status, None),
+        (Some(mistake), _) => mistake,
+        (None, None) => anyhow!("nothing ran: every problem was skipped"),
+    };
+    report::error(&error);
+    (Status::Error, Some(format!("{error:#}")))
+}

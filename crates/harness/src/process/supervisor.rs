@@ -1,0 +1,261 @@
+//! The small process that starts a worker's children, holds them to their limits, and ends them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::{Ending, Interaction, Job, Launch, Limit, Outcome, Role, Streams, Usage, os};
+
+/// The argument that makes `judge` a supervisor.
+pub(crate) const SUPERVISE: &str = "--supervise";
+/// How often a running child's memory and wall time are looked at. An exit is noticed at once.
+const TICK: Duration = Duration::from_millis(10);
+/// How long an interactor has to reject a crashed solution before it learns of the crash.
+const GRACE: Duration = Duration::from_millis(300);
+
+/// Serves jobs from the socket on stdin, until it closes.
+pub(crate) fn supervise() -> Result<()> {
+    os::adopt_orphans();
+    let supervisor = Supervisor {
+        socket: io::stdin().as_fd().try_clone_to_owned()?.into(),
+        bell: os::exit_bell()?,
+    };
+    for line in BufReader::new(&supervisor.socket).lines() {
+        let outcome = supervisor.run(serde_json::from_str(&line?)?);
+        end_strays();
+        let reply = serde_json::to_string(&outcome.map_err(|error| format!("{error:#}")))?;
+        (&supervisor.socket).write_all((reply + "\n").as_bytes())?;
+    }
+    Ok(())
+}
+
+struct Supervisor {
+    socket: UnixStream,
+    bell: UnixStream,
+}
+
+impl Supervisor {
+    fn run(&self, job: Job) -> Result<Outcome> {
+        match job.streams {
+            Streams::Joined(interactor) => self.converse(job.launch, interactor),
+            Streams::Files { stdin, stdout } => {
+                let mut child =
+                    Child::start(job.launch, File::open(stdin)?, File::create(stdout)?)?;
+                loop {
+                    if let Some((ending, usage)) = child.end {
+                        return Ok(Outcome {
+                            ending,
+                            usage,
+                            interactor: None,
+                        });
+                    }
+                    self.tend(&mut [&mut child])?;
+                }
+            }
+        }
+    }
+
+    /// Runs a solution against an interactor, and finds out which of them gave up first.
+    fn converse(&self, solution: Launch, interactor: Launch) -> Result<Outcome> {
+        let (questions, to_solution) = io::pipe()?;
+        let (replies, to_interactor) = io::pipe()?;
+        // Copies of three ends stay open here: neither side meets a broken pipe, and the
+        // interactor reads no end of input until it is known who gave up first.
+        let mut judge = Child::start(interactor, replies.try_clone()?, to_solution)?;
+        let mut player =
+            Child::start(solution, questions.try_clone()?, to_interactor.try_clone()?)?;
+        judge.deadline += player.time_allowed;
+        let mut replies = Some(replies);
+        let (ending, usage) = loop {
+            match (player.end, judge.end) {
+                (Some(end), _) => break end,
+                (None, Some((Ending::Exit(0), _))) => replies.take().into_iter().for_each(drain),
+                (None, Some(_)) => os::kill(-player.pid),
+                (None, None) => {}
+            }
+            self.tend(&mut [&mut player, &mut judge])?;
+        };
+
+        drain(questions);
+        let crashed = matches!(ending, Ending::Exit(1..) | Ending::Signal(_));
+        let since = Instant::now();
+        while crashed && judge.end.is_none() && since.elapsed() < GRACE {
+            self.tend(&mut [&mut judge])?;
+        }
+        let unprompted = judge.end.is_some();
+        drop(to_interactor);
+        // The interactor's own time counts from here. After a limit, it has no say.
+        judge.deadline = Instant::now() + judge.time_allowed;
+        loop {
+            match judge.end {
+                Some((verdict, _)) => {
+                    let interactor = Some(Interaction {
+                        ending: verdict,
+                        unprompted,
+                    });
+                    return Ok(Outcome {
+                        ending,
+                        usage,
+                        interactor,
+                    });
+                }
+                None if matches!(ending, Ending::Over(_)) => os::kill(-judge.pid),
+                None => {}
+            }
+            self.tend(&mut [&mut judge])?;
+        }
+    }
+
+    /// Waits for an exit or a tick, then collects what has ended and stops what is over a limit.
+    fn tend(&self, children: &mut [&mut Child]) -> Result<()> {
+        let [closed, rang] = os::poll([self.socket.as_fd(), self.bell.as_fd()], TICK);
+        ensure!(!closed, "the harness is gone");
+        if rang {
+            let _ = (&self.bell).read(&mut [0; 64])?;
+        }
+        while let Ok(Some(reaped)) = os::reap() {
+            if let Some(child) = children.iter_mut().find(|child| child.pid == reaped.pid) {
+                child.finish(&reaped);
+            }
+        }
+        for child in children.iter_mut().filter(|child| child.end.is_none()) {
+            child.enforce();
+        }
+        Ok(())
+    }
+}
+
+/// A process that leads its own group. Dropping it ends the group.
+struct Child {
+    pid: libc::pid_t,
+    role: Role,
+    started: Instant,
+    time_allowed: Duration,
+    deadline: Instant,
+    stopped_at: Option<Limit>,
+    end: Option<(Ending, Usage)>,
+}
+
+impl Child {
+    fn start(launch: Launch, stdin: impl Into<Stdio>, stdout: impl Into<Stdio>) -> Result<Self> {
+        let mut command = Command::new(&launch.program);
+        command
+            .args(launch.args)
+            .current_dir(launch.folder)
+            .process_group(0);
+        command
+            .stdin(stdin)
+            .stdout(stdout)
+            .stderr(File::create(launch.stderr)?);
+        let time_allowed = match launch.role {
+            Role::Solution(limits) => {
+                command.env_clear();
+                limits.wall()
+            }
+            Role::Tool(time) => {
+                for (name, _) in
+                    env::vars_os().filter(|(name, _)| is_hidden(&name.to_string_lossy()))
+                {
+                    command.env_remove(name);
+                }
+                time
+            }
+        };
+        os::confine(&mut command, launch.role);
+
+        let started = Instant::now();
+        let child = command.spawn().map_err(|error| {
+            let hint = match error.kind() {
+                ErrorKind::PermissionDenied => "; make it executable with `chmod +x`",
+                ErrorKind::NotFound if launch.program.is_file() => {
+                    "; its `#!` line must name a program that exists, and end in LF, not CRLF"
+                }
+                _ => "",
+            };
+            anyhow!("cannot start {}: {error}{hint}", launch.program.display())
+        })?;
+        Ok(Self {
+            pid: child.id() as libc::pid_t,
+            role: launch.role,
+            started,
+            time_allowed,
+            deadline: started + time_allowed,
+            stopped_at: None,
+            end: None,
+        })
+    }
+
+    fn enforce(&mut self) {
+        let over = match self.role {
+            _ if Instant::now() > self.deadline => Limit::Wall,
+            Role::Solution(limits) if os::resident_kib(self.pid) > Some(limits.memory_kib) => {
+                Limit::Memory
+            }
+            _ => return,
+        };
+        self.stopped_at.get_or_insert(over);
+        os::kill(-self.pid);
+        os::kill(self.pid);
+    }
+
+    fn finish(&mut self, reaped: &os::Reaped) {
+        os::kill(-self.pid);
+        let usage = Usage {
+            cpu: reaped.cpu,
+            wall: self.started.elapsed(),
+            memory_kib: reaped.memory_kib,
+        };
+        let signal = reaped.status.signal();
+        let over = match self.role {
+            _ if signal == Some(libc::SIGXFSZ) => Some(Limit::Output),
+            Role::Solution(limits) if usage.memory_kib > limits.memory_kib => Some(Limit::Memory),
+            Role::Solution(limits) if usage.cpu > limits.cpu || signal == Some(libc::SIGPROF) => {
+                Some(Limit::Cpu)
+            }
+            _ => self.stopped_at,
+        };
+        let ending = match (over, signal) {
+            (Some(limit), _) => Ending::Over(limit),
+            (None, Some(signal)) => Ending::Signal(signal),
+            (None, None) => Ending::Exit(reaped.status.code().unwrap_or(-1)),
+        };
+        self.end = Some((ending, usage));
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        if self.end.is_none() {
+            os::kill(-self.pid);
+        }
+    }
+}
+
+/// Reads a pipe whose reader has ended, so that its writer never blocks.
+fn drain(mut pipe: io::PipeReader) {
+    thread::spawn(move || io::copy(&mut pipe, &mut io::sink()));
+}
+
+/// What `cargo run` adds to the environment, and what would change a build or swell a panic.
+fn is_hidden(variable: &str) -> bool {
+    ["CARGO", "RUSTC", "RUSTC_BOOTSTRAP", "RUST_BACKTRACE"].contains(&variable)
+        || variable.starts_with("CARGO_PKG_")
+        || variable.starts_with("CARGO_MANIFEST_")
+}
+
+/// Ends what a job left behind, even outside its process group.
+fn end_strays() {
+    while let Ok(reaped) = os::reap() {
+        if reaped.is_none() {
+            os::children().into_iter().for_each(os::kill);
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! One lane of work: a supervisor, and a scratch folder for the files of its jobs.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{Ending, Job, Launch, Outcome, Role, SUPERVISE, Streams, is_interrupted, os};
+
+/// How soon a waiting worker notices Ctrl-C.
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+/// How much of a tool's stderr is kept.
+const MAX_STDERR: u64 = 64 * 1024;
+
+/// A command that starts `judge` again. On Linux it works even after the file was rebuilt.
+pub(crate) fn this_program() -> io::Result<Command> {
+    let running = Path::new("/proc/self/exe");
+    let mut command = Command::new(if running.exists() {
+        running.into()
+    } else {
+        std::env::current_exe()?
+    });
+    command.arg0("judge");
+    Ok(command)
+}
+
+pub(crate) struct Worker {
+    folder: PathBuf,
+    link: Option<Link>,
+}
+
+/// What a tool did.
+pub(crate) struct Captured {
+    pub(crate) ending: Ending,
+    pub(crate) stdout: Vec<u8>,
+    pub(crate) stderr: String,
+}
+
+impl Worker {
+    pub(super) fn new(folder: PathBuf) -> Result<Self> {
+        fs::create_dir_all(&folder)?;
+        Ok(Self { folder, link: None })
+    }
+
+    /// A path in the scratch folder, with no file at it. A new file is quicker than a truncated
+    /// one, which some file systems flush on closing.
+    pub(crate) fn fresh_file(&self, name: &str) -> PathBuf {
+        let path = self.folder.join(name);
+        let _ = fs::remove_file(&path);
+        path
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.fresh_file(name);
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(path)
+    }
+
+    /// A folder with nothing in it, whatever the last job left there.
+    pub(crate) fn empty_folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder.join(name);
+        if !fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_none()) {
+            let _ = fs::remove_dir_all(&path);
+            fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
+        }
+        Ok(path)
+    }
+
+    pub(crate) fn run(&mut self, job: &Job) -> Result<Outcome> {
+        let mut link = match self.link.take() {
+            Some(link) => link,
+            None => Link::start().context("cannot start a supervisor")?,
+        };
+        // On an error the link is dropped, which ends the job.
+        let reply = link.ask(job)?;
+        self.link = Some(link);
+        reply.map_err(|message| anyhow!(message))
+    }
+
+    /// Runs a program that is not a solution, in `folder`, and collects what it wrote.
+    pub(crate) fn capture(
+        &mut self,
+        program: &Path,
+        args: Vec<OsString>,
+        folder: &Path,
+        input: &[u8],
+        time: Duration,
+    ) -> Result<Captured> {
+        let stdin = if input.is_empty() {
+            "/dev/null".into()
+        } else {
+            self.write("tool.in", input)?
+        };
+        let (stdout, stderr) = (self.fresh_file("tool.out"), self.fresh_file("tool.err"));
+        let outcome = self.run(&Job {
+            launch: Launch {
+                program: program.to_owned(),
+                args,
+                folder: folder.to_owned(),
+                stderr: stderr.clone(),
+                role: Role::Tool(time),
+            },
+            streams: Streams::Files {
+                stdin,
+                stdout: stdout.clone(),
+            },
+        })?;
+        let finished = matches!(outcome.ending, Ending::Exit(_));
+        Ok(Captured {
+            ending: outcome.ending,
+            stdout: if finished {
+                fs::read(stdout)?
+            } else {
+                Vec::new()
+            },
+            stderr: Self::read_message(&stderr)?,
+        })
+    }
+
+    /// The start of what a tool wrote to stderr.
+    pub(crate) fn read_message(path: &Path) -> Result<String> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_STDERR).read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(bytes.trim_ascii_end()).into_owned())
+    }
+}
+
+/// A supervisor, and the socket whose closing ends it.
+struct Link {
+    process: Child,
+    socket: BufReader<UnixStream>,
+}
+
+impl Link {
+    fn start() -> Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        // In a group of its own, it outlives Ctrl-C for long enough to end its children.
+        let process = this_program()?
+            .arg(SUPERVISE)
+            .process_group(0)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self {
+            process,
+            socket: BufReader::new(ours),
+        })
+    }
+
+    fn ask(&mut self, job: &Job) -> Result<Result<Outcome, String>> {
+        let request = serde_json::to_string(job)? + "\n";
+        self.socket.get_mut().write_all(request.as_bytes())?;
+        while os::poll([self.socket.get_ref().as_fd()], INTERRUPT_POLL) == [false] {
+            ensure!(!is_interrupted(), "interrupted");
+        }
+        let mut reply = String::new();
+        self.socket.read_line(&mut reply)?;
+        serde_json::from_str(&reply).context("the supervisor of this job was killed")
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let _ = self.socket.get_ref().shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,166 @@
+//! One failure on one screen.
+
+use super::escape::{cut, visible};
+use super::{BOLD, DIM};
+use crate::trial::{Detail, Difference, Excerpt, Neighbourhood, Trial};
+
+const MESSAGE_LINES: usize = 24;
+const STREAM_LINES: usize = 10;
+const STDERR_LINES: usize = 5;
+/// With the label before it, a line of data fits 80 columns.
+const DATA_WIDTH: usize = 68;
+const MESSAGE_WIDTH: usize = 400;
+
+/// A message after `head`, with its further lines indented and cut to a screen.
+pub(super) fn headed(head: &str, message: &str) -> String {
+    let mut lines = message.lines().map(|line| cut(line, MESSAGE_WIDTH));
+    let mut text = format!("{head}{}\n", lines.next().unwrap_or_default());
+    for line in lines.by_ref().take(MESSAGE_LINES) {
+        text += format!("  {line}").trim_end();
+        text.push('\n');
+    }
+    match lines.count() {
+        0 => text,
+        more => format!("{text}  {DIM}… {more} more lines{DIM:#}\n"),
+    }
+}
+
+/// The heading of a screen: whose it is, and what happened.
+pub(super) fn heading(subject: &str, message: &str) -> String {
+    headed(&format!("\n{BOLD}{}{BOLD:#}: ", visible(subject)), message)
+}
+
+/// Lines beside a label.
+pub(super) fn field(label: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let mut text = String::new();
+    for line in lines {
+        text += &match (text.is_empty(), line.is_empty()) {
+            (true, _) => format!("  {DIM}{label:<10}{DIM:#}{line}\n"),
+            (false, false) => format!("{:12}{line}\n", ""),
+            (false, true) => "\n".into(),
+        };
+    }
+    text
+}
+
+/// A trial's heading, input, output or first difference, and stderr.
+pub(super) fn screen(subject: &str, trial: &Trial) -> String {
+    let mut text = heading(subject, trial.message.as_deref().unwrap_or("accepted"));
+    let Some(evidence) = &trial.evidence else {
+        return text;
+    };
+    let whole = evidence.detail == Detail::Whole;
+    let start = |stream| if whole { all(stream) } else { head(stream) };
+    let or_empty = |lines: Vec<String>| {
+        if lines.is_empty() {
+            vec![aside("empty")]
+        } else {
+            lines
+        }
+    };
+
+    text += &field("input", or_empty(start(&evidence.input)));
+    if whole {
+        text += &field("output", or_empty(start(&evidence.output)));
+    } else if evidence.difference.is_none() {
+        text += &field("output", start(&evidence.output));
+    }
+    text.extend(evidence.difference.as_ref().map(difference));
+    text + &field(
+        "stderr",
+        if whole {
+            all(&evidence.stderr)
+        } else {
+            tail(&evidence.stderr)
+        },
+    )
+}
+
+pub(super) fn difference(Difference { expected, got }: &Difference) -> String {
+    let has_neighbours = |side: &Neighbourhood| side.before.is_some() || side.after.is_some();
+    let widest = (expected.number.max(got.number) + 1).to_string().len();
+    let digits = (has_neighbours(expected) || has_neighbours(got)).then_some(widest);
+    field("expected", neighbourhood(expected, digits)) + &field("got", neighbourhood(got, digits))
+}
+
+/// With `digits`, the lines are numbered and the one that differs is marked.
+fn neighbourhood(side: &Neighbourhood, digits: Option<usize>) -> Vec<String> {
+    let width = DATA_WIDTH - digits.map_or(0, |digits| digits + 4);
+    let differing = match &side.line {
+        None => aside("end of output"),
+        Some(line) if line.is_empty() => aside("empty line"),
+        Some(line) => {
+            let shown = if side.skipped > 0 {
+                format!("…{}", cut(line, width - 1))
+            } else {
+                cut(line, width)
+            };
+            let kept = shown.trim_end_matches(' ');
+            kept.to_owned() + &r"\x20".repeat(shown.len() - kept.len())
+        }
+    };
+    let Some(digits) = digits else {
+        return vec![differing];
+    };
+    let neighbour = |number: usize, line: &Option<Vec<u8>>| {
+        Some(format!(
+            "{DIM}  {number:>digits$}{DIM:#}  {}",
+            cut(line.as_ref()?, width)
+        ))
+    };
+    let marked = format!("{BOLD}> {:>digits$}{BOLD:#}  {differing}", side.number);
+    let lines = [
+        neighbour(side.number - 1, &side.before),
+        Some(marked),
+        neighbour(side.number + 1, &side.after),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+fn aside(words: &str) -> String {
+    format!("{DIM}({words}){DIM:#}")
+}
+
+fn lines(stream: &Excerpt) -> Vec<&[u8]> {
+    let lines = stream.bytes.split_inclusive(|&byte| byte == b'\n');
+    lines
+        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+        .collect()
+}
+
+fn all(stream: &Excerpt) -> Vec<String> {
+    lines(stream).into_iter().map(visible).collect()
+}
+
+/// A note for a stream that is not all on the screen.
+fn cut_note(stream: &Excerpt, hidden_lines: usize) -> Option<String> {
+    let is_cut = hidden_lines > 0 || stream.size > stream.bytes.len() as u64;
+    is_cut.then(|| aside(&format!("cut: {} bytes in all", stream.size)))
+}
+
+fn head(stream: &Excerpt) -> Vec<String> {
+    let shown = lines(stream)
+        .into_iter()
+        .take(STREAM_LINES)
+        .map(|line| cut(line, DATA_WIDTH));
+    shown.chain(cut_note(stream, lines(stream).len().saturating_sub(STREAM_LINES))).collect()
+}
+
+fn tail(stream: &Excerpt) -> Vec<String> {
+    let mut lines = lines(stream);
+    // This advice cannot work here, where a solution's environment is empty.
+    lines.pop_if(|line| line.starts_with(b"note: run with `RUST_BACKTRACE"));
+    let last = &lines[lines.len().saturating_sub(STDERR_LINES)..];
+    let shown = last.iter().skip_while(|line| line.is_empty()).map(|line| {
+        let excess = line.len().saturating_sub(MESSAGE_WIDTH);
+        format!(
+            "{}{}",
+            if excess > 0 { "…" } else { "" },
+            visible(&line[excess..])
+        )
+    });
+    cut_note(stream, lines.len() - last.len())
+        .into_iter()
+        .chain(shown)
+        .collect()
+}

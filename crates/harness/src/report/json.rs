@@ -1,0 +1,38 @@
+//! The one object that `--json` prints.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+const VERSION: u32 = 1;
+
+/// Prints `version`, the fields of `header`, `problems`, and `message` if there is one.
+pub(crate) fn print<P: Serialize>(
+    header: impl Serialize,
+    problems: impl IntoIterator<Item = P>,
+    message: Option<String>,
+) {
+    #[derive(Serialize)]
+    struct Object<H, P> {
+        version: u32,
+        #[serde(flatten)]
+        header: H,
+        problems: Vec<P>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
+    }
+    let object = Object {
+        version: VERSION,
+        header,
+        problems: problems.into_iter().collect(),
+        message,
+    };
+    let json = serde_json::to_string(&object).expect("a report is plain data");
+    // The same text to a parser, but no longer a command to GitHub Actions.
+    let _ = super::raw((json.replace("##[", "##\\u005b") + "\n").as_bytes());
+}
+
+/// Milliseconds, to the microsecond.
+pub(super) fn millis(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}

@@ -1,0 +1,119 @@
+//! Reads the owner's files as text, however an editor saved them.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+pub(crate) const MIB: u64 = 1 << 20;
+
+/// Reads a regular file of at most `max_mib`, so never waits on a pipe or a device.
+pub(crate) fn read_file(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    ensure!(metadata.is_file(), "it is not a regular file");
+    ensure!(metadata.len() <= max_mib * MIB, too_large(max_mib));
+    Ok(fs::read(path)?)
+}
+
+/// Reads a stream to its end, and gives up past `max_mib`.
+pub(crate) fn read_stream(stream: impl Read, max_mib: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(max_mib * MIB + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= max_mib * MIB, too_large(max_mib));
+    Ok(bytes)
+}
+
+/// Reads a path from the command line, which may well be a pipe.
+pub(crate) fn read_argument(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
+    if path.is_file() {
+        return read_file(path, max_mib);
+    }
+    read_stream(File::open(path)?, max_mib)
+}
+
+fn too_large(max_mib: u64) -> String {
+    format!("it is larger than the limit of {max_mib} MiB; use a smaller one")
+}
+
+/// Drops a BOM, decodes UTF-16 that has one, and makes line ends LF. Other bytes stay.
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let bytes = match bytes.as_slice() {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => bail!("it is UTF-32; save it as UTF-8"),
+        [0xef, 0xbb, 0xbf, rest @ ..] => rest.to_vec(),
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
+        [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
+            bail!("it looks like UTF-16 without a byte-order mark; save it as UTF-8")
+        }
+        _ => bytes,
+    };
+    Ok(with_lf(bytes))
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>> {
+    let (pairs, odd) = bytes.as_chunks();
+    let text = char::decode_utf16(pairs.iter().copied().map(unit));
+    let text = text.collect::<Result<String, _>>().ok();
+    let text = text.filter(|_| odd.is_empty()).map(String::into_bytes);
+    text.ok_or_else(|| anyhow!("it is damaged UTF-16; save it as UTF-8"))
+}
+
+/// CRs before an LF go. In a text with no LF at all, each CR is a line end.
+pub(crate) fn with_lf(mut bytes: Vec<u8>) -> Vec<u8> {
+    if !bytes.contains(&b'\r') {
+        return bytes;
+    }
+    if !bytes.contains(&b'\n') {
+        let returns = bytes.iter_mut().filter(|byte| **byte == b'\r');
+        returns.for_each(|byte| *byte = b'\n');
+        return bytes;
+    }
+    let mut clean = Vec::with_capacity(bytes.len());
+    for byte in bytes {
+        while byte == b'\n' && clean.pop_if(|last| *last == b'\r').is_some() {}
+        clean.push(byte);
+    }
+    clean
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_clean_text() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let pick = |_| rng.choice(['1', ' ', '\n', '가', '😀']).unwrap();
+            let clean: String = (0..12).map(pick).collect();
+            for line_end in ["\n", "\r\n", "\r", "\r\r\n"] {
+                let text = clean.replace('\n', line_end);
+                let marked = format!("\u{feff}{text}");
+                let utf16 =
+                    |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect();
+                let (little, big) = (utf16(u16::to_le_bytes), utf16(u16::to_be_bytes));
+                for saved in [text.into_bytes(), marked.into_bytes(), little, big] {
+                    assert_eq!(decode(saved).unwrap(), clean.as_bytes());
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn other_bytes_stay() {
+        assert_eq!(decode(b"a\rb\xe9 \n".into()).unwrap(), b"a\rb\xe9 \n");
+    }
+
+    #[rstest]
+    #[case(b"1\0\n\0", "without a byte-order mark")]
+    #[case(b"\x001\0\n", "without a byte-order mark")]
+    #[case(b"\xff\xfe1\0\n", "damaged UTF-16")]
+    #[case(b"\xff\xfe\0\x001\0\0\0", "UTF-32")]
+    fn an_ambiguous_file_is_refused(#[case] bytes: &[u8], #[case] cause: &str) {
+        let error = decode(bytes.into()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -1,0 +1,103 @@
+//! Finds the workspace and its problems by reading folders. It never asks cargo.
+
+mod cases;
+mod name;
+mod problem;
+mod select;
+mod settings;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::text;
+
+pub(crate) use cases::{Case, CaseName, Cases, MAX_CASE_MIB};
+pub(crate) use name::Name;
+pub(crate) use problem::{MAX_SOURCE_MIB, NOT_STARTED, Problem, Source};
+pub(crate) use select::{Shard, Wanted};
+pub(crate) use settings::{Program, Settings};
+
+/// The folders of `crates/` that are not problems.
+const NOT_PROBLEMS: [&str; 2] = ["harness", "oracles"];
+
+#[derive(Clone)]
+pub(crate) struct Workspace {
+    root: PathBuf,
+}
+
+impl Workspace {
+    /// The workspace at `root`, or else the nearest one upward from the current folder.
+    pub(crate) fn open(root: Option<&Path>) -> Result<Self> {
+        const NEEDS: &str = "a workspace is a folder with Cargo.toml, crates/ and testcases/";
+        let is_root = |folder: &Path| {
+            folder.join("Cargo.toml").is_file()
+                && folder.join("crates").is_dir()
+                && folder.join("testcases").is_dir()
+        };
+        let root = if let Some(root) = root {
+            ensure!(is_root(root), "{} is no workspace: {NEEDS}", root.display());
+            root.canonicalize()?
+        } else {
+            let here = env::current_dir().context("cannot read the current folder")?;
+            let root = here.ancestors().find(|folder| is_root(folder));
+            root.map(Path::to_owned).with_context(|| {
+                let here = here.display();
+                format!("no workspace at or above {here}: {NEEDS}; name one with --root DIR")
+            })?
+        };
+        Ok(Self { root })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(crate) fn path(&self, from_root: impl AsRef<Path>) -> PathBuf {
+        self.root.join(from_root)
+    }
+
+    /// Every problem that has a crate or a folder of cases, in natural order.
+    pub(crate) fn names(&self) -> Result<Vec<Name>> {
+        let mut names = Vec::new();
+        for parent in ["crates", "testcases"] {
+            let entries = fs::read_dir(self.path(parent));
+            for entry in entries.with_context(|| format!("cannot read {parent}/"))? {
+                let entry = entry?;
+                let name = problem_name(&entry.file_name().to_string_lossy());
+                names.extend(name.filter(|_| entry.path().is_dir()));
+            }
+        }
+        names.sort();
+        names.dedup();
+        Ok(names)
+    }
+
+    /// The root manifest's `[workspace]`: what its members may inherit.
+    pub(crate) fn shared_tables(&self) -> Result<toml::Table> {
+        let read = || -> Result<_> {
+            let text = text::decode(text::read_file(&self.path("Cargo.toml"), 1)?)?;
+            let mut manifest: toml::Table = toml::from_slice(&text)?;
+            Ok(manifest
+                .remove("workspace")
+                .map(toml::Value::try_into)
+                .transpose()?)
+        };
+        Ok(read()
+            .context("cannot read Cargo.toml")?
+            .unwrap_or_default())
+    }
+
+    /// The problem that an absolute path lies in, and the rest of the path.
+    pub(crate) fn owner_of<'a>(&self, path: &'a Path) -> Option<(Name, &'a Path)> {
+        let inside = |parent| path.strip_prefix(self.path(parent)).ok();
+        let mut parts = inside("crates").or_else(|| inside("testcases"))?.iter();
+        Some((problem_name(parts.next()?.to_str()?)?, parts.as_path()))
+    }
+}
+
+fn problem_name(folder: &str) -> Option<Name> {
+    let is_problem = !folder.starts_with('.') && !NOT_PROBLEMS.contains(&folder);
+    is_problem.then(|| Name::of_folder(folder.to_owned()))
+}

@@ -1,0 +1,75 @@
+//! One problem: its source, its settings, and whether it should run at all.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Cases, Name, Settings, Wanted, Workspace};
+use crate::text;
+use crate::verdict::Halt;
+
+/// How the `todo!` of every scaffold begins.
+pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
+pub(crate) const MAX_SOURCE_MIB: u64 = 16;
+
+/// One file of Rust, as it was when it was read.
+pub(crate) struct Source {
+    /// Its path, as reports show it.
+    pub(crate) label: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Source {
+    pub(crate) fn read(workspace: &Workspace, from_root: String) -> Result<Self> {
+        let bytes = text::read_file(&workspace.path(&from_root), MAX_SOURCE_MIB);
+        Ok(Self {
+            bytes: bytes.with_context(|| format!("cannot read {from_root}"))?,
+            label: from_root,
+        })
+    }
+
+    /// Whether the scaffold's `todo!` is still there, outside a `//` comment.
+    pub(crate) fn is_scaffold(&self) -> bool {
+        String::from_utf8_lossy(&self.bytes).lines().any(|line| {
+            let before = line.split_once(NOT_STARTED);
+            before.is_some_and(|(before, _)| !before.contains("//"))
+        })
+    }
+}
+
+pub(crate) struct Problem {
+    pub(crate) name: Name,
+    pub(crate) settings: Settings,
+    pub(crate) source: Source,
+    pub(crate) cases: Cases,
+}
+
+impl Problem {
+    pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Self> {
+        let source = name.source_path();
+        ensure!(
+            workspace.path(&source).exists(),
+            "{source} is missing: `judge new {name}` writes it, or remove the problem's folders from crates/ and testcases/"
+        );
+        Ok(Self {
+            name: name.clone(),
+            settings: Settings::load(workspace, name)?,
+            source: Source::read(workspace, source)?,
+            cases: Cases::of(workspace, name),
+        })
+    }
+
+    /// The problem, unless it is to be skipped.
+    pub(crate) fn load_to_run(
+        workspace: &Workspace,
+        name: &Name,
+        wanted: Wanted,
+    ) -> Result<Self, Halt> {
+        let problem = Self::load(workspace, name)?;
+        if let Some(reason) = problem.settings.skip {
+            return Err(Halt::Skip(reason));
+        }
+        if wanted == Wanted::WithAll && problem.source.is_scaffold() {
+            return Err(Halt::Skip("not started".into()));
+        }
+        Ok(problem)
+    }
+}

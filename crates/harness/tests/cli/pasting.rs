@@ -1,0 +1,136 @@
+//! A solution is built as its site would build it, and only once.
+
+use std::fs::{self, File};
+
+use rstest::rstest;
+
+use crate::support::{ECHO, Sandbox, expect, said};
+
+const WITH_CRATES: &str = r#"use itertools::Itertools;
+#[proconio::fastout]
+fn main() {
+    proconio::input! { n: u8 }
+    if let Some(n) = Some(n) && n > 0 {
+        println!("{}", [n].iter().join(" "));
+    }
+}"#;
+
+#[test]
+fn atcoder_has_its_crates_and_baekjoon_has_none() {
+    let sandbox = Sandbox::new();
+    for name in ["atcoder-abc1-a", "boj-1"] {
+        sandbox.problem(name, "");
+        sandbox.write(&format!("crates/{name}/src/main.rs"), WITH_CRATES);
+    }
+    let problems = &sandbox.judge(&["check", "--json"]).exits(1).json()["problems"];
+    expect(&problems[0], "AC", "");
+    expect(&problems[1], "CE", "can't be pasted: it uses the crate `");
+    expect(&problems[1], "CE", "Baekjoon offers no crates");
+}
+
+#[rstest]
+#[case::module(
+    "boj-1",
+    "} mod util; fn f() {",
+    "can't be pasted: the site gets only this one file"
+)]
+#[case::include("boj-1", r#"include_str!("util.rs");"#, "can't be pasted")]
+#[case::absolute_include("boj-1", r#"include_bytes!("/etc/hosts");"#, "it reads /etc/hosts")]
+#[case::environment("boj-1", r#"env!("PATH");"#, "it reads $PATH")]
+#[case::unknown_crate("atcoder-a", "use rand::Rng;", "doesn't know the crate `rand`")]
+#[case::forgotten_import("boj-1", "io::stdin();", "does not compile")]
+#[case::typo("boj-1", "let x: u8 = \"\";", "--> crates/boj-1/src/main.rs:2:")]
+#[case::later_edition("boj-1", "if let Some(_) = Some(1) && true {}", "edition 2021")]
+#[case::too_large("codeforces-1-a", &"// padding\n".repeat(6000), "at most 64 KB")]
+fn what_the_site_would_refuse_is_a_compile_error(
+    #[case] name: &str,
+    #[case] body: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.problem(name, body);
+    sandbox.write(&format!("crates/{name}/src/util.rs"), "");
+    sandbox.gets("CE", reason);
+}
+
+#[rstest]
+#[case("codeforces-1-a", "AC")]
+#[case("elsewhere-1", "WA")]
+fn only_codeforces_sets_online_judge(#[case] name: &str, #[case] verdict: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.problem(name, r#"println!("{}", cfg!(ONLINE_JUDGE) as u8);"#);
+    sandbox.gets(verdict, "");
+}
+
+#[test]
+fn an_edit_that_keeps_size_and_mtime_is_rebuilt() {
+    let sandbox = Sandbox::with(r#"println!("1");"#, "");
+    sandbox.gets("AC", "");
+    let path = sandbox.root.join("crates/boj-1/src/main.rs");
+    let saved = fs::metadata(&path).unwrap().modified().unwrap();
+    sandbox.solution("boj-1", r#"println!("2");"#);
+    File::open(path).unwrap().set_modified(saved).unwrap();
+    sandbox.gets("WA", "");
+}
+
+/// A compiler at `path` that adds a line to `builds` for each build.
+fn logging_rustc(sandbox: &Sandbox, path: &str) {
+    let (log, rustc) = (
+        sandbox.root.join("builds"),
+        env!("CARGO").replace("bin/cargo", "bin/rustc"),
+    );
+    sandbox.script(
+        path,
+        &format!(
+            r#"[ "$1" = -vV ] || echo built >> '{}'; exec '{rustc}' "$@""#,
+            log.display()
+        ),
+    );
+}
+
+#[test]
+fn a_source_is_compiled_once_but_judged_every_time() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.problem("boj-2", ECHO);
+    logging_rustc(&sandbox, "my-rustc");
+    sandbox.judge(&["check", "--rustc", "./my-rustc"]).exits(0);
+    sandbox.case("boj-2", "sample-1", "1\n", "2\n");
+    sandbox
+        .judge(&["check", "--rustc", "./my-rustc"])
+        .exits(1)
+        .prints("my-rustc");
+    assert_eq!(sandbox.read("builds"), "built\n");
+}
+
+#[test]
+fn the_sites_compiler_is_taken_from_rustup() {
+    let sandbox = Sandbox::with(ECHO, "");
+    logging_rustc(&sandbox, "rustup/toolchains/1.73.0-any-host/bin/rustc");
+    said(
+        sandbox
+            .command(&["check"])
+            .env("RUSTUP_HOME", sandbox.root.join("rustup")),
+        b"",
+    )
+    .exits(0);
+    assert_eq!(sandbox.read("builds"), "built\n");
+}
+
+#[test]
+fn a_missing_compiler_is_not_the_solutions_fault() {
+    let problem = Sandbox::with(ECHO, "").first(&["check", "--rustc", "/no/such/rustc"]);
+    expect(&problem, "ERROR", "/no/such/rustc");
+}
+
+#[test]
+fn old_builds_leave_the_cache_and_the_current_one_stays() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.gets("AC", "");
+    let current = sandbox.list("target/judge/bin").remove(0);
+    for old in 0..100 {
+        sandbox.write(&format!("target/judge/bin/{old}"), "");
+    }
+    sandbox.gets("AC", "");
+    let kept = sandbox.list("target/judge/bin");
+    assert!(kept.len() == 12 && kept.contains(&current), "{kept:?}");
+}

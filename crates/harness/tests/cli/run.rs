@@ -1,0 +1,59 @@
+//! `judge run`.
+
+use crate::support::{ECHO, Sandbox, said};
+
+#[test]
+fn both_streams_pass_through_uncut() {
+    let sandbox = Sandbox::with(
+        &format!(r#"eprint!("\x1b{{}}", "e".repeat(100_000)); {ECHO}"#),
+        "",
+    );
+    let input = "line\n".repeat(5000);
+    let said = said(&mut sandbox.command(&["run", "1"]), input.as_bytes());
+    said.exits(0)
+        .notes(&format!("\x1b{}\nran ", "e".repeat(100_000)))
+        .notes(" ms ")
+        .notes(" MiB");
+    assert_eq!(said.stdout, input);
+}
+
+#[test]
+fn a_run_is_built_and_limited_as_a_check_is() {
+    Sandbox::with("loop {}", "time_limit_ms = 50")
+        .judge(&["run", "1"])
+        .exits(1)
+        .notes("TLE");
+    Sandbox::with("oops", "")
+        .judge(&["run", "1"])
+        .exits(1)
+        .notes("CE");
+    let overflow = Sandbox::with(r#"println!("{}", std::hint::black_box(255u8) + 1);"#, "");
+    overflow
+        .judge(&["run", "1"])
+        .exits(1)
+        .notes("crates/boj-1/src/main.rs:2:");
+}
+
+#[test]
+fn save_keeps_the_input_and_never_overwrites() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("mine.txt", "5\r\n");
+    sandbox
+        .judge(&["run", "1", "mine.txt", "--save", "five"])
+        .exits(0)
+        .notes("testcases/boj-1/five.out");
+    sandbox
+        .judge(&["run", "1", "--save", "five"])
+        .exits(2)
+        .notes("already has a case");
+    sandbox
+        .judge(&["run", "1", "--save", "../five"])
+        .exits(2)
+        .notes("plain file name");
+    sandbox
+        .judge(&["run", "1", "absent.txt"])
+        .exits(2)
+        .notes("absent.txt");
+    assert_eq!(sandbox.read("testcases/boj-1/five.in"), "5\n");
+    sandbox.gets("ERROR", "five.in has no five.out");
+}

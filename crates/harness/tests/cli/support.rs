@@ -1,0 +1,242 @@
+//! A throwaway workspace, and what `judge` said in it.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// The body of a `main` that copies its input.
+pub const ECHO: &str = "std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap();";
+
+pub struct Sandbox {
+    pub root: PathBuf,
+    _folder: TempDir,
+}
+
+impl Sandbox {
+    /// The least that is a workspace. Its path holds a space and Korean, so every test tries both.
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap().join("작업 공간");
+        fs::create_dir_all(root.join("crates")).unwrap();
+        fs::create_dir_all(root.join("testcases")).unwrap();
+        fs::write(root.join("Cargo.toml"), "").unwrap();
+        Self {
+            root,
+            _folder: folder,
+        }
+    }
+
+    /// A workspace with `boj-1`, whose `main` has this body, and whose one case expects `1`.
+    pub fn with(body: &str, settings: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.problem("boj-1", body);
+        sandbox.write("testcases/boj-1/problem.toml", settings);
+        sandbox
+    }
+
+    pub fn problem(&self, name: &str, body: &str) {
+        self.solution(name, body);
+        self.case(name, "sample-1", "1\n", "1\n");
+    }
+
+    pub fn solution(&self, name: &str, body: &str) {
+        self.write(
+            &format!("crates/{name}/src/main.rs"),
+            format!("fn main() {{\n{body}\n}}\n"),
+        );
+    }
+
+    pub fn case(
+        &self,
+        problem: &str,
+        name: &str,
+        input: impl AsRef<[u8]>,
+        output: impl AsRef<[u8]>,
+    ) {
+        self.write(&format!("testcases/{problem}/{name}.in"), input);
+        self.write(&format!("testcases/{problem}/{name}.out"), output);
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    pub fn script(&self, path: &str, body: &str) {
+        self.write(path, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    /// The names in a folder, sorted.
+    pub fn list(&self, path: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.root.join(path)).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        judge_in(&self.root, args)
+    }
+
+    pub fn judge(&self, args: &[&str]) -> Said {
+        said(&mut self.command(args), b"")
+    }
+
+    /// The first problem of `judge COMMAND --json`, once the exit code is seen to fit its verdict.
+    pub fn first(&self, args: &[&str]) -> Value {
+        let said = self.judge(&[args, &["--json"]].concat());
+        let problem = said.json()["problems"][0].clone();
+        let code = match problem["verdict"].as_str() {
+            Some("AC") => 0,
+            Some("ERROR" | "SKIP") => 2,
+            _ => 1,
+        };
+        said.exits(code);
+        problem
+    }
+
+    /// Checks the first problem's verdict, and that its message holds `reason`.
+    #[track_caller]
+    pub fn gets(&self, verdict: &str, reason: &str) {
+        expect(&self.first(&["check"]), verdict, reason);
+    }
+}
+
+#[track_caller]
+pub fn expect(problem: &Value, verdict: &str, reason: &str) {
+    assert_eq!(problem["verdict"], verdict, "{problem:#}");
+    assert!(
+        problem["message"].as_str().unwrap_or("").contains(reason),
+        "{problem:#}"
+    );
+}
+
+pub fn judge_in(folder: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
+    command.args(args).current_dir(folder);
+    command
+        .env_remove("GITHUB_ACTIONS")
+        .env_remove("CLICOLOR_FORCE")
+        .env("no_proxy", "127.0.0.1");
+    command
+}
+
+#[derive(Debug)]
+pub struct Said {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn said(command: &mut Command, stdin: &[u8]) -> Said {
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let _ = child.stdin.take().unwrap().write_all(stdin);
+    child.wait_with_output().unwrap().into()
+}
+
+impl From<std::process::Output> for Said {
+    fn from(output: std::process::Output) -> Self {
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
+        }
+    }
+}
+
+impl Said {
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(&self, text: &str) -> &Self {
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in\n{}",
+            self.stdout
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn notes(&self, text: &str) -> &Self {
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in\n{}",
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:#?}"))
+    }
+}
+
+/// Waits for something that should happen. The deadline only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60), "never: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Whether a process exists and is no zombie.
+pub fn is_running(pid: &str) -> bool {
+    let state = Command::new("ps")
+        .args(["-o", "stat=", "-p", pid.trim()])
+        .output()
+        .unwrap();
+    state
+        .stdout
+        .trim_ascii()
+        .first()
+        .is_some_and(|&state| state != b'Z')
+}
+
+pub fn signal(name: &str, pid: u32) {
+    let kill = Command::new("sh")
+        .args(["-c", &format!("kill -{name} {pid}")])
+        .status();
+    assert!(kill.unwrap().success());
+}
+
+/// The body of a `main` that writes its process id to a file of the workspace, then sleeps.
+pub fn sleeper(sandbox: &Sandbox, file: &str) -> String {
+    let path = sandbox.root.join(file);
+    format!(
+        "std::fs::write({path:?}, std::process::id().to_string()).unwrap(); loop {{ std::thread::park(); }}"
+    )
+}
+
+/// The id that a [`sleeper`] wrote, once it has.
+pub fn pid_of(sandbox: &Sandbox, file: &str) -> String {
+    eventually("the solution starts", || {
+        fs::metadata(sandbox.root.join(file)).is_ok_and(|file| file.len() > 0)
+    });
+    sandbox.read(file)
+}
