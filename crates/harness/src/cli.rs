@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{Invocation, check, run};
+use crate::commands::{Invocation, bench, check, run, stress};
 use crate::report;
 use crate::verdict::Status;
 
@@ -40,6 +40,12 @@ enum Command {
     /// Run a solution on your own input
     #[command(after_help = "Example:\n  judge run 1780 input.txt --save tricky")]
     Run(run::Args),
+    /// Find an input on which a solution and its oracle disagree, shrink it, and save it
+    #[command(after_help = "Examples:\n  judge stress 1780\n  judge stress --seed 7 --inputs 5000")]
+    Stress(stress::Args),
+    /// Measure time and memory on the worst cases
+    #[command(after_help = "Examples:\n  judge bench\n  judge bench 1780 --against rewrite.rs")]
+    Bench(bench::Args),
 }
 
 pub(crate) fn run(args: &[OsString]) -> Status {
@@ -72,5 +78,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
     match cli.command {
         Command::Check(args) => check::command(&invocation, args),
         Command::Run(args) => run::command(&invocation, args),
+        Command::Stress(args) => stress::command(&invocation, args),
+        Command::Bench(args) => bench::command(&invocation, args),
     }
 }

@@ -7,6 +7,7 @@
 //! `trial` joins `process` and `compare` into one verdict, and each file of `commands` joins the
 //! stages into one command. Only `report` prints.
 
+mod bench;
 mod build;
 mod cli;
 mod commands;
@@ -14,7 +15,9 @@ mod compare;
 mod oracle;
 mod process;
 mod report;
+mod session;
 mod site;
+mod stress;
 mod text;
 mod trial;
 mod verdict;

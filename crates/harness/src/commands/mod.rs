@@ -1,7 +1,9 @@
 //! A file for each command, and what they all start from.
 
+pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod run;
+pub(crate) mod stress;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -9,9 +11,8 @@ use std::{env, fs};
 
 use anyhow::{Result, anyhow};
 
-use crate::build::{Builder, Store};
-use crate::process::Pool;
 use crate::report::{self, Again};
+use crate::session::Session;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::Workspace;
 
@@ -19,12 +20,6 @@ use crate::workspace::Workspace;
 pub(crate) struct Invocation {
     workspace: Workspace,
     rustc: Option<PathBuf>,
-}
-
-/// What it takes to build and run. The pool is dropped first, since its folders are in the store.
-pub(crate) struct Session {
-    pub(crate) pool: Pool,
-    pub(crate) builder: Builder,
 }
 
 impl Invocation {
@@ -41,11 +36,7 @@ impl Invocation {
     }
 
     fn session(&self, jobs: Option<NonZeroUsize>) -> Result<Session> {
-        let store = Store::open(&self.workspace)?;
-        Ok(Session {
-            pool: Pool::new(store.scratch(), jobs)?,
-            builder: Builder::new(&self.workspace, store, self.rustc.clone()),
-        })
+        Session::open(&self.workspace, self.rustc.clone(), jobs)
     }
 
     /// How the owner calls `judge` on this workspace, from where they are.

@@ -64,8 +64,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     if trial.verdict == Verdict::TimeLimit {
         trial = rig.confirm(builder, worker, &test, Detail::Whole);
     }
-    let judged = test.answer.is_some() || rig.problem.settings.interactor.is_some();
-    report::run::trial(&trial, rig.limits, judged)?;
+    report::run::trial(&trial, rig.limits, rig.judges_output(&test))?;
 
     match (fault, &args.save) {
         (Some(fault), Some(_)) => return Err(fault.context("nothing was saved")),

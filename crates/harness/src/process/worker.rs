@@ -74,6 +74,7 @@ impl Worker {
     }
 
     pub(crate) fn run(&mut self, job: &Job) -> Result<Outcome> {
+        ensure!(!is_interrupted(), "interrupted");
         let mut link = match self.link.take() {
             Some(link) => link,
             None => Link::start().context("cannot start a supervisor")?,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::escape::{cut, visible};
 use super::table::Align::{Left, Right};
 use super::table::table;
-use super::{Again, failure, github, json, mebibytes, millis, painted, tally};
+use super::{Again, Counts, failure, github, json, mebibytes, millis, painted};
 use crate::process::Limits;
 use crate::trial::Trial;
 use crate::verdict::{Halt, Verdict};
@@ -61,33 +61,16 @@ impl ProblemResult {
 }
 
 /// Counts cases, and once each problem that did not run.
-#[derive(Default, Serialize)]
-struct Counts {
-    passed: usize,
-    failed: usize,
-    skipped: usize,
-}
-
-impl Counts {
-    fn of(results: &[ProblemResult]) -> Self {
-        let halts = results
-            .iter()
-            .filter_map(|result| result.run.as_ref().err())
-            .map(Halt::verdict);
-        let cases = results
-            .iter()
-            .flat_map(ProblemResult::cases)
-            .map(|case| case.trial.verdict);
-        let mut counts = Self::default();
-        for verdict in halts.chain(cases) {
-            *match verdict {
-                Verdict::Accepted => &mut counts.passed,
-                Verdict::Skip => &mut counts.skipped,
-                _ => &mut counts.failed,
-            } += 1;
-        }
-        counts
-    }
+fn counts(results: &[ProblemResult]) -> Counts {
+    let halts = results
+        .iter()
+        .filter_map(|result| result.run.as_ref().err());
+    let cases = results.iter().flat_map(ProblemResult::cases);
+    Counts::of(
+        halts
+            .map(Halt::verdict)
+            .chain(cases.map(|case| case.trial.verdict)),
+    )
 }
 
 pub(crate) fn text(results: &[ProblemResult], again: &Again) -> String {
@@ -95,12 +78,7 @@ pub(crate) fn text(results: &[ProblemResult], again: &Again) -> String {
     let mut text = table(&[Left, Left, Right, Right, Right], &rows);
     text.extend(results.iter().map(|result| screens(result, again)));
     text.extend(results.iter().map(ProblemResult::annotation));
-    let Counts {
-        passed,
-        failed,
-        skipped,
-    } = Counts::of(results);
-    text + "\n" + &tally(passed, failed, skipped)
+    format!("{text}\n{}\n", counts(results))
 }
 
 fn row(result: &ProblemResult) -> Vec<String> {
@@ -246,5 +224,5 @@ pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
             .map(ProblemResult::annotation)
             .collect::<String>(),
     );
-    json::print(Counts::of(results), problems, message);
+    json::print(counts(results), problems, message);
 }

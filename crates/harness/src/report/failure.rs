@@ -143,7 +143,12 @@ fn head(stream: &Excerpt) -> Vec<String> {
         .into_iter()
         .take(STREAM_LINES)
         .map(|line| cut(line, DATA_WIDTH));
-    shown.chain(cut_note(stream, lines(stream).len().saturating_sub(STREAM_LINES))).collect()
+    shown
+        .chain(cut_note(
+            stream,
+            lines(stream).len().saturating_sub(STREAM_LINES),
+        ))
+        .collect()
 }
 
 fn tail(stream: &Excerpt) -> Vec<String> {

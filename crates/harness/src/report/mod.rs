@@ -2,6 +2,7 @@
 //!
 //! Text from outside passes through [`escape`] on its way. A closed stream is never an error.
 
+pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod escape;
 mod failure;
@@ -9,14 +10,17 @@ mod github;
 pub(crate) mod json;
 mod progress;
 pub(crate) mod run;
+pub(crate) mod stress;
 mod table;
 
+use std::fmt;
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use serde::Serialize;
 
 use crate::verdict::Verdict;
 
@@ -119,11 +123,33 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The last line of a run.
-fn tally(passed: usize, failed: usize, skipped: usize) -> String {
-    let skipped = if skipped > 0 {
-        format!(", {skipped} skipped")
-    } else {
-        String::new()
-    };
-    format!("{passed} passed, {failed} failed{skipped}\n")
+#[derive(Default, Serialize)]
+struct Counts {
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+}
+
+impl Counts {
+    fn of(verdicts: impl Iterator<Item = Verdict>) -> Self {
+        let mut counts = Self::default();
+        for verdict in verdicts {
+            match verdict {
+                Verdict::Accepted => counts.passed += 1,
+                Verdict::Skip => counts.skipped += 1,
+                _ => counts.failed += 1,
+            }
+        }
+        counts
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} passed, {} failed", self.passed, self.failed)?;
+        match self.skipped {
+            0 => Ok(()),
+            skipped => write!(f, ", {skipped} skipped"),
+        }
+    }
 }

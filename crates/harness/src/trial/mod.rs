@@ -57,7 +57,7 @@ struct Referee {
 pub(crate) struct Rig {
     pub(crate) problem: Problem,
     pub(crate) limits: Limits,
-    solution: Solution,
+    pub(crate) solution: Solution,
     overflow: Overflow,
     checker: Option<Referee>,
     interactor: Option<Referee>,
@@ -113,6 +113,31 @@ impl Rig {
         self.judge_other(worker, &self.solution, test, detail)
     }
 
+    /// Whether a pass on this test says that the output is right, and not just within limits.
+    pub(crate) fn judges_output(&self, test: &Test) -> bool {
+        test.answer.is_some() || self.interactor.is_some()
+    }
+
+    /// Judges the solution as the site's own flags build it.
+    pub(crate) fn judge_as_site(
+        &self,
+        builder: &Builder,
+        worker: &mut Worker,
+        test: &Test,
+        detail: Detail,
+    ) -> Trial {
+        let problem = &self.problem;
+        match builder.solution(
+            worker,
+            &problem.source,
+            problem.name.site(),
+            Overflow::Wrapping,
+        ) {
+            Ok(solution) => self.judge_other(worker, &solution, test, detail),
+            Err(halt) => halt.into(),
+        }
+    }
+
     /// The second run that a `TLE` gets: with the site's own flags, and nothing else running.
     pub(crate) fn confirm(
         &self,
@@ -121,18 +146,9 @@ impl Rig {
         test: &Test,
         detail: Detail,
     ) -> Trial {
-        let problem = &self.problem;
-        match builder.solution(
-            alone,
-            &problem.source,
-            problem.name.site(),
-            Overflow::Wrapping,
-        ) {
-            Ok(solution) => Trial {
-                overflow_unchecked: self.overflow == Overflow::Checked,
-                ..self.judge_other(alone, &solution, test, detail)
-            },
-            Err(halt) => halt.into(),
+        Trial {
+            overflow_unchecked: self.overflow == Overflow::Checked,
+            ..self.judge_as_site(builder, alone, test, detail)
         }
     }
 

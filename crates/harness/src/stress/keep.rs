@@ -1,0 +1,98 @@
+//! Keeps a failing input: as a case where it would serve as one, and else under `target/`.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+
+use anyhow::{Context, Result};
+
+use super::Finding;
+use crate::build::STORE;
+use crate::process::Worker;
+use crate::text::{self, MIB};
+use crate::trial::{Detail, Rig, Test};
+use crate::workspace::{CaseName, Workspace};
+
+const ORIGIN: &str = "stress";
+const MAX_STORED_BYTES: u64 = MIB;
+
+pub(crate) enum Kept {
+    /// As a new case.
+    Saved(CaseName),
+    /// A stored case has this input already.
+    Known(CaseName),
+    /// At this path from the root, because of `why`.
+    Aside { path: String, why: &'static str },
+}
+
+pub(crate) fn keep(
+    workspace: &Workspace,
+    rig: &Rig,
+    worker: &mut Worker,
+    found: &Finding,
+) -> Result<Kept> {
+    let test = match as_stored(rig, worker, found) {
+        Ok(test) => test,
+        Err(why) => {
+            return Ok(Kept::Aside {
+                path: set_aside(workspace, rig, &found.test)?,
+                why,
+            });
+        }
+    };
+    let cases = &rig.problem.cases;
+    let _turn = cases.take_turn()?;
+    let names = cases.names()?;
+    let has_input = |name: &&CaseName| {
+        cases
+            .read_file(name, "in")
+            .is_ok_and(|input| input == test.input)
+    };
+    if let Some(name) = names.iter().find(has_input) {
+        return Ok(Kept::Known(name.clone()));
+    }
+    let last = names.iter().filter_map(|name| name.number(ORIGIN)).max();
+    let name = CaseName::numbered(ORIGIN, last.unwrap_or(0) + 1);
+    cases.add(&name, &test)?;
+    Ok(Kept::Saved(name))
+}
+
+/// The test as `check` would read it back, or why `check` would then not fail.
+fn as_stored(rig: &Rig, worker: &mut Worker, found: &Finding) -> Result<Test, &'static str> {
+    const ONLY_RAW: &str = "it fails only with its CRLF or BOM, which a stored case loses";
+    let Test { input, answer } = &found.test;
+    if input.len().max(answer.as_ref().map_or(0, Vec::len)) as u64 > MAX_STORED_BYTES {
+        return Err("it is over 1 MiB");
+    }
+    if !rig.judges_output(&found.test) {
+        return Err("the oracle has no answer for it");
+    }
+    let test = Test {
+        input: text::decode(input.clone()).map_err(|_| ONLY_RAW)?,
+        answer: answer.clone(),
+    };
+    let still_fails = test.input == *input
+        || rig.judge(worker, &test, Detail::Screen).verdict == found.trial.verdict;
+    still_fails.then_some(test).ok_or(ONLY_RAW)
+}
+
+/// Writes the input, and its answer beside it, under a name that follows from the input.
+fn set_aside(workspace: &Workspace, rig: &Rig, test: &Test) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&test.input);
+    let folder = format!("{STORE}/failures");
+    let path = format!(
+        "{folder}/{}-{:08x}.in",
+        rig.problem.name,
+        hasher.finish() as u32
+    );
+    let write = || -> Result<()> {
+        let file = workspace.path(&path);
+        fs::create_dir_all(workspace.path(&folder))?;
+        if let Some(answer) = &test.answer {
+            fs::write(file.with_extension("out"), answer)?;
+        }
+        Ok(fs::write(file, &test.input)?)
+    };
+    write().with_context(|| format!("cannot write {path}"))?;
+    Ok(path)
+}
