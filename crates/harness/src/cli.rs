@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{Invocation, bench, check, run, stress};
+use crate::commands::{Invocation, bench, check, copy, import, list, new, run, stress, watch};
 use crate::report;
 use crate::verdict::Status;
 
@@ -26,8 +26,15 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  judge check 1780
-  judge run 1780 input.txt
+  judge import https://acmicpc.net/problem/1000
+  judge new boj-1000 --oracle
+  judge watch
+  judge check 1000
+  judge run 1000 input.txt
+  judge stress 1000
+  judge bench 1000
+  judge copy 1000
+  judge list
 
 A PROBLEM is a full name (boj-1780), a bare id (1780), or a path to its crate or main.rs.
 Exit code: 0 all passed, 1 a solution failed, 2 something else is at fault or nothing ran.";
@@ -46,6 +53,23 @@ enum Command {
     /// Measure time and memory on the worst cases
     #[command(after_help = "Examples:\n  judge bench\n  judge bench 1780 --against rewrite.rs")]
     Bench(bench::Args),
+    /// Write the files that a problem lacks, offline
+    #[command(after_help = "Examples:\n  judge new boj-1000\n  judge new boj-1000 --oracle")]
+    New(new::Args),
+    /// Add a problem and its samples from a URL or a file
+    #[command(
+        after_help = "Examples:\n  judge import https://acmicpc.net/problem/1000\n  judge import saved-page.html"
+    )]
+    Import(import::Args),
+    /// Check a problem when it is saved, and receive Competitive Companion
+    #[command(after_help = "Example:\n  judge watch --port 10043")]
+    Watch(watch::Args),
+    /// Check a solution, then put its main.rs on the clipboard (on stdout in a pipe)
+    #[command(after_help = "Examples:\n  judge copy 1780\n  judge copy 1780 > submit.rs")]
+    Copy(copy::Args),
+    /// Show the index of problems
+    #[command(after_help = "Example:\n  judge list --markdown")]
+    List(list::Args),
 }
 
 pub(crate) fn run(args: &[OsString]) -> Status {
@@ -80,5 +104,10 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Run(args) => run::command(&invocation, args),
         Command::Stress(args) => stress::command(&invocation, args),
         Command::Bench(args) => bench::command(&invocation, args),
+        Command::New(args) => new::command(&invocation, args),
+        Command::Import(args) => import::command(&invocation, args),
+        Command::Watch(args) => watch::command(&invocation, args),
+        Command::Copy(args) => copy::command(&invocation, args),
+        Command::List(args) => list::command(&invocation, args),
     }
 }

@@ -10,17 +10,21 @@
 mod bench;
 mod build;
 mod cli;
+mod clipboard;
 mod commands;
 mod compare;
+mod import;
 mod oracle;
 mod process;
 mod report;
+mod scaffold;
 mod session;
 mod site;
 mod stress;
 mod text;
 mod trial;
 mod verdict;
+mod watch;
 mod workspace;
 
 use std::process::ExitCode;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,7 +17,7 @@ use super::compiler::Compiler;
 use super::store::Store;
 use crate::process::{Ending, Worker};
 use crate::site::Site;
-use crate::workspace::{Name, Workspace};
+use crate::workspace::{Name, Workspace, take_turn};
 
 const TIME_ALLOWED: Duration = Duration::from_secs(15 * 60);
 
@@ -106,14 +106,6 @@ pub(super) fn oracle(
     let binary = format!("{name}-oracle");
     let mut artifacts = build(worker, &project, ["--bin", &binary])?;
     artifacts.remove(&binary).context("cargo built no binary")
-}
-
-/// Waits until no other run uses the project. It is ours until the file is dropped.
-fn take_turn(project: &Path) -> Result<File> {
-    fs::create_dir_all(project)?;
-    let lock = File::create(project.join("lock"))?;
-    lock.lock()?;
-    Ok(lock)
 }
 
 fn build(worker: &mut Worker, project: &Path, extra: [&str; 2]) -> Result<Artifacts> {

@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, ensure};
 
 use super::{Invocation, Session, conclude};
-use crate::build::Overflow;
-use crate::process::Worker;
+use crate::build::{Builder, Overflow};
+use crate::process::{Pool, Worker};
 use crate::report::check::{CaseResult, ProblemResult};
 use crate::report::{self, Progress};
 use crate::trial::{Detail, Rig, Test, Trial};
@@ -52,9 +52,9 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     }
     names.retain(has_case);
 
-    let mut session = invocation.session(args.jobs)?;
+    let Session { pool, builder } = &mut invocation.session(args.jobs)?;
     let load = |name: &Name| Problem::load_to_run(workspace, name, selection.wanted);
-    let results = check(&mut session, &names, load, args.case.as_ref());
+    let results = check(pool, builder, &names, load, args.case.as_ref());
 
     report::check::warnings(&results);
     // Another shard may hold all that can run, so this one passes with nothing.
@@ -71,7 +71,8 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
 
 /// Builds everything, then runs every case, then confirms time limits with nothing else running.
 pub(super) fn check(
-    Session { pool, builder }: &mut Session,
+    pool: &mut Pool,
+    builder: &Builder,
     names: &[Name],
     load: impl Fn(&Name) -> Result<Problem, Halt> + Sync,
     only: Option<&CaseName>,

@@ -2,8 +2,13 @@
 
 pub(crate) mod bench;
 pub(crate) mod check;
+pub(crate) mod copy;
+pub(crate) mod import;
+pub(crate) mod list;
+pub(crate) mod new;
 pub(crate) mod run;
 pub(crate) mod stress;
+pub(crate) mod watch;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

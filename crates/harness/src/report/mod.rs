@@ -8,11 +8,13 @@ pub(crate) mod escape;
 mod failure;
 mod github;
 pub(crate) mod json;
+pub(crate) mod list;
 mod progress;
 pub(crate) mod run;
 pub(crate) mod stress;
 mod table;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
@@ -22,7 +24,9 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use crate::scaffold::Written;
 use crate::verdict::Verdict;
+use crate::workspace::Name;
 
 pub(crate) use progress::Progress;
 
@@ -66,6 +70,51 @@ pub(crate) fn error(error: &anyhow::Error) {
     err(&failure::headed(
         &format!("{RED}ERROR{RED:#}: "),
         &format!("{error:#}"),
+    ));
+}
+
+/// What `import` or `new` put on disk.
+pub(crate) fn written(Written { draft, files }: &Written) {
+    let title = draft
+        .title
+        .as_ref()
+        .map(|title| format!("   {}", escape::cut(title, 100)));
+    let mut text = format!(
+        "{BOLD}{}{BOLD:#}{}\n",
+        escape::visible(draft.name.as_str()),
+        title.unwrap_or_default()
+    );
+    let count = |extension| {
+        files
+            .iter()
+            .filter(|file| file.ends_with(extension))
+            .count()
+    };
+    let others = files
+        .iter()
+        .filter(|file| file.ends_with(".rs") || file.ends_with(".toml"));
+    let mut lines: Vec<String> = others.map(escape::visible).collect();
+    lines.sort();
+    let samples = count(".in").max(count(".out"));
+    lines.extend((samples > 0).then(|| counted(samples, "sample")));
+    text += &match lines.is_empty() {
+        true => "  already there; nothing was changed\n".into(),
+        false => failure::field("wrote", lines),
+    };
+    out(&text);
+    for warning in &draft.warnings {
+        warn(&format!("{}: {warning}", draft.name));
+    }
+}
+
+/// The line that sets one check of `watch` apart from the last.
+pub(crate) fn rechecking(names: &BTreeSet<Name>) {
+    let names: Vec<&str> = names.iter().map(Name::as_str).collect();
+    // A check that was replaced may have left its progress bar on this line.
+    err(&format!(
+        "{}\n{DIM}checking {}{DIM:#}\n",
+        progress::erase_line(),
+        escape::cut(names.join(", "), 70)
     ));
 }
 

@@ -12,6 +12,14 @@ use super::escape::visible;
 const QUIET_START: Duration = Duration::from_millis(700);
 const REDRAW: Duration = Duration::from_millis(100);
 
+pub(super) fn erase_line() -> &'static str {
+    if io::stderr().is_terminal() {
+        "\r\x1b[K"
+    } else {
+        ""
+    }
+}
+
 /// The bar goes away when this is dropped.
 pub(crate) struct Progress {
     bar: ProgressBar,

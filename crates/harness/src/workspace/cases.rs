@@ -179,10 +179,7 @@ impl Cases {
 
     /// Keeps other runs from adding cases until the result is dropped.
     pub(crate) fn take_turn(&self) -> Result<fs::File> {
-        fs::create_dir_all(&self.folder)?;
-        let folder = fs::File::open(&self.folder)?;
-        folder.lock()?;
-        Ok(folder)
+        super::take_turn(&self.folder)
     }
 
     /// Stores a new case. Each file appears whole, and none is overwritten.

@@ -97,6 +97,16 @@ impl Workspace {
     }
 }
 
+/// Waits until no other run has this folder. It is ours until the result is dropped.
+pub(crate) fn take_turn(folder: &Path) -> Result<fs::File> {
+    let lock = || {
+        fs::create_dir_all(folder)?;
+        let handle = fs::File::open(folder)?;
+        handle.lock().map(|()| handle)
+    };
+    lock().with_context(|| format!("cannot lock {}", folder.display()))
+}
+
 fn problem_name(folder: &str) -> Option<Name> {
     let is_problem = !folder.starts_with('.') && !NOT_PROBLEMS.contains(&folder);
     is_problem.then(|| Name::of_folder(folder.to_owned()))

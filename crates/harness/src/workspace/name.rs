@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::str::FromStr;
 
 use serde::Serialize;
 
@@ -15,6 +16,38 @@ impl Name {
     /// The name of a folder that exists, whatever its form.
     pub(super) fn of_folder(folder: String) -> Self {
         Self(folder)
+    }
+
+    /// A legal name from any text: the first site and the first id that have a letter or a digit.
+    pub(crate) fn from_words(sites: &[&str], ids: &[&str]) -> Self {
+        let slug = |texts: &[&str], joint: &str, most: usize| {
+            let slugs = texts.iter().map(|text| {
+                let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+                let slug = words
+                    .filter(|word| !word.is_empty())
+                    .collect::<Vec<_>>()
+                    .join(joint);
+                format!("{slug:.most$}")
+                    .trim_end_matches('-')
+                    .to_ascii_lowercase()
+            });
+            slugs
+                .into_iter()
+                .find(|slug| !slug.is_empty())
+                .unwrap_or_else(|| "unknown".into())
+        };
+        let (site, id) = (slug(sites, "", 24), slug(ids, "-", 56));
+        // Cargo refuses a package whose name starts with a digit.
+        let lead = if site.starts_with(char::is_numeric) {
+            "oj"
+        } else {
+            ""
+        };
+        Self(format!("{lead}{site}-{id}"))
+    }
+
+    pub(crate) fn with_suffix(&self, suffix: &str) -> Self {
+        Self(format!("{self}-{suffix}"))
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -46,6 +79,24 @@ impl Name {
     /// Where the problem's oracle is, unless `problem.toml` names another.
     pub(crate) fn oracle_path(&self) -> String {
         format!("crates/oracles/src/bin/{self}-oracle.rs")
+    }
+}
+
+/// The form that a new problem's name must have.
+impl FromStr for Name {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_legal = |letter: char| matches!(letter, 'a'..='z' | '0'..='9' | '-');
+        let has_parts = text
+            .split_once('-')
+            .is_some_and(|(site, id)| site.starts_with(char::is_alphabetic) && !id.is_empty());
+        if !has_parts || text.len() > 100 || !text.chars().all(is_legal) {
+            return Err(
+                "a name is <site>-<id>, such as boj-1000: up to 100 lower-case letters, digits and hyphens",
+            );
+        }
+        Ok(Self(text.to_owned()))
     }
 }
 

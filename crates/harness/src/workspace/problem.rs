@@ -11,6 +11,7 @@ pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
 
 /// One file of Rust, as it was when it was read.
+#[derive(Clone)]
 pub(crate) struct Source {
     /// Its path, as reports show it.
     pub(crate) label: String,

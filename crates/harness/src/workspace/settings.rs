@@ -56,6 +56,8 @@ enum Compare {
 
 impl Settings {
     pub(crate) const FILE: &str = "problem.toml";
+    pub(crate) const DEFAULT_TIME_MS: u64 = 2000;
+    pub(crate) const DEFAULT_MEMORY_MB: u64 = 256;
     /// Up to an hour.
     pub(crate) const TIME_LIMITS_MS: RangeInclusive<u64> = 1..=3_600_000;
     /// Up to 64 GiB.
@@ -126,12 +128,12 @@ impl Settings {
             url: keys.url,
             time_limit_ms: within(
                 "time_limit_ms",
-                keys.time_limit_ms.unwrap_or(2000),
+                keys.time_limit_ms.unwrap_or(Self::DEFAULT_TIME_MS),
                 Self::TIME_LIMITS_MS,
             )?,
             memory_limit_mb: within(
                 "memory_limit_mb",
-                keys.memory_limit_mb.unwrap_or(256),
+                keys.memory_limit_mb.unwrap_or(Self::DEFAULT_MEMORY_MB),
                 Self::MEMORY_LIMITS_MB,
             )?,
             comparer,

@@ -1,0 +1,211 @@
+//! What a problem's URL says: its name, and whether two URLs are the same problem.
+
+use crate::workspace::Name;
+
+/// Hosts that may be given without `https://`.
+const BARE_HOSTS: [&str; 2] = ["acmicpc.net/", "www.acmicpc.net/"];
+/// Parts of a path that tell no two problems apart.
+const FILLER: [&str; 10] = [
+    "problem",
+    "problems",
+    "problemset",
+    "task",
+    "tasks",
+    "contest",
+    "contests",
+    "view",
+    "statement",
+    "index",
+];
+/// Labels of a host that are not the site's name.
+const NOT_SITES: [&str; 8] = ["www", "com", "org", "net", "edu", "ac", "co", "gov"];
+
+/// The URL that a command-line source is, if it is one.
+pub(super) fn to_fetch(source: &str) -> Option<String> {
+    if BARE_HOSTS.iter().any(|host| source.starts_with(host)) {
+        return Some(format!("https://{source}"));
+    }
+    source.contains("://").then(|| source.to_owned())
+}
+
+struct Address<'a> {
+    host: String,
+    /// The parts of the path and the fragment.
+    path: Vec<&'a str>,
+    /// The query's pairs, less those that only choose a language.
+    query: Vec<&'a str>,
+}
+
+impl<'a> Address<'a> {
+    fn parse(url: &'a str) -> Self {
+        let rest = url.trim().split_once("://").map_or(url, |(_, rest)| rest);
+        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let mut parts = rest.split(['/', '#']);
+        let host = parts
+            .next()
+            .unwrap_or_default()
+            .split(':')
+            .next()
+            .unwrap_or_default();
+        let is_telling =
+            |pair: &&str| !matches!(pair.split('=').next(), Some("" | "locale" | "lang"));
+        Self {
+            host: host
+                .to_ascii_lowercase()
+                .trim_start_matches("www.")
+                .to_owned(),
+            path: parts.filter(|part| !part.is_empty()).collect(),
+            query: query.split('&').filter(is_telling).collect(),
+        }
+    }
+
+    fn site(&self) -> &str {
+        let mut labels = self.host.rsplit('.').skip(1);
+        match labels.find(|label| !NOT_SITES.contains(label)) {
+            Some("acmicpc") => "boj",
+            label => label.unwrap_or(&self.host),
+        }
+    }
+
+    /// The id, on a site whose ids are known to be unique.
+    fn known_id(&self) -> Option<String> {
+        match (self.site(), &self.path[..]) {
+            ("boj", ["problem", id, ..]) | ("atcoder", [.., "tasks", id]) => Some((*id).to_owned()),
+            ("codeforces", ["problemset", "problem", contest, letter, ..])
+            | ("codeforces", ["contest" | "gym", contest, "problem", letter, ..]) => {
+                Some(format!("{contest}-{letter}"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The name for a problem at `url`. Where that says too little, `group` and `title` stand in.
+pub(super) fn name(url: &str, group: &str, title: &str) -> Name {
+    let address = Address::parse(url);
+    let id = address.known_id().unwrap_or_else(|| {
+        let path = address
+            .path
+            .iter()
+            .map(|part| part.trim_end_matches(".php").trim_end_matches(".html"));
+        let values = address
+            .query
+            .iter()
+            .filter_map(|pair| pair.rsplit('=').next());
+        path.filter(|part| !FILLER.contains(part))
+            .chain(values)
+            .collect::<Vec<_>>()
+            .join("-")
+    });
+    let site = [
+        address.site(),
+        group.split(" - ").next().unwrap_or_default(),
+    ];
+    Name::from_words(&site, &[&id, title, &fingerprint(title)])
+}
+
+/// Equal for two URLs of one problem, and for no others.
+pub(super) fn identity(url: &str) -> String {
+    let address = Address::parse(url);
+    match address.known_id() {
+        Some(id) => format!("{} {}", address.site(), id.to_ascii_lowercase()),
+        None => format!(
+            "{}/{}?{}",
+            address.host,
+            address.path.join("/"),
+            address.query.join("&")
+        ),
+    }
+}
+
+/// `name`, with an ending that only this identity gets.
+pub(super) fn distinct(name: &Name, identity: &str) -> Name {
+    name.with_suffix(&fingerprint(identity))
+}
+
+/// FNV-1a, spelled out because names on disk must never depend on how `judge` was built.
+fn fingerprint(text: &str) -> String {
+    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    format!("{hash:08x}")
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("https://www.acmicpc.net/problem/1000", "boj-1000")]
+    #[case("https://acmicpc.net/problem/1000#hint", "boj-1000")]
+    #[case(
+        "https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en",
+        "atcoder-abc096-a"
+    )]
+    #[case(
+        "https://codeforces.com/problemset/problem/118/A?locale=en",
+        "codeforces-118-a"
+    )]
+    #[case("http://m1.codeforces.com/contest/118/problem/A", "codeforces-118-a")]
+    #[case("https://codeforces.com/gym/100001/problem/B2", "codeforces-100001-b2")]
+    #[case("https://open.kattis.com/problems/backspace", "kattis-backspace")]
+    #[case("https://judge.example.ac.kr:8080/problem.php?id=12", "example-12")]
+    #[case("https://51example.com/task/7/", "oj51example-7")]
+    #[case("https://example.com/../../etc/\"x\"\n", "example-etc-x")]
+    #[case("https://example.com/", "example-a-title")]
+    #[case("", "mysite-a-title")]
+    fn a_url_gives_the_name(#[case] url: &str, #[case] expected: &str) {
+        assert_eq!(
+            name(url, "My Site - Round 1", "A. Title").as_str(),
+            expected
+        );
+    }
+
+    #[test]
+    fn any_words_give_a_legal_name() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        let pieces = [
+            "https://",
+            "/",
+            ".",
+            "..",
+            "-",
+            "?",
+            "=",
+            "#",
+            "가",
+            "A",
+            "7",
+            " ",
+            "boj",
+            &"long".repeat(30),
+        ];
+        for _ in 0..3000 {
+            let [url, group, title]: [String; 3] = [(); 3].map(|()| {
+                (0..rng.usize(..8))
+                    .map(|_| rng.choice(pieces).unwrap())
+                    .collect()
+            });
+            let name = distinct(&name(&url, &group, &title), &url);
+            assert_eq!(
+                name.as_str().parse(),
+                Ok(name.clone()),
+                "{url:?} {group:?} {title:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn identity_ignores_only_what_does_not_matter() {
+        assert_eq!(
+            identity("http://www.example.com/p/1/?lang=ko"),
+            identity("https://example.com/p/1")
+        );
+        assert_ne!(
+            identity("https://example.com/p/a_b"),
+            identity("https://example.com/p/a-b")
+        );
+    }
+}

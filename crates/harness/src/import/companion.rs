@@ -1,0 +1,93 @@
+//! What Competitive Companion sends: one problem as JSON, or an array of them.
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{INTERACTIVE, address, review};
+use crate::scaffold::{Draft, Sample};
+use crate::text;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Task {
+    name: String,
+    group: Option<String>,
+    url: Option<String>,
+    interactive: Option<bool>,
+    memory_limit: Option<f64>,
+    time_limit: Option<f64>,
+    tests: Vec<Test>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Stream {
+    Stdin,
+    Stdout,
+    File {
+        #[serde(default, rename = "fileName")]
+        name: String,
+    },
+    Regex {},
+}
+
+/// All of the problems, or an error if any is unfit.
+pub(crate) fn parse(json: &str) -> Result<Vec<Draft>> {
+    let value = serde_json::from_str(json).context("it is not valid JSON")?;
+    let tasks = match value {
+        Value::Array(tasks) => tasks,
+        task => vec![task],
+    };
+    ensure!(!tasks.is_empty(), "it is an empty list of problems");
+    let convert = |task| {
+        let task =
+            serde_json::from_value(task).context("it is not what Competitive Companion sends")?;
+        review(draft(task))
+    };
+    tasks.into_iter().map(convert).collect()
+}
+
+fn draft(task: Task) -> Draft {
+    let url = task.url.filter(|url| !url.trim().is_empty());
+    let name = address::name(
+        url.as_deref().unwrap_or_default(),
+        &task.group.unwrap_or_default(),
+        &task.name,
+    );
+    let file = [task.input, task.output]
+        .into_iter()
+        .flatten()
+        .find_map(|stream| match stream {
+            Stream::Stdin | Stream::Stdout => None,
+            Stream::File { name } => Some(format!("the file {name}")),
+            Stream::Regex {} => Some("a file".into()),
+        });
+    let skip = match task.interactive {
+        Some(true) => Some(INTERACTIVE.into()),
+        _ => file.map(|file| format!("file-based: the site uses {file}, not stdin and stdout")),
+    };
+    let with_lf =
+        |text: String| String::from_utf8_lossy(&text::with_lf(text.into_bytes())).into_owned();
+    let sample = |test: Test| Sample {
+        input: with_lf(test.input),
+        output: with_lf(test.output),
+    };
+    Draft {
+        title: Some(task.name),
+        url,
+        time_limit_ms: task.time_limit.map(|limit| limit.round() as u64),
+        memory_limit_mb: task.memory_limit.map(|limit| limit.round() as u64),
+        skip,
+        samples: task.tests.into_iter().map(sample).collect(),
+        ..Draft::new(name)
+    }
+}

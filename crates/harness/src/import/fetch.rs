@@ -1,0 +1,99 @@
+//! Downloads a page with the system's `curl`, which spares every cold build a TLS library.
+
+use std::io::ErrorKind;
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::{MAX_MIB, OTHER_WAYS};
+use crate::process::end_with_parent;
+use crate::text;
+
+const SECONDS_ALLOWED: &str = "20";
+
+pub(super) fn fetch(url: &str) -> Result<Vec<u8>> {
+    let scheme = url
+        .split("://")
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    ensure!(
+        scheme == "http" || scheme == "https",
+        "only http and https are fetched; give a local file by its path"
+    );
+    let mut command = Command::new("curl");
+    command
+        .args([
+            "--disable",
+            "--silent",
+            "--show-error",
+            "--globoff",
+            "--location",
+            "--max-redirs",
+            "5",
+        ])
+        .args([
+            "--proto",
+            "=http,https",
+            "--proto-redir",
+            "=http,https",
+            "--max-time",
+            SECONDS_ALLOWED,
+        ])
+        .args(["--user-agent", concat!("judge/", env!("CARGO_PKG_VERSION"))])
+        .args(["--write-out", "%{http_code}", "--url", url])
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    end_with_parent(&mut command);
+    let mut curl = command.spawn().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => {
+            anyhow!("downloads need `curl`, which is not on the PATH; install it, or {OTHER_WAYS}")
+        }
+        _ => anyhow!("cannot start curl: {error}"),
+    })?;
+
+    let body = curl
+        .stdout
+        .take()
+        .map_or(Ok(Vec::new()), |stdout| text::read_stream(stdout, MAX_MIB));
+    if body.is_err() {
+        let _ = curl.kill();
+    }
+    let (ended, mut body) = (curl.wait_with_output()?, body?);
+    let complaint = String::from_utf8_lossy(&ended.stderr);
+    ensure!(
+        ended.status.success(),
+        "the download failed ({}); check the address, or {OTHER_WAYS}",
+        complaint.trim()
+    );
+
+    let status = body.split_off(body.len().saturating_sub(3));
+    match &*String::from_utf8_lossy(&status) {
+        "200" => Ok(body),
+        status if status == "202" || is_challenge(&body) => {
+            bail!("the site answered with a bot challenge (HTTP {status}); {OTHER_WAYS}")
+        }
+        "404" => bail!("the site answered HTTP 404, no such page; check the address"),
+        status => {
+            bail!("the site answered HTTP {status}, and may be refusing scripts; {OTHER_WAYS}")
+        }
+    }
+}
+
+/// Whether a page that is no problem bears the marks of a check for humans.
+pub(super) fn is_challenge(page: &[u8]) -> bool {
+    let page = String::from_utf8_lossy(page).to_ascii_lowercase();
+    [
+        "just a moment",
+        "cf-chl",
+        "cf_chl",
+        "challenge-platform",
+        "awswaf",
+        "captcha",
+        "human verification",
+        "are human",
+    ]
+    .iter()
+    .any(|mark| page.contains(mark))
+}

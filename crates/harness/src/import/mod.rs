@@ -1,0 +1,170 @@
+//! Turns a page, a statement or Competitive Companion's JSON into drafts, told apart by content.
+
+mod address;
+mod baekjoon;
+pub(crate) mod companion;
+mod encoding;
+mod fetch;
+mod html;
+mod topcoder;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::scaffold::Draft;
+use crate::text;
+use crate::workspace::{Settings, Workspace};
+use html::Page;
+
+pub(crate) use encoding::decode;
+
+/// The largest source: a file, a download or a request.
+pub(crate) const MAX_MIB: u64 = 8;
+/// No site gives less, so a smaller memory limit is likely in another unit.
+const LEAST_USUAL_MEMORY_MB: u64 = 4;
+
+const OTHER_WAYS: &str = "save the page from a browser and import the file, or send it with Competitive Companion to `judge watch`";
+
+/// The problems of a URL or a file.
+pub(crate) fn read(source: &str) -> Result<Vec<Draft>> {
+    let bytes = match address::to_fetch(source) {
+        Some(url) if !Path::new(source).exists() => fetch::fetch(&url)?,
+        _ => text::read_argument(Path::new(source), MAX_MIB)?,
+    };
+    parse(bytes)
+}
+
+fn parse(bytes: Vec<u8>) -> Result<Vec<Draft>> {
+    let text = decode(bytes)?;
+    let draft = match text.trim_start().chars().next() {
+        Some('{' | '[') => return companion::parse(&text),
+        Some('<') => {
+            let page = Page::parse(&text)?;
+            baekjoon::parse(&page).or_else(|| topcoder::parse_page(&page))
+        }
+        _ if text.contains("multipart/related") => {
+            bail!("it is a single-file web archive (MHTML); save the page as \"HTML only\"")
+        }
+        _ => topcoder::parse(&text),
+    };
+    match draft {
+        Some(draft) => Ok(vec![review(draft?)?]),
+        None if fetch::is_challenge(text.as_bytes()) => {
+            bail!("it is a bot challenge, not the problem; {OTHER_WAYS}")
+        }
+        None => bail!(
+            "it is not a Baekjoon page, Competitive Companion JSON or a TopCoder statement; for other sites, send the problem with Competitive Companion to `judge watch`"
+        ),
+    }
+}
+
+/// What holds for every source: a problem has samples or a reason, and oddities get a warning.
+fn review(mut draft: Draft) -> Result<Draft> {
+    ensure!(
+        draft.skip.is_some() || !draft.samples.is_empty(),
+        "{0} has no samples there; if the page was saved whole, start it with `judge new {0}`",
+        draft.name
+    );
+    let warnings = &mut draft.warnings;
+    for (key, limit, range) in [
+        (
+            "time_limit_ms",
+            &mut draft.time_limit_ms,
+            Settings::TIME_LIMITS_MS,
+        ),
+        (
+            "memory_limit_mb",
+            &mut draft.memory_limit_mb,
+            Settings::MEMORY_LIMITS_MB,
+        ),
+    ] {
+        *limit = limit.filter(|limit| range.contains(limit));
+        if limit.is_none() {
+            let what = key.split('_').next().unwrap_or(key);
+            warnings.push(format!(
+                "the source gives no usable {what} limit; the default holds until you set `{key}`"
+            ));
+        }
+    }
+    if let Some(limit) = draft
+        .memory_limit_mb
+        .filter(|&limit| limit < LEAST_USUAL_MEMORY_MB)
+    {
+        warnings.push(format!("a memory limit of {limit} MB is unusually small; check `memory_limit_mb` against the page"));
+    }
+    for (number, sample) in (1..).zip(&draft.samples) {
+        if sample.input.contains('\u{a0}') || sample.output.contains('\u{a0}') {
+            warnings.push(format!("sample-{number} holds a no-break space (U+00A0), kept as it is; the site's data may have a plain one"));
+        }
+    }
+    warnings.extend(
+        draft
+            .skip
+            .as_ref()
+            .map(|reason| format!("it is skipped: {reason}")),
+    );
+    Ok(draft)
+}
+
+const INTERACTIVE: &str = "interactive; set `interactor`, then remove `skip`";
+
+/// Gives the draft another name if its own belongs to a different problem.
+pub(crate) fn with_free_name(workspace: &Workspace, mut draft: Draft) -> Draft {
+    let Ok(there) = Settings::load(workspace, &draft.name) else {
+        return draft;
+    };
+    let identities = match (&draft.url, there.url) {
+        (Some(ours), Some(theirs)) => Some((address::identity(ours), address::identity(&theirs))),
+        (None, None) => draft.title.clone().zip(there.title),
+        _ => None,
+    };
+    if let Some((ours, _)) = identities.filter(|(ours, theirs)| ours != theirs) {
+        let name = address::distinct(&draft.name, &ours);
+        draft.warnings.push(format!(
+            "{} is another problem, so this one is {name}",
+            draft.name
+        ));
+        draft.name = name;
+    }
+    draft
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_damage_to_a_source_causes_a_panic() {
+        let sources: [&[u8]; 4] = [
+            include_bytes!("../../tests/fixtures/baekjoon.html"),
+            include_bytes!("../../tests/fixtures/companion.json"),
+            include_bytes!("../../tests/fixtures/topcoder.html"),
+            include_bytes!("../../tests/fixtures/topcoder.txt"),
+        ];
+        let mut rng = fastrand::Rng::with_seed(4);
+        for source in sources {
+            assert!(parse(source.into()).is_ok());
+            for _ in 0..300 {
+                let mut bytes = source.to_vec();
+                let (at, from) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
+                let piece = source[from..].iter().take(rng.usize(..20)).copied();
+                bytes.splice(at..bytes.len().min(at + rng.usize(..20)), piece);
+                bytes.truncate(if rng.bool() {
+                    usize::MAX
+                } else {
+                    rng.usize(..source.len())
+                });
+                for draft in parse(bytes).into_iter().flatten() {
+                    assert!(
+                        draft
+                            .name
+                            .as_str()
+                            .parse::<crate::workspace::Name>()
+                            .is_ok()
+                    );
+                }
+            }
+        }
+    }
+}

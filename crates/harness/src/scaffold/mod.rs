@@ -1,0 +1,242 @@
+//! Puts a new problem on disk. It writes only what is missing, and each folder appears whole.
+
+mod files;
+mod method;
+mod stage;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::compare::Comparer;
+use crate::process::{Ending, Worker};
+use crate::session::Session;
+use crate::workspace::{CaseName, Cases, Name, Settings, Workspace, take_turn};
+use stage::Stage;
+
+pub(crate) use method::{Method, Scalar, Type};
+
+const SAMPLE: &str = "sample";
+const TOOL_TIME: Duration = Duration::from_secs(120);
+
+/// A problem that is not on disk yet: what every importer makes, and `judge new` too.
+pub(crate) struct Draft {
+    pub(crate) name: Name,
+    pub(crate) title: Option<String>,
+    pub(crate) url: Option<String>,
+    pub(crate) time_limit_ms: Option<u64>,
+    pub(crate) memory_limit_mb: Option<u64>,
+    pub(crate) skip: Option<String>,
+    /// For a problem that is a method to write, not a program.
+    pub(crate) method: Option<Method>,
+    pub(crate) samples: Vec<Sample>,
+    pub(crate) warnings: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Sample {
+    pub(crate) input: String,
+    pub(crate) output: String,
+}
+
+impl Draft {
+    pub(crate) fn new(name: Name) -> Self {
+        Self {
+            name,
+            title: None,
+            url: None,
+            time_limit_ms: None,
+            memory_limit_mb: None,
+            skip: None,
+            method: None,
+            samples: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn comparer(&self) -> Comparer {
+        self.method
+            .as_ref()
+            .map_or(Comparer::Lines, Method::comparer)
+    }
+}
+
+/// What to do besides writing the files that the problem lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extra {
+    Nothing,
+    ReplaceSamples,
+    AddOracle,
+}
+
+/// What the writer did.
+pub(crate) struct Written {
+    pub(crate) draft: Draft,
+    /// The new files, from the root.
+    pub(crate) files: Vec<String>,
+}
+
+/// Writes the draft that `name_it` returns. That runs once no other writer is at work.
+pub(crate) fn write(
+    workspace: &Workspace,
+    extra: Extra,
+    name_it: impl FnOnce() -> Draft,
+) -> Result<Written> {
+    let _turn = take_turn(&workspace.path("crates"))?;
+    let mut draft = name_it();
+    let mut session = Session::open(workspace, None, None)?;
+    let worker = session.pool.alone();
+    let (name, shared) = (draft.name.clone(), workspace.shared_tables()?);
+
+    let mut stage = Stage::new(workspace, worker)?;
+    let settings = format!("{}/{}", name.cases_path(), Settings::FILE);
+    if !stage.add(settings, files::settings(&draft))? {
+        let warnings = unapplied(workspace, &draft);
+        draft.warnings.extend(warnings);
+    }
+    let warnings = stage_samples(
+        &mut stage,
+        &Cases::of(workspace, &name),
+        &draft.samples,
+        extra,
+    )?;
+    draft.warnings.extend(warnings);
+    stage.add(
+        name.source_path(),
+        formatted(worker, workspace, files::solution(&draft)),
+    )?;
+    stage.add(
+        format!("crates/{name}/Cargo.toml"),
+        files::manifest(&name, &shared),
+    )?;
+    if extra == Extra::AddOracle {
+        let has_library = workspace.path("crates/oracles/src/lib.rs").exists();
+        stage.add(name.oracle_path(), files::oracle(&name, has_library))?;
+        stage.add(
+            "crates/oracles/Cargo.toml".into(),
+            files::oracles_manifest(&shared),
+        )?;
+    }
+
+    let files = stage
+        .commit()
+        .with_context(|| format!("cannot write {name}"))?;
+    if files.iter().any(|file| file.ends_with("/Cargo.toml"))
+        && let Err(error) = update_lock_file(worker, workspace)
+    {
+        draft.warnings.push(format!(
+            "Cargo.lock is out of date; run `cargo update --workspace`: {error:#}"
+        ));
+    }
+    Ok(Written { draft, files })
+}
+
+/// Stages the samples that are missing, or all of them in place of the old. Warns of stale ones.
+fn stage_samples(
+    stage: &mut Stage,
+    cases: &Cases,
+    samples: &[Sample],
+    extra: Extra,
+) -> Result<Vec<String>> {
+    let replace = extra == Extra::ReplaceSamples && !samples.is_empty();
+    if replace {
+        for old in cases
+            .names()?
+            .iter()
+            .filter(|name| name.number(SAMPLE).is_some())
+        {
+            Cases::EXTENSIONS
+                .iter()
+                .for_each(|extension| stage.retire(cases.label(old, extension)));
+        }
+    }
+    let mut warnings = Vec::new();
+    for (number, sample) in (1..).zip(samples) {
+        let name = CaseName::numbered(SAMPLE, number);
+        let files = [("in", &sample.input), ("out", &sample.output)];
+        let differs = |(extension, text): &(&str, &String)| {
+            cases.has_file(&name, extension)
+                && !cases
+                    .read_file(&name, extension)
+                    .is_ok_and(|old| old == text.as_bytes())
+        };
+        if !replace && (files.iter().any(differs) || differs(&("ans", &sample.output))) {
+            warnings.push(format!(
+                "{name} differs from the source's, and stays; --force replaces the samples"
+            ));
+        } else if replace || !cases.has_file(&name, "ans") {
+            for (extension, text) in files {
+                stage.add(cases.label(&name, extension), text.clone())?;
+            }
+        }
+    }
+    Ok(warnings)
+}
+
+/// The source's limits that the owner's `problem.toml` does not have.
+fn unapplied(workspace: &Workspace, draft: &Draft) -> Vec<String> {
+    let Ok(settings) = Settings::load(workspace, &draft.name) else {
+        return Vec::new();
+    };
+    let limits = [
+        ("time_limit_ms", draft.time_limit_ms, settings.time_limit_ms),
+        (
+            "memory_limit_mb",
+            draft.memory_limit_mb,
+            settings.memory_limit_mb,
+        ),
+    ];
+    let warn = |(key, theirs, ours): (&str, Option<u64>, u64)| {
+        let theirs = theirs.filter(|&theirs| theirs != ours)?;
+        Some(format!(
+            "problem.toml stays as it is, with a `{key}` of {ours} where the source has {theirs}"
+        ))
+    };
+    limits.into_iter().filter_map(warn).collect()
+}
+
+/// The source as the workspace's rustfmt would have it. Without rustfmt, nothing minds.
+fn formatted(worker: &mut Worker, workspace: &Workspace, source: String) -> String {
+    let args = vec!["--edition=2021".into()];
+    match worker.capture(
+        Path::new("rustfmt"),
+        args,
+        workspace.root(),
+        source.as_bytes(),
+        TOOL_TIME,
+    ) {
+        Ok(done) if done.ending == Ending::Exit(0) => {
+            String::from_utf8(done.stdout).unwrap_or(source)
+        }
+        _ => source,
+    }
+}
+
+/// Adds the new crate to the lock file, if there is one, and changes no version.
+fn update_lock_file(worker: &mut Worker, workspace: &Workspace) -> Result<()> {
+    if workspace.path("Cargo.lock").exists() {
+        let args = [
+            "update",
+            "--workspace",
+            "--offline",
+            "--quiet",
+            "--color=never",
+        ]
+        .map(Into::into);
+        let cargo = worker.capture(
+            Path::new("cargo"),
+            args.into(),
+            workspace.root(),
+            b"",
+            TOOL_TIME,
+        )?;
+        ensure!(
+            cargo.ending == Ending::Exit(0),
+            "cargo {}\n{}",
+            cargo.ending,
+            cargo.stderr
+        );
+    }
+    Ok(())
+}

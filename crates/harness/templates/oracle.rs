@@ -1,0 +1,17 @@
+use std::process::ExitCode;
+
+use oracles::{Oracle, Rng};
+
+/// A legal input. `size` runs from 1 (tiny) to 100 (the largest that `solve` handles quickly).
+fn generate(rng: &mut Rng, size: usize) -> String {
+    todo!("not started: {}", rng.usize(1..=size))
+}
+
+/// The answer, found in the obvious way. `None` says that the input is too big for that.
+fn solve(input: &str) -> Option<String> {
+    todo!("not started: {input}")
+}
+
+fn main() -> ExitCode {
+    Oracle::new(generate, solve).serve()
+}
