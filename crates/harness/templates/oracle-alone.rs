@@ -3,7 +3,8 @@ use std::process::ExitCode;
 /// A legal input. `size` runs from 1 (tiny) to 100 (the largest that `solve` handles quickly),
 /// and `below(n)` is a random number from 0 to n - 1.
 fn generate(below: &mut impl FnMut(u64) -> u64, size: u64) -> String {
-    todo!("not started: {}", below(size))
+    let n = 1 + below(size);
+    todo!("not started: {n}")
 }
 
 /// The answer, found in the obvious way.

@@ -4,7 +4,8 @@ use oracles::{Oracle, Rng};
 
 /// A legal input. `size` runs from 1 (tiny) to 100 (the largest that `solve` handles quickly).
 fn generate(rng: &mut Rng, size: usize) -> String {
-    todo!("not started: {}", rng.usize(1..=size))
+    let n = rng.usize(1..=size);
+    todo!("not started: {n}")
 }
 
 /// The answer, found in the obvious way. `None` says that the input is too big for that.

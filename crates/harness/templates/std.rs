@@ -1,11 +1,14 @@
 use std::io::{self, BufWriter, Write};
 
-fn solve<'a>(tokens: impl Iterator<Item = &'a str>) -> u64 {
-    todo!("not started: {} tokens", tokens.count())
+fn solve(n: usize) -> u64 {
+    todo!("not started: {n}")
 }
 
 fn main() {
     let input = io::read_to_string(io::stdin()).unwrap();
+    let mut tokens = input.split_ascii_whitespace();
     let mut out = BufWriter::new(io::stdout().lock());
-    writeln!(out, "{}", solve(input.split_ascii_whitespace())).unwrap();
+
+    let n: usize = tokens.next().unwrap().parse().unwrap();
+    writeln!(out, "{}", solve(n)).unwrap();
 }

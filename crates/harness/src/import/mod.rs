@@ -67,25 +67,27 @@ fn review(mut draft: Draft) -> Result<Draft> {
         draft.name
     );
     let warnings = &mut draft.warnings;
-    for (key, limit, range) in [
+    let mut missing = Vec::new();
+    for (what, limit, range) in [
         (
-            "time_limit_ms",
+            "time limit",
             &mut draft.time_limit_ms,
             Settings::TIME_LIMITS_MS,
         ),
         (
-            "memory_limit_mb",
+            "memory limit",
             &mut draft.memory_limit_mb,
             Settings::MEMORY_LIMITS_MB,
         ),
     ] {
         *limit = limit.filter(|limit| range.contains(limit));
-        if limit.is_none() {
-            let what = key.split('_').next().unwrap_or(key);
-            warnings.push(format!(
-                "the source gives no usable {what} limit; the default holds until you set `{key}`"
-            ));
-        }
+        missing.extend(limit.is_none().then_some(what));
+    }
+    if !missing.is_empty() {
+        warnings.push(format!(
+            "the source gives no {}; check problem.toml",
+            missing.join(" and no ")
+        ));
     }
     if let Some(limit) = draft
         .memory_limit_mb
