@@ -57,3 +57,20 @@ fn save_keeps_the_input_and_never_overwrites() {
     assert_eq!(sandbox.read("testcases/boj-1/five.in"), "5\n");
     sandbox.gets("ERROR", "five.in has no five.out");
 }
+
+#[test]
+fn an_oracle_validates_the_input_and_judges_the_answer() {
+    let sandbox = crate::stress::with_oracle(crate::stress::WRONG_FROM_20, "");
+    let run = |args: &[&str], input: &str| said(&mut sandbox.command(args), input.as_bytes());
+    run(&["run", "1"], "x\n")
+        .exits(0)
+        .notes("the answer is right");
+    run(&["run", "1", "--save", "long"], &"x".repeat(30))
+        .exits(1)
+        .notes("WA");
+    assert_eq!(sandbox.read("testcases/boj-1/long.out").trim(), "30");
+    run(&["run", "1", "--save", "bad"], "y\n")
+        .exits(2)
+        .notes("only x, please");
+    assert!(!sandbox.root.join("testcases/boj-1/bad.in").exists());
+}

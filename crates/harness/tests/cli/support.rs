@@ -78,6 +78,19 @@ impl Sandbox {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
+    /// Replaces each line of a scaffold that holds a `todo!` with the next of `bodies`.
+    pub fn fill_in(&self, path: &str, bodies: &[&str]) {
+        let (scaffold, mut bodies) = (self.read(path), bodies.iter());
+        let lines = scaffold.lines().map(|line| {
+            if line.contains("todo!") {
+                bodies.next().unwrap()
+            } else {
+                line
+            }
+        });
+        self.write(path, lines.collect::<Vec<_>>().join("\n"));
+    }
+
     /// The names in a folder, sorted.
     pub fn list(&self, path: &str) -> Vec<String> {
         let entries = fs::read_dir(self.root.join(path)).unwrap();

@@ -1,0 +1,97 @@
+//! `judge new`, and what every scaffold must be: formatted, lint-free, and known to the lock file.
+
+use std::process::Command;
+
+use rstest::rstest;
+
+use crate::import::{BAEKJOON, TOPCODER_HTML, TOPCODER_TEXT, import};
+use crate::support::{ECHO, Sandbox, expect, said};
+
+#[test]
+fn scaffolds_leave_a_workspace_clean_for_cargo() {
+    let sandbox = Sandbox::with("", "");
+    sandbox.write(
+        "Cargo.toml",
+        "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
+    );
+    let cargo = |args: &str| {
+        let mut command = Command::new("cargo");
+        said(
+            command
+                .args(args.split(' '))
+                .current_dir(&sandbox.root)
+                .env("CARGO_TARGET_DIR", "target"),
+            b"",
+        )
+        .exits(0);
+    };
+    sandbox.write("crates/boj-1/src/main.rs", "fn main() {}\n");
+    sandbox
+        .judge(&["new", "boj-1"])
+        .exits(0)
+        .prints("crates/boj-1/Cargo.toml");
+    cargo("generate-lockfile --offline");
+    for source in [BAEKJOON, TOPCODER_HTML, TOPCODER_TEXT] {
+        import(&sandbox, source, &[]).exits(0);
+    }
+    sandbox
+        .judge(&["new", "codeforces-1-a", "--oracle"])
+        .exits(0);
+    cargo("fmt --check");
+    cargo("clippy --locked --all-targets -- -D warnings");
+}
+
+#[rstest]
+#[case("boj-1000", "BufWriter", "1.73")]
+#[case("atcoder-abc1-a", "proconio", "2024")]
+fn a_scaffold_suits_its_site_and_is_not_started(
+    #[case] name: &str,
+    #[case] in_source: &str,
+    #[case] in_manifest: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.judge(&["new", name]).exits(0);
+    let source = sandbox.read(&format!("crates/{name}/src/main.rs"));
+    assert!(source.contains(in_source) && source.matches("todo!").count() == 1);
+    let manifest = sandbox.read(&format!("crates/{name}/Cargo.toml"));
+    assert!(manifest.contains(in_manifest) && !manifest.contains("workspace"));
+    sandbox.gets("SKIP", "not started");
+}
+
+#[test]
+fn an_oracle_is_added_to_a_problem_and_works_once_filled_in() {
+    let sandbox = Sandbox::with(ECHO, "");
+    let solution = sandbox.read("crates/boj-1/src/main.rs");
+    sandbox.judge(&["new", "1", "--oracle"]).exits(0);
+    assert_eq!(sandbox.read("crates/boj-1/src/main.rs"), solution);
+    let oracle = "crates/oracles/src/bin/boj-1-oracle.rs";
+    sandbox.fill_in(oracle, &["n.to_string()", "input.into()"]);
+
+    // Neither a broken manifest nor another problem's broken oracle is in the way.
+    sandbox.problem("boj-2", ECHO);
+    sandbox.write("crates/boj-2/Cargo.toml", "[[[");
+    sandbox.write("crates/oracles/src/bin/boj-2-oracle.rs", "oops");
+    let problems = &sandbox
+        .judge(&["stress", "--inputs", "20", "--json"])
+        .exits(2)
+        .json()["problems"];
+    expect(&problems[0], "AC", "");
+    expect(
+        &problems[1],
+        "ERROR",
+        "crates/oracles/src/bin/boj-2-oracle.rs:1:",
+    );
+    sandbox
+        .judge(&["new", "boj-1", "--oracle"])
+        .exits(0)
+        .prints("nothing was changed");
+}
+
+#[rstest]
+fn a_bad_name_writes_nothing(
+    #[values("1000", "BOJ-1", "../boj-1", "boj-", "boj-a_b", "harness", "9x-1")] name: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.judge(&["new", name]).exits(2).notes("<site>-<id>");
+    assert!(sandbox.list("crates").is_empty());
+}

@@ -1,0 +1,204 @@
+//! `judge stress`, on a toy problem: print how many `x` the input has.
+
+use std::process::Stdio;
+
+use rstest::rstest;
+
+use crate::reports::assert_report;
+use crate::support::{Said, Sandbox, eventually, expect, is_running, pid_of, signal, sleeper};
+
+const COUNT: &str = "let input = std::io::read_to_string(std::io::stdin()).unwrap(); let n = input.matches('x').count();";
+pub const RIGHT: &str = r#"println!("{n}");"#;
+pub const WRONG_FROM_20: &str = r#"println!("{}", n.min(19));"#;
+
+/// The oracle is a script. `calls` holds `case` arms that come before its own.
+pub fn with_oracle(body: &str, calls: &str) -> Sandbox {
+    let sandbox = Sandbox::with(
+        &format!("{COUNT}\n{body}"),
+        "oracle = 'oracle.sh'\ntime_limit_ms = 200",
+    );
+    sandbox.case("boj-1", "sample-1", "x\n", "1\n");
+    let script = format!(
+        r#"xs() {{ head -c "$1" /dev/zero | tr '\0' x; }}
+        case "$1 $2" in
+        {calls}
+        generate*) xs $(($2 % (3 * $3))); echo ;;
+        solve*) tr -cd x | wc -c | tr -d ' ' ;;
+        validate*) if grep -q y; then echo 'only x, please' >&2; exit 1; fi ;;
+        *) exit 64 ;;
+        esac"#
+    );
+    sandbox.script("testcases/boj-1/oracle.sh", &script);
+    sandbox
+}
+
+const STRESS: &[&str] = &["stress", "--seed", "1", "--inputs", "12"];
+const UNTOUCHED: [&str; 4] = ["oracle.sh", "problem.toml", "sample-1.in", "sample-1.out"];
+
+#[test]
+fn a_right_solution_passes_and_the_seed_is_told() {
+    let sandbox = with_oracle(RIGHT, "");
+    let said = sandbox.judge(&["stress", "--inputs", "12", "--json"]);
+    let object = said.exits(0).json();
+    said.notes(&format!("seed {}", object["seed"]));
+    assert_eq!(object["problems"][0]["inputs"], 12);
+    assert!(object["problems"][0]["saved"].is_null());
+}
+
+#[test]
+fn a_failure_is_shrunk_and_saved_once_beside_the_owners_cases() {
+    let sandbox = with_oracle(WRONG_FROM_20, "");
+    sandbox.case("boj-1", "stress-4", "", "0\n");
+    sandbox.gets("AC", "");
+    assert_report("stress", &sandbox.judge(STRESS).exits(1).stdout);
+    assert_eq!(
+        sandbox.read("testcases/boj-1/stress-5.in"),
+        "x".repeat(20) + "\n"
+    );
+    assert_eq!(sandbox.read("testcases/boj-1/stress-5.out"), "20\n");
+    sandbox.gets("WA", "stress-5");
+
+    let again = sandbox.first(STRESS);
+    expect(&again, "WA", "already, as testcases/boj-1/stress-5.in");
+    assert!(again["saved"].is_null() && !sandbox.root.join("testcases/boj-1/stress-6.in").exists());
+}
+
+#[test]
+fn shrinking_keeps_the_kind_of_failure() {
+    // The worst case gets a wrong answer. Of the smaller inputs, the shortest crashes instead.
+    let body = r#"assert!(n != 1); println!("{}", n.min(2));"#;
+    let calls = "'worst ') echo big ;; 'worst big') xs 99 ;; generate*) xs $(($3 == 2 ? 1 + $2 % 5 : 0)) ;;";
+    let sandbox = with_oracle(body, calls);
+    expect(
+        &sandbox.first(&["stress", "--seed", "1", "--inputs", "1"]),
+        "WA",
+        "",
+    );
+    assert_eq!(sandbox.read("testcases/boj-1/stress-1.in"), "xxx");
+}
+
+#[rstest]
+#[case::crash("solve*) echo boom >&2; exit 3 ;;", "`solve` exited with code 3\nboom")]
+#[case::illegal_input("generate*) echo y ;;", "only x, please")]
+#[case::no_generator("generate*) exit 64 ;;", "`generate ")]
+#[case::broken_validator("validate*) kill -ABRT $$ ;;", "`validate` was killed by SIGABRT")]
+#[case::broken_worst_case("'worst ') echo big ;;", "`worst big` exited with code 64")]
+#[case::hang("'worst ') sleep 600 ;;", "`worst` timed out")]
+fn a_broken_oracle_is_an_error_that_saves_nothing(#[case] calls: &str, #[case] reason: &str) {
+    let sandbox = with_oracle(RIGHT, calls);
+    expect(&sandbox.first(STRESS), "ERROR", reason);
+    assert_eq!(sandbox.list("testcases/boj-1"), UNTOUCHED);
+}
+
+#[rstest]
+#[case::too_big("xs 2000000", r#"println!("{}", n % 1000);"#, "over 1 MiB")]
+#[case::only_crlf(
+    r"printf 'x\r\n'",
+    r#"println!("{}", n + input.matches('\r').count());"#,
+    "CRLF"
+)]
+fn an_input_that_would_not_serve_is_kept_under_target(
+    #[case] make: &str,
+    #[case] body: &str,
+    #[case] why: &str,
+) {
+    let sandbox = with_oracle(
+        body,
+        &format!("generate*) echo x ;; 'worst ') echo odd ;; 'worst odd') {make} ;;"),
+    );
+    sandbox
+        .judge(STRESS)
+        .exits(1)
+        .prints(why)
+        .prints("testcases/boj-1/oracle.sh worst odd");
+    assert_eq!(sandbox.list("testcases/boj-1"), UNTOUCHED);
+    assert!(
+        sandbox
+            .read(sandbox.first(STRESS)["kept"].as_str().unwrap())
+            .starts_with('x')
+    );
+}
+
+#[test]
+fn overflow_is_checked_on_random_inputs_and_wraps_on_worst_cases() {
+    let body = r#"std::hint::black_box(n as u8 + 200); println!("{n}");"#;
+    let only_worst = "generate*) echo x ;; 'worst ') echo big ;; 'worst big') xs 99 ;;";
+    expect(&with_oracle(body, only_worst).first(STRESS), "AC", "");
+    expect(
+        &with_oracle(body, "generate*) xs 99 ;;").first(STRESS),
+        "RE",
+        "overflow",
+    );
+}
+
+#[test]
+fn an_input_too_big_for_the_oracle_is_judged_on_limits() {
+    expect(
+        &with_oracle(WRONG_FROM_20, "solve*) exit 64 ;;").first(STRESS),
+        "AC",
+        "12 judged on limits alone",
+    );
+    expect(
+        &with_oracle("loop {}", "solve*) exit 64 ;; generate*) echo ;;").first(STRESS),
+        "TLE",
+        "no answer",
+    );
+}
+
+#[test]
+fn an_interactive_problem_is_stressed_through_its_interactor() {
+    let sandbox = with_oracle(WRONG_FROM_20, "generate*) xs 25 ;;");
+    sandbox.write(
+        "testcases/boj-1/problem.toml",
+        "oracle = 'oracle.sh'\ninteractor = 'talk.sh'",
+    );
+    sandbox.script(
+        "testcases/boj-1/talk.sh",
+        r#"cat "$1"; exec >&-; cmp -s - "$3""#,
+    );
+    let problem = sandbox.first(STRESS);
+    expect(&problem, "WA", "says the interactor");
+    assert_eq!(problem["saved"], "testcases/boj-1/stress-1.in");
+}
+
+#[test]
+fn a_problem_without_an_oracle_is_skipped_unless_named() {
+    let sandbox = with_oracle(RIGHT, "");
+    sandbox.problem("boj-2", "");
+    sandbox.judge(&["new", "boj-2", "--oracle"]).exits(0);
+    sandbox
+        .judge(STRESS)
+        .exits(0)
+        .prints("no oracle")
+        .prints("1 passed, 0 failed, 1 skipped");
+    expect(&sandbox.first(&["stress", "2"]), "ERROR", "boj-2-oracle.rs");
+}
+
+#[test]
+fn ctrl_c_says_how_far_it_got() {
+    let sandbox = with_oracle(RIGHT, "");
+    sandbox.write(
+        "testcases/boj-1/problem.toml",
+        "oracle = 'oracle.sh'\ntime_limit_ms = 600000",
+    );
+    sandbox.solution(
+        "boj-1",
+        &format!(
+            "{COUNT} if n > 9 {{ {} }} {RIGHT}",
+            sleeper(&sandbox, "pid")
+        ),
+    );
+    let judge = sandbox
+        .command(STRESS)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let pid = pid_of(&sandbox, "pid");
+    signal("INT", judge.id());
+    Said::from(judge.wait_with_output().unwrap())
+        .exits(130)
+        .prints("interrupted after")
+        .prints("of 12 inputs");
+    eventually("the solution ends", || !is_running(&pid));
+    assert_eq!(sandbox.list("testcases/boj-1"), UNTOUCHED);
+}

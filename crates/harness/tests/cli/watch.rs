@@ -1,0 +1,176 @@
+//! `judge watch`: saves, and the listener, on a loopback port that the system picks.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::Child;
+
+use rstest::rstest;
+use serde_json::json;
+
+use crate::import::{COMPANION, companion};
+use crate::support::{ECHO, Sandbox, eventually, is_running, pid_of, sleeper};
+
+struct Watch<'a> {
+    sandbox: &'a Sandbox,
+    child: Child,
+}
+
+impl<'a> Watch<'a> {
+    fn start(sandbox: &'a Sandbox, port: u16) -> Self {
+        let log = |name| File::create(sandbox.root.join(name)).unwrap();
+        let mut command = sandbox.command(&["watch", "--port", &port.to_string()]);
+        let child = command
+            .stdout(log("stdout"))
+            .stderr(log("stderr"))
+            .spawn()
+            .unwrap();
+        eventually("it starts", || sandbox.read("stderr").contains("watching"));
+        Self { sandbox, child }
+    }
+
+    /// Waits until the latest check has ended with this line.
+    #[track_caller]
+    fn ends_with(&self, line: &str) {
+        eventually(line, || {
+            self.sandbox
+                .read("stdout")
+                .ends_with(&format!("\n{line}\n"))
+        });
+    }
+
+    fn connect(&self) -> TcpStream {
+        let log = self.sandbox.read("stderr");
+        let port = log.split("port ").nth(1).unwrap().lines().next().unwrap();
+        TcpStream::connect(format!("127.0.0.1:{port}")).unwrap()
+    }
+
+    fn send(&self, request: &str) -> String {
+        let (mut stream, mut answer) = (self.connect(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    }
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn post(body: &str) -> String {
+    let head = "POST / HTTP/1.1\r\nHost: localhost:10043\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
+    format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+}
+
+#[test]
+fn a_saved_source_case_or_setting_is_checked_again() {
+    let sandbox = Sandbox::with("", "");
+    let watch = Watch::start(&sandbox, 0);
+    sandbox.write(
+        "crates/boj-1/src/.main.rs.tmp",
+        format!("fn main() {{ {ECHO} }}"),
+    );
+    let source = sandbox.root.join("crates/boj-1/src");
+    fs::rename(source.join(".main.rs.tmp"), source.join("main.rs")).unwrap();
+    watch.ends_with("1 passed, 0 failed");
+    sandbox.case("boj-1", "spaces", "1 2\n", "1\n2\n");
+    watch.ends_with("1 passed, 1 failed");
+    sandbox.write("testcases/boj-1/problem.toml", "compare = 'tokens'");
+    watch.ends_with("2 passed, 0 failed");
+}
+
+#[test]
+fn a_new_save_replaces_a_run_under_way() {
+    let sandbox = Sandbox::with("", "time_limit_ms = 600000");
+    let watch = Watch::start(&sandbox, 0);
+    sandbox.solution("boj-1", &sleeper(&sandbox, "pid"));
+    let pid = pid_of(&sandbox, "pid");
+    sandbox.solution("boj-1", ECHO);
+    watch.ends_with("1 passed, 0 failed");
+    eventually("the old run ends", || !is_running(&pid));
+}
+
+#[test]
+fn a_taken_port_stops_only_the_listener() {
+    let (sandbox, taken) = (
+        Sandbox::with("", ""),
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+    );
+    let watch = Watch::start(&sandbox, taken.local_addr().unwrap().port());
+    assert!(sandbox.read("stderr").contains("is taken"));
+    sandbox.solution("boj-1", ECHO);
+    watch.ends_with("1 passed, 0 failed");
+}
+
+#[test]
+fn a_contest_is_imported_past_a_stalled_request_and_then_watched() {
+    let sandbox = Sandbox::new();
+    let watch = Watch::start(&sandbox, 0);
+    let mut stalled = watch.connect();
+    stalled
+        .write_all(&post(COMPANION).as_bytes()[..200])
+        .unwrap();
+    std::thread::scope(|scope| {
+        for id in 1..=4 {
+            let (watch, sandbox) = (&watch, &sandbox);
+            scope.spawn(move || {
+                let task =
+                    companion(json!({"url": format!("https://www.acmicpc.net/problem/{id}")}));
+                assert!(watch.send(&post(&task)).starts_with("HTTP/1.1 200"));
+                assert_eq!(
+                    sandbox.read(&format!("testcases/boj-{id}/sample-2.in")),
+                    "0\n"
+                );
+            });
+        }
+    });
+    stalled.set_nonblocking(true).unwrap();
+    assert!(
+        stalled.read(&mut [0]).is_err(),
+        "the stalled request was still open"
+    );
+    sandbox.solution("boj-3", "");
+    watch.ends_with("1 passed, 1 failed");
+}
+
+#[rstest]
+#[case("chrome-extension://abc", "https://example.com", "403", "Origin")]
+#[case("chrome-extension://abc", "null", "403", "Origin")]
+#[case("chrome-extension://abc", "http://localhost:8000", "403", "Origin")]
+#[case("localhost:10043", "localhost.example.com:10043", "403", "Host")]
+#[case("Host: localhost:10043\r\n", "", "403", "Host")]
+#[case(
+    "application/json",
+    "text/plain; application/json",
+    "415",
+    "Content-Type"
+)]
+#[case("POST", "OPTIONS", "405", "POST")]
+#[case("POST / ", "POST /other ", "404", "route")]
+#[case("Content-Length: ", "Content-Length: 99999", "413", "8 MiB")]
+#[case("Content-Length: ", "X: ", "411", "Content-Length")]
+#[case("POST / ", "\0", "400", "not HTTP")]
+#[case("\"tests\"", "\"toast\"", "422", "tests")]
+fn a_bad_request_is_refused_and_the_next_is_served(
+    #[case] good: &str,
+    #[case] bad: &str,
+    #[case] code: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = Sandbox::new();
+    let watch = Watch::start(&sandbox, 0);
+    let answer = watch.send(&post(COMPANION).replace(good, bad));
+    let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+    assert!(
+        head.starts_with(&format!("HTTP/1.1 {code}")) && body.contains(reason),
+        "{answer}"
+    );
+    assert!(sandbox.list("crates").is_empty());
+    let plain = post(COMPANION)
+        .replace("Origin: chrome-extension://abc\r\n", "")
+        .replace("localhost", "[::1]");
+    assert!(watch.send(&plain).ends_with("atcoder-xyz001-b\n"));
+}

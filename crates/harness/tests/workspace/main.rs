@@ -1,0 +1,141 @@
+//! Tests that need this workspace's own problems. The harness's package leaves them out.
+
+mod input_forms;
+#[allow(dead_code, reason = "the other test binary uses the rest")]
+#[path = "../cli/support.rs"]
+mod support;
+mod wrong_solutions;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rstest::rstest;
+use support::{Said, Sandbox, expect, judge_in, said};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .canonicalize()
+        .unwrap()
+}
+
+fn judge(args: &[&str]) -> Said {
+    said(&mut judge_in(&root(), args), b"")
+}
+
+fn source_of(problem: &str) -> String {
+    fs::read_to_string(root().join(format!("crates/{problem}/src/main.rs"))).unwrap()
+}
+
+/// The problem's oracle, once `judge` has built it.
+fn oracle_of(problem: &str) -> PathBuf {
+    let sample = format!("testcases/{problem}/sample-1.in");
+    judge(&["run", problem, &sample])
+        .exits(0)
+        .notes("the answer is right");
+    root().join(format!(
+        "target/judge/oracles/target/release/{problem}-oracle"
+    ))
+}
+
+/// A workspace with `source` as the problem's solution, and with its samples and its oracle.
+fn with_solution(problem: &str, source: &str, settings: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("crates/{problem}/src/main.rs"), source);
+    let cases = format!("testcases/{problem}");
+    for file in fs::read_dir(root().join(&cases))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        let name = file.file_name().into_string().unwrap();
+        if name.starts_with("sample-") {
+            sandbox.write(&format!("{cases}/{name}"), fs::read(file.path()).unwrap());
+        }
+    }
+    fs::copy(
+        oracle_of(problem),
+        sandbox.root.join(format!("{cases}/oracle")),
+    )
+    .unwrap();
+    sandbox.write(
+        &format!("{cases}/problem.toml"),
+        format!("oracle = 'oracle'\n{settings}"),
+    );
+    sandbox
+}
+
+/// `judge` finds the problems at run time, and it is an error if it finds none.
+#[test]
+fn every_problem_passes_its_cases() {
+    let object = judge(&["check", "--json"]).exits(0).json();
+    assert!(object["passed"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn every_solution_agrees_with_its_oracle() {
+    judge(&["stress", "--seed", "1", "--inputs", "200"]).exits(0);
+}
+
+#[test]
+fn the_portable_path_of_boj_1780_agrees_too() {
+    let source = source_of("boj-1780");
+    let portable = source.replace(r#"is_x86_feature_detected!("avx2")"#, "false");
+    assert_ne!(portable, source);
+    let sandbox = with_solution("boj-1780", &portable, "");
+    expect(
+        &sandbox.first(&["stress", "--seed", "1", "--inputs", "100"]),
+        "AC",
+        "",
+    );
+}
+
+#[rstest]
+#[case("boj-1780", "2\n0 0\n0 0\n", "a power of 3")]
+#[case("boj-1780", "1\n2\n", "line 2")]
+#[case("boj-3095", "2\n00\n0\n", "line 3")]
+#[case("boj-3095", "1\n0\n0\n", "the end of the input")]
+#[case("boj-15685", "1\n100 0 0 0\n", "stays on the grid")]
+#[case("topcoder-cantordust", "1\n....\n1\n", "as large as the pattern")]
+fn a_validator_refuses_an_illegal_input(
+    #[case] problem: &str,
+    #[case] input: &str,
+    #[case] reason: &str,
+) {
+    said(&mut judge_in(&root(), &["run", problem]), input.as_bytes())
+        .exits(2)
+        .notes(reason);
+}
+
+#[test]
+fn a_new_problem_and_oracle_suit_this_workspace() {
+    let sandbox = Sandbox::new();
+    for file in [
+        "Cargo.toml",
+        "Cargo.lock",
+        "crates/oracles/Cargo.toml",
+        "crates/oracles/src/lib.rs",
+        "crates/oracles/src/lines.rs",
+    ] {
+        sandbox.write(file, fs::read(root().join(file)).unwrap());
+    }
+    sandbox
+        .judge(&["new", "atcoder-abc1-a", "--oracle"])
+        .exits(0);
+    for args in [
+        "fmt --check",
+        "clippy --locked --all-targets -- -D warnings",
+    ] {
+        let mut cargo = std::process::Command::new("cargo");
+        cargo.args(args.split(' ')).current_dir(&sandbox.root);
+        said(
+            cargo.env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR")),
+            b"",
+        )
+        .exits(0);
+    }
+    assert!(
+        sandbox
+            .read("crates/atcoder-abc1-a/Cargo.toml")
+            .contains("proconio.workspace = true")
+    );
+}
