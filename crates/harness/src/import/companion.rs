@@ -42,18 +42,15 @@ enum Stream {
 
 /// All of the problems, or an error if any is unfit.
 pub(crate) fn parse(json: &str) -> Result<Vec<Draft>> {
-    let value = serde_json::from_str(json).context("it is not valid JSON")?;
-    let tasks = match value {
-        Value::Array(tasks) => tasks,
-        task => vec![task],
+    let value: Value = serde_json::from_str(json).context("it is not valid JSON")?;
+    // From the text again, so that an error has its line and column.
+    let tasks: serde_json::Result<Vec<Task>> = match value {
+        Value::Array(_) => serde_json::from_str(json),
+        _ => serde_json::from_str(json).map(|task| vec![task]),
     };
+    let tasks = tasks.context("it is not what Competitive Companion sends")?;
     ensure!(!tasks.is_empty(), "it is an empty list of problems");
-    let convert = |task| {
-        let task =
-            serde_json::from_value(task).context("it is not what Competitive Companion sends")?;
-        review(draft(task))
-    };
-    tasks.into_iter().map(convert).collect()
+    tasks.into_iter().map(draft).map(review).collect()
 }
 
 fn draft(task: Task) -> Draft {

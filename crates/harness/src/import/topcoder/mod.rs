@@ -24,7 +24,10 @@ pub(super) fn parse_page(page: &Page) -> Option<Result<Draft>> {
 
 /// `None` if the text is no statement.
 pub(super) fn parse(text: &str) -> Option<Result<Draft>> {
-    let (definition, rest) = text.split_once("Method signature:")?;
+    // Text copied from a page may have a no-break space between the two words.
+    let split = |label| text.split_once(label);
+    let (definition, rest) =
+        split("Method signature:").or_else(|| split("Method\u{a0}signature:"))?;
     let class = definition
         .rsplit_once("Class:")?
         .1
@@ -41,8 +44,8 @@ fn draft(class: &str, rest: &str) -> Result<Draft> {
     };
     Ok(Draft {
         title: Some(class.to_owned()),
-        time_limit_ms: limit("Time limit (s):", 1000.0),
-        memory_limit_mb: limit("Memory limit (MB):", 1.0),
+        time_limit_ms: limit("(s):", 1000.0),
+        memory_limit_mb: limit("(MB):", 1.0),
         samples: examples(&method, rest)?,
         method: Some(method),
         ..Draft::new(Name::from_words(&["topcoder"], &[class]))
@@ -119,6 +122,17 @@ mod tests {
             .map(|sample| (&*sample.input, &*sample.output))
             .collect();
         assert_eq!(pairs, [("0\n", "1\n"), ("1\n\n", "2\n")]);
+    }
+
+    #[test]
+    fn no_break_spaces_are_spaces_outside_a_string() {
+        let text =
+            "Class: A Method signature: int f(String a)\nTime limit (s): 3\n0) \"a b\" Returns: 1";
+        let draft = parse(&text.replace(' ', "\u{a0}")).unwrap().unwrap();
+        assert_eq!(
+            (draft.time_limit_ms, &*draft.samples[0].input),
+            (Some(3000), "a\u{a0}b\n")
+        );
     }
 
     #[rstest]
