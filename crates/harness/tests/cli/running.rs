@@ -9,13 +9,6 @@ use crate::support::{Sandbox, eventually, is_running, pid_of, said, signal, slee
 const OVERFLOW: &str = r#"let x = std::hint::black_box(i32::MAX);
 println!("{}", (x + 1 < 0) as u8);"#;
 const SPIN: &str = "let mut x = 0u64; loop { x = std::hint::black_box(x ^ 1); }";
-const RECURSE: &str = r#"fn dive(n: u32) -> u8 {
-    let mut frame = [1u8; 1024];
-    std::hint::black_box(&mut frame);
-    if n > 0 { dive(n - 1); }
-    std::hint::black_box(&frame)[0]
-}
-println!("{}", dive(100 * 1024));"#;
 const FLOOD: &str =
     "loop { std::io::Write::write_all(&mut std::io::stdout(), &[b'x'; 65536]).unwrap(); }";
 
@@ -44,7 +37,6 @@ const FLOOD: &str =
     ""
 )]
 #[case::reserve_1_gib(r#"let mut v = Vec::with_capacity(1 << 30); v.push(1u8); println!("{}", std::hint::black_box(v)[0]);"#, "", "AC", "")]
-#[cfg_attr(target_os = "linux", case::deep_recursion(RECURSE, "", "AC", ""))]
 #[case::flood(FLOOD, "", "OLE", "64 MiB")]
 #[case::slow_flood(
     r#"loop { println!("forever and ever"); }"#,
@@ -66,6 +58,19 @@ fn a_run_gets_the_sites_verdict(
     #[case] reason: &str,
 ) {
     Sandbox::with(body, settings).gets(verdict, reason);
+}
+
+#[test]
+#[cfg_attr(target_os = "macos", ignore = "macOS caps the stack near 64 MB")]
+fn recursion_through_100_mib_has_the_sites_stack() {
+    let body = r#"fn dive(n: u32) -> u8 {
+    let mut frame = [1u8; 1024];
+    std::hint::black_box(&mut frame);
+    if n > 0 { dive(n - 1); }
+    std::hint::black_box(&frame)[0]
+}
+println!("{}", dive(100 * 1024));"#;
+    Sandbox::with(body, "").gets("AC", "");
 }
 
 #[test]
