@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::build::Builder;
 use crate::process::{Captured, Ending, Worker};
+use crate::report::Progress;
 use crate::text;
 use crate::trial::Test;
 use crate::workspace::{Name, Problem, Settings, Source, Workspace};
@@ -59,6 +60,7 @@ impl Oracle {
         if !Self::exists(workspace, &problem.name, &problem.settings) {
             return Ok(None);
         }
+        let _progress = Progress::new("building the oracle", 1);
         let program = match &problem.settings.oracle {
             Some(program) => builder.program(worker, program)?,
             None => builder.oracle(worker, &problem.name)?,

@@ -209,7 +209,12 @@ impl Builder {
                     compiler.version(),
                 )));
             }
-            ending => return Ok(Some(format!("rustc {ending}\n{}", rustc.stderr))),
+            ending => {
+                return Ok(Some(format!(
+                    "does not compile: rustc {ending}\n{}",
+                    rustc.stderr
+                )));
+            }
         }
         let refusal = paste::foreign_input(&fs::read_to_string(folder.join("main.d"))?);
         if refusal.is_none() {

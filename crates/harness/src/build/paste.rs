@@ -1,4 +1,5 @@
 //! The paste check: why a source that builds under cargo would not build on the site.
+//! Each reason is a sentence without its subject, which is the file.
 
 use crate::site::Site;
 use crate::workspace::Source;
@@ -7,13 +8,13 @@ use crate::workspace::Source;
 /// diagnostics and panics hold until a report puts the real path in its place.
 pub(crate) const LONE_FILE: &str = "main.rs";
 
-const ONE_FILE: &str = "it can't be pasted: the site gets only this one file";
+const ONE_FILE: &str = "can't be pasted: the site gets only this one file";
 
 pub(super) fn too_large(source: &Source, site: &Site) -> Option<String> {
     let (size, limit) = (source.bytes.len(), site.max_source_kib?);
     (size > limit * 1024).then(|| {
         format!(
-            "it can't be pasted: it has {size} bytes, and {} takes at most {limit} KB",
+            "can't be pasted: it has {size} bytes, and {} takes at most {limit} KB",
             site.title
         )
     })
@@ -24,7 +25,7 @@ pub(super) fn foreign_input(dep_info: &str) -> Option<String> {
     dep_info.lines().find_map(|line| {
         if let Some((variable, _)) = line.strip_prefix("# env-dep:").and_then(|rest| rest.split_once('=')) {
             return Some(format!(
-                "it can't be pasted: it reads ${variable} while compiling, which the site lacks; unset the variable, or do without it"
+                "can't be pasted: it reads ${variable} while compiling, which the site lacks; unset the variable, or do without it"
             ));
         }
         let file = line.strip_suffix(':').filter(|&file| file != LONE_FILE)?;
@@ -43,15 +44,15 @@ pub(super) fn explain(stderr: &str, site: &Site, version: &str) -> String {
     } else if let Some(name) = missing_crate(&errors) {
         let title = site.title;
         if site.crates.is_empty() {
-            format!("it can't be pasted: it uses the crate `{name}`, and {title} offers no crates")
+            format!("can't be pasted: it uses the crate `{name}`, and {title} offers no crates")
         } else {
             format!(
-                "judge doesn't know the crate `{name}`; if {title} offers it, add it to the site's row in crates/harness/src/site.rs"
+                "uses the crate `{name}`, which judge doesn't know; if {title} offers it, add it to the site's row in crates/harness/src/site.rs"
             )
         }
     } else {
         format!(
-            "it does not compile with rustc {version}, edition {}",
+            "does not compile with rustc {version}, edition {}",
             site.edition
         )
     };
@@ -74,8 +75,8 @@ fn missing_crate(errors: &str) -> Option<&str> {
     names.find(|name| !errors.contains(&format!("use std::{name};")))
 }
 
-/// Points rustc's diagnostics at the real file.
+/// Puts the real file before a reason, and into rustc's diagnostics.
 pub(super) fn relabel(message: &str, label: &str) -> String {
     let located = message.replace(&format!(" {LONE_FILE}:"), &format!(" {label}:"));
-    format!("{label}: {located}")
+    format!("{label} {located}")
 }

@@ -26,21 +26,20 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let Session { pool, builder } = &mut invocation.session(None)?;
     let site = name.site();
 
-    let compiled = builder.solution(pool.alone(), &source, site, Overflow::Checked);
-    let load = |name: &Name| {
-        let problem = Problem {
+    let problem = || {
+        Ok(Problem {
             source: source.clone(),
-            ..Problem::load(workspace, name)?
-        };
-        match &problem.settings.skip {
-            Some(reason) => Err(compiled
-                .as_ref()
-                .err()
-                .cloned()
-                .unwrap_or_else(|| Halt::Skip(reason.clone()))),
-            None => Ok(problem),
-        }
+            ..Problem::load(workspace, &name)?
+        })
     };
+    let halt = problem()
+        .ok()
+        .and_then(|problem: Problem| problem.settings.skip)
+        .map(|reason| {
+            let compiled = builder.solution(pool.alone(), &source, site, Overflow::Checked);
+            compiled.err().unwrap_or(Halt::Skip(reason))
+        });
+    let load = |_: &Name| halt.clone().map_or_else(problem, Err);
     let results = check::check(pool, builder, std::slice::from_ref(&name), load, None);
     report::err(&report::check::text(&results, &invocation.again()));
     report::check::warnings(&results);
