@@ -133,30 +133,43 @@ fn room_around(x: usize, most: usize, wrong: impl Fn(usize) -> u64) -> usize {
     most.min(x + before.leading_zeros() as usize - 64 * (i + 1))
 }
 
-/// Packs digits into bits, 64 at a time.
-fn pack(line: &[u8; 64 * WORDS]) -> Row {
-    /// Keeps the bit of each byte that tells `1` from `0`.
-    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-    /// Transposes a word as 8 x 8 bits: each step swaps the masked bits with those a shift higher.
-    const SWAPS: [(u64, u32); 3] = [
-        (0x00aa_00aa_00aa_00aa, 7),
-        (0x0000_cccc_0000_cccc, 14),
-        (0x0000_0000_f0f0_f0f0, 28),
-    ];
-    let mut row = EMPTY;
-    for (word, digits) in row[INNER].iter_mut().zip(line.chunks_exact(64)) {
-        // Digit 8j + k lands on bit 8k + j.
-        for (j, eight) in digits.chunks_exact(8).enumerate() {
-            *word |= (u64::from_le_bytes(eight.try_into().unwrap()) & LOW_BITS) << j;
-        }
+/// A row's digits as bits, or `None` if it is cut off and so ends in white space.
+fn pack(digits: &[u8]) -> Option<Row> {
+    digits.last().filter(|last| last.is_ascii_digit())?;
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has the extension.
+        return Some(unsafe { pack_avx2(digits) });
     }
-    for word in &mut row[INNER] {
-        for (mask, shift) in SWAPS {
-            let differ = (*word ^ *word >> shift) & mask;
-            *word ^= differ ^ differ << shift;
-        }
+    Some(pack_with(digits, to_word))
+}
+
+#[inline(always)]
+fn pack_with(digits: &[u8], to_full_word: impl Fn(&[u8]) -> u64) -> Row {
+    let (mut row, chunks) = (EMPTY, digits.chunks_exact(64));
+    row[1 + chunks.len()] = to_word(chunks.remainder());
+    for (word, chunk) in row[INNER].iter_mut().zip(chunks) {
+        *word = to_full_word(chunk);
     }
     row
+}
+
+/// The low bit of a byte tells `1` from `0`.
+fn to_word(digits: &[u8]) -> u64 {
+    let bits = digits.iter().map(|digit| u64::from(digit & 1));
+    bits.rfold(0, |word, bit| word << 1 | bit)
+}
+
+/// A shift makes each byte's low bit its top bit, and `movemask` gathers 32 of those.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn pack_avx2(digits: &[u8]) -> Row {
+    use std::arch::x86_64::*;
+    pack_with(digits, |chunk| {
+        let bytes = |at: usize| _mm256_loadu_si256(chunk[at..at + 32].as_ptr().cast());
+        let half = |at| u64::from(_mm256_movemask_epi8(_mm256_slli_epi16(bytes(at), 7)) as u32);
+        half(0) | half(32) << 32
+    })
 }
 
 fn read_grid(mut input: impl BufRead) -> Option<Vec<Row>> {
@@ -168,16 +181,19 @@ fn read_grid(mut input: impl BufRead) -> Option<Vec<Row>> {
     let n = n.parse().ok().filter(|n| (1..=MAX_N).contains(n))?;
 
     let mut grid = Vec::with_capacity(n);
-    let mut line = [b'0'; 64 * WORDS];
+    let mut line = vec![0; n];
     for _ in 0..n {
         while input.fill_buf().ok()?.first()?.is_ascii_whitespace() {
             input.consume(1);
         }
-        input.read_exact(&mut line[..n]).ok()?;
-        if !line[n - 1].is_ascii_digit() {
-            return None;
+        // Only a row that spans two reads is copied.
+        if let Some(digits) = input.fill_buf().ok()?.get(..n) {
+            grid.push(pack(digits)?);
+            input.consume(n);
+        } else {
+            input.read_exact(&mut line).ok()?;
+            grid.push(pack(&line)?);
         }
-        grid.push(pack(&line));
     }
     Some(grid)
 }

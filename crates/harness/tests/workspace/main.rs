@@ -76,12 +76,12 @@ fn every_solution_agrees_with_its_oracle() {
     judge(&["stress", "--seed", "1", "--inputs", "200"]).exits(0);
 }
 
-#[test]
-fn the_portable_path_of_boj_1780_agrees_too() {
-    let source = source_of("boj-1780");
+#[rstest]
+fn the_portable_path_agrees_too(#[values("boj-1780", "boj-3095")] problem: &str) {
+    let source = source_of(problem);
     let portable = source.replace(r#"is_x86_feature_detected!("avx2")"#, "false");
     assert_ne!(portable, source);
-    let sandbox = with_solution("boj-1780", &portable, "");
+    let sandbox = with_solution(problem, &portable, "");
     expect(
         &sandbox.first(&["stress", "--seed", "1", "--inputs", "100"]),
         "AC",
