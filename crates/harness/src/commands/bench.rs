@@ -8,7 +8,7 @@ use super::{Invocation, Session, conclude};
 use crate::bench::{FLOOR, measure};
 use crate::build::Overflow;
 use crate::oracle::{Oracle, Recipe};
-use crate::process::{Limits, Worker};
+use crate::process::Limits;
 use crate::report::bench::{CaseResult, ProblemResult};
 use crate::report::{self, Progress};
 use crate::text;
@@ -98,22 +98,19 @@ fn bench(
         Vec::new()
     };
     let progress = Progress::new(problem.name.as_str(), worst.len() + stored.len());
-    let time = |worker: &mut Worker, name: String, test: Test| CaseResult {
+    let mut track = worker.pinned()?;
+    let mut time = |name: String, test: Test| CaseResult {
         name,
         output_judged: rig.judges_output(&test),
-        heat: progress.step(measure(&rig, worker, &test, &floor, rival.as_ref())),
+        heat: progress.step(measure(&rig, &mut track, &test, &floor, rival.as_ref())),
     };
     let mut results = Vec::new();
     for (name, oracle) in worst.into_iter().zip(oracle.iter().cycle()) {
         let test = oracle.test(worker, &Recipe::Worst(name.clone()))?;
-        results.push(time(worker, name, test));
+        results.push(time(name, test));
     }
     for case in stored {
-        results.push(time(
-            worker,
-            case.name.to_string(),
-            problem.cases.read(&case)?,
-        ));
+        results.push(time(case.name.to_string(), problem.cases.read(&case)?));
     }
     Ok((rig.limits, results))
 }

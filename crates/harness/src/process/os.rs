@@ -159,7 +159,7 @@ pub(super) fn signal_name(signal: c_int) -> String {
 }
 
 pub(crate) use platform::end_with_parent;
-pub(super) use platform::{adopt_orphans, children, resident_kib};
+pub(super) use platform::{adopt_orphans, children, pin, resident_kib};
 
 #[cfg(target_os = "linux")]
 mod platform {
@@ -184,6 +184,18 @@ mod platform {
         unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) };
     }
 
+    /// Keeps a process, and its children to come, on the core that this thread is on.
+    pub(crate) fn pin(pid: pid_t) {
+        // SAFETY: an empty set is all zeros, `CPU_SET` checks its index, and the size is the set's.
+        unsafe {
+            if let Ok(core @ ..1024) = usize::try_from(libc::sched_getcpu()) {
+                let mut cores: libc::cpu_set_t = mem::zeroed();
+                libc::CPU_SET(core, &mut cores);
+                libc::sched_setaffinity(pid, size_of_val(&cores), &cores);
+            }
+        }
+    }
+
     fn status_field(pid: pid_t, field: &str) -> Option<u64> {
         let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
         let value = status.lines().find_map(|line| line.strip_prefix(field))?;
@@ -203,7 +215,7 @@ mod platform {
     }
 }
 
-/// macOS cannot tie a child to its parent or adopt orphans. Process groups do that work alone.
+/// macOS cannot pin a process, tie it to its parent or adopt orphans. Process groups must do.
 #[cfg(target_os = "macos")]
 mod platform {
     use super::*;
@@ -211,6 +223,8 @@ mod platform {
     pub(crate) fn end_with_parent(_: &mut Command) {}
 
     pub(crate) fn adopt_orphans() {}
+
+    pub(crate) fn pin(_: pid_t) {}
 
     pub(crate) fn resident_kib(pid: pid_t) -> Option<u64> {
         // SAFETY: the structure is plain numbers, and is the one that this flavour fills.

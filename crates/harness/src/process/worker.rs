@@ -49,6 +49,17 @@ impl Worker {
         Ok(Self { folder, link: None })
     }
 
+    /// Another worker, whose jobs all run on one core. Cores differ in speed, and programs that
+    /// take turns would otherwise settle on a core each.
+    pub(crate) fn pinned(&self) -> Result<Self> {
+        let link = Link::start()?;
+        os::pin(link.process.id() as libc::pid_t);
+        Ok(Self {
+            link: Some(link),
+            ..Self::new(self.folder.join("pinned"))?
+        })
+    }
+
     /// A path in the scratch folder, with no file at it. A new file is quicker than a truncated
     /// one, which some file systems flush on closing.
     pub(crate) fn fresh_file(&self, name: &str) -> PathBuf {
@@ -77,7 +88,7 @@ impl Worker {
         ensure!(!is_interrupted(), "interrupted");
         let mut link = match self.link.take() {
             Some(link) => link,
-            None => Link::start().context("cannot start a supervisor")?,
+            None => Link::start()?,
         };
         // On an error the link is dropped, which ends the job.
         let reply = link.ask(job)?;
@@ -149,7 +160,8 @@ impl Link {
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            .spawn()?;
+            .spawn()
+            .context("cannot start a supervisor")?;
         Ok(Self {
             process,
             socket: BufReader::new(ours),
