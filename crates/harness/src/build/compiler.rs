@@ -1,11 +1,12 @@
 //! Which rustc compiles a source.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use super::{Store, rustup};
 use crate::process::{Ending, Worker};
 
 #[derive(Clone, Hash)]
@@ -16,17 +17,28 @@ pub(super) struct Compiler {
 }
 
 impl Compiler {
-    /// Asks a compiler who it is. Rustup answers for the toolchain that applies in `root`.
-    pub(super) fn probe(worker: &mut Worker, path: &Path, root: &Path) -> Result<Self> {
-        let answer = worker.capture(path, vec!["-vV".into()], root, b"", Duration::from_secs(60));
-        let answer = answer.context("no compiler; install Rust, or name one with --rustc PATH")?;
-        let identity = String::from_utf8_lossy(&answer.stdout).into_owned();
-        ensure!(
-            answer.ending == Ending::Exit(0) && identity.starts_with("rustc "),
-            "{} does not answer `-vV` as rustc does; name a compiler with --rustc PATH\n{}",
-            path.display(),
-            answer.stderr
-        );
+    /// The compiler at `path`. If that is rustup, the toolchain that applies in `root`.
+    pub(super) fn identify(
+        worker: &mut Worker,
+        store: &Store,
+        path: &Path,
+        root: &Path,
+    ) -> Result<Self> {
+        // Asking through rustup costs as much as 25 small cases, so its answer is kept.
+        let record = rustup::state(path, root).map(|state| store.identity(state));
+        let identity = match record
+            .as_ref()
+            .and_then(|record| fs::read_to_string(record).ok())
+        {
+            Some(identity) => identity,
+            None => {
+                let identity = ask(worker, path, root)?;
+                if let Some(record) = record {
+                    fs::rename(worker.write("identity", identity.as_bytes())?, record)?;
+                }
+                identity
+            }
+        };
         Ok(Self {
             path: path.to_owned(),
             identity,
@@ -39,20 +51,15 @@ impl Compiler {
     }
 }
 
-/// Whether a version or a toolchain's name, such as `1.73.0-x86_64-…`, is of that `major.minor`.
-pub(super) fn is_release(name: &str, release: &str) -> bool {
-    name.strip_prefix(release)
-        .is_some_and(|rest| rest.starts_with(['.', '-']))
-}
-
-/// The rustc of that release, if rustup has it. Its folder is read, so nothing gets installed.
-pub(super) fn installed(release: &str) -> Option<PathBuf> {
-    let home = env::var_os("RUSTUP_HOME").map(PathBuf::from);
-    let home = home.or_else(|| Some(env::home_dir()?.join(".rustup")))?;
-    let toolchains = fs::read_dir(home.join("toolchains")).ok()?.flatten();
-    toolchains
-        .filter(|toolchain| is_release(&toolchain.file_name().to_string_lossy(), release))
-        .map(|toolchain| toolchain.path().join("bin/rustc"))
-        .filter(|rustc| rustc.is_file())
-        .max()
+fn ask(worker: &mut Worker, path: &Path, root: &Path) -> Result<String> {
+    let answer = worker.capture(path, vec!["-vV".into()], root, b"", Duration::from_secs(60));
+    let answer = answer.context("no compiler; install Rust, or name one with --rustc PATH")?;
+    let identity = String::from_utf8_lossy(&answer.stdout).into_owned();
+    ensure!(
+        answer.ending == Ending::Exit(0) && identity.starts_with("rustc "),
+        "{} does not answer `-vV` as rustc does; name a compiler with --rustc PATH\n{}",
+        path.display(),
+        answer.stderr
+    );
+    Ok(identity)
 }

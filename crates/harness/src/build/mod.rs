@@ -3,6 +3,7 @@
 mod cargo;
 mod compiler;
 mod paste;
+mod rustup;
 mod store;
 
 use std::collections::HashMap;
@@ -115,20 +116,25 @@ impl Builder {
     ) -> Option<(&'static str, String)> {
         let release = site.rust.filter(|_| self.chosen.is_none())?;
         let ours = self.site_compiler(worker, site).ok()?.version().to_owned();
-        (!compiler::is_release(&ours, release)).then_some((release, ours))
+        (!rustup::is_release(&ours, release)).then_some((release, ours))
     }
 
     fn site_compiler(&self, worker: &mut Worker, site: &Site) -> Result<Compiler, Halt> {
         let path = self
             .chosen
             .clone()
-            .or_else(|| compiler::installed(site.rust?));
+            .or_else(|| rustup::installed(site.rust?));
         self.compiler(worker, &path.unwrap_or_else(|| DEFAULT_RUSTC.into()))
     }
 
     fn compiler(&self, worker: &mut Worker, path: &Path) -> Result<Compiler, Halt> {
         self.compilers.get(path, || {
-            Ok(Compiler::probe(worker, path, self.workspace.root())?)
+            Ok(Compiler::identify(
+                worker,
+                &self.store,
+                path,
+                self.workspace.root(),
+            )?)
         })
     }
 

@@ -17,8 +17,8 @@ pub(crate) const STORE: &str = "target/judge";
 /// The cache keeps this many binaries for each problem, and `SPARE_BINARIES` more.
 const BINARIES_PER_PROBLEM: usize = 4;
 const SPARE_BINARIES: usize = 8;
-/// Builds of a site's crates that are kept: one for each compiler in use.
-const CRATE_BUILDS: usize = 3;
+/// For how many compilers the cache keeps the identity and a build of a site's crates.
+const COMPILERS: usize = 3;
 
 pub(crate) struct Store {
     workspace: Workspace,
@@ -31,10 +31,12 @@ impl Store {
     pub(crate) fn open(workspace: &Workspace) -> Result<Self> {
         let folder = workspace.path(STORE);
         let open = || -> Result<Self> {
-            fs::create_dir_all(folder.join("bin"))?;
+            for shelf in ["bin", "compilers", "tmp"] {
+                fs::create_dir_all(folder.join(shelf))?;
+            }
             let lock = File::create(folder.join("lock"))?;
             lock.lock_shared()?;
-            fs::create_dir_all(folder.join("tmp"))?;
+
             let scratch = tempfile::tempdir_in(folder.join("tmp"))?.keep();
             Ok(Self {
                 workspace: workspace.clone(),
@@ -58,6 +60,11 @@ impl Store {
     /// The cache's place for a cargo project that builds a site's crates.
     pub(super) fn crate_build(&self, inputs: impl Hash) -> PathBuf {
         self.entry("crates", inputs)
+    }
+
+    /// The cache's place for what `rustc -vV` prints while rustup is in this state.
+    pub(super) fn identity(&self, state: impl Hash) -> PathBuf {
+        self.entry("compilers", state)
     }
 
     pub(super) fn oracle_build(&self) -> PathBuf {
@@ -97,7 +104,8 @@ impl Drop for Store {
         let _ = fs::remove_dir_all(&self.scratch);
         if self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
             self.prune("tmp", 0);
-            self.prune("crates", CRATE_BUILDS);
+            self.prune("crates", COMPILERS);
+            self.prune("compilers", COMPILERS);
             if let Ok(problems) = fs::read_dir(self.workspace.path("crates")) {
                 self.prune(
                     "bin",

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -46,8 +47,7 @@ impl Supervisor {
         match job.streams {
             Streams::Joined(interactor) => self.converse(job.launch, interactor),
             Streams::Files { stdin, stdout } => {
-                let mut child =
-                    Child::start(job.launch, File::open(stdin)?, File::create(stdout)?)?;
+                let mut child = Child::start(job.launch, File::open(stdin)?, writing(&stdout)?)?;
                 loop {
                     if let Some((ending, usage)) = child.end {
                         return Ok(Outcome {
@@ -153,7 +153,7 @@ impl Child {
         command
             .stdin(stdin)
             .stdout(stdout)
-            .stderr(File::create(launch.stderr)?);
+            .stderr(writing(&launch.stderr)?);
         let time_allowed = match launch.role {
             Role::Solution(limits) => {
                 command.env_clear();
@@ -236,6 +236,11 @@ impl Drop for Child {
             os::kill(-self.pid);
         }
     }
+}
+
+/// Opens a file that the worker has emptied.
+fn writing(path: &Path) -> io::Result<File> {
+    File::options().write(true).open(path)
 }
 
 /// Reads a pipe whose reader has ended, so that its writer never blocks.

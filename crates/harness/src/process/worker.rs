@@ -60,17 +60,24 @@ impl Worker {
         })
     }
 
-    /// A path in the scratch folder, with no file at it. A new file is quicker than a truncated
-    /// one, which some file systems flush on closing.
-    pub(crate) fn fresh_file(&self, name: &str) -> PathBuf {
-        let path = self.folder.join(name);
-        let _ = fs::remove_file(&path);
-        path
-    }
-
+    /// A scratch file with these bytes. It is written over, since making a file costs as much as
+    /// a tenth of a small case.
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let path = self.fresh_file(name);
-        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        let path = self.folder.join(name);
+        let write = || {
+            let mut file = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path)?;
+            file.write_all(bytes)?;
+            // Some file systems flush a file that is truncated first and written then.
+            match file.metadata()?.len() > bytes.len() as u64 {
+                true => file.set_len(bytes.len() as u64),
+                false => Ok(()),
+            }
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
 
@@ -105,12 +112,8 @@ impl Worker {
         input: &[u8],
         time: Duration,
     ) -> Result<Captured> {
-        let stdin = if input.is_empty() {
-            "/dev/null".into()
-        } else {
-            self.write("tool.in", input)?
-        };
-        let (stdout, stderr) = (self.fresh_file("tool.out"), self.fresh_file("tool.err"));
+        let stdin = self.write("tool.in", input)?;
+        let (stdout, stderr) = (self.write("tool.out", b"")?, self.write("tool.err", b"")?);
         let outcome = self.run(&Job {
             launch: Launch {
                 program: program.to_owned(),

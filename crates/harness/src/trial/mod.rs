@@ -173,9 +173,9 @@ impl Rig {
     ) -> Result<Trial> {
         let files = Files {
             input: worker.write("input", &test.input)?,
-            output: worker.fresh_file("output"),
-            stderr: worker.fresh_file("stderr"),
-            interactor_stderr: worker.fresh_file("interactor.err"),
+            output: worker.write("output", b"")?,
+            stderr: worker.write("stderr", b"")?,
+            interactor_stderr: worker.write("interactor.err", b"")?,
         };
         let outcome = self.run(worker, solution, test, &files)?;
         let Ruling {
@@ -223,16 +223,13 @@ impl Rig {
                 stdin: files.input.clone(),
                 stdout: files.output.clone(),
             },
-            Some(interactor) => {
-                fs::write(&files.output, "")?;
-                Streams::Joined(Launch {
-                    program: interactor.path.clone(),
-                    args: referee_args(worker, test, files)?,
-                    folder: folder.clone(),
-                    stderr: files.interactor_stderr.clone(),
-                    role: Role::Tool(REFEREE_TIME),
-                })
-            }
+            Some(interactor) => Streams::Joined(Launch {
+                program: interactor.path.clone(),
+                args: referee_args(worker, test, files)?,
+                folder: folder.clone(),
+                stderr: files.interactor_stderr.clone(),
+                role: Role::Tool(REFEREE_TIME),
+            }),
         };
         let launch = Launch {
             program: solution.binary.clone(),

@@ -117,6 +117,27 @@ fn the_sites_compiler_is_taken_from_rustup() {
 }
 
 #[test]
+fn a_change_of_rustups_default_is_a_new_compiler() {
+    let sandbox = Sandbox::with(ECHO, "");
+    logging_rustc(&sandbox, "real");
+    let proxy =
+        r#"[ "$1" = -vV ] && exec cat "$RUSTUP_HOME/settings.toml"; exec "$RUSTUP_HOME/real" "$@""#;
+    sandbox.script("rustup", proxy);
+    std::os::unix::fs::symlink("rustup", sandbox.root.join("rustc")).unwrap();
+    for (version, builds) in [
+        ("rustc 1", 1),
+        ("rustc 1", 1),
+        ("rustc 2", 2),
+        ("rustc 1", 2),
+    ] {
+        sandbox.write("settings.toml", version);
+        let mut check = sandbox.command(&["check", "--rustc", "./rustc"]);
+        said(check.env("RUSTUP_HOME", &sandbox.root), b"").exits(0);
+        assert_eq!(sandbox.read("builds").lines().count(), builds);
+    }
+}
+
+#[test]
 fn a_missing_compiler_is_not_the_solutions_fault() {
     let problem = Sandbox::with(ECHO, "").first(&["check", "--rustc", "/no/such/rustc"]);
     expect(&problem, "ERROR", "/no/such/rustc");
