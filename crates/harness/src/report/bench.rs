@@ -176,13 +176,6 @@ fn bar(share: f64) -> String {
 
 pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
     #[derive(Serialize)]
-    struct Problem<'a> {
-        name: &'a Name,
-        verdict: Verdict,
-        message: Option<String>,
-        cases: Vec<Case<'a>>,
-    }
-    #[derive(Serialize)]
     struct Case<'a> {
         name: &'a str,
         verdict: Verdict,
@@ -194,7 +187,7 @@ pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
         memory_kib: Option<u64>,
     }
     let cpu_ms = |timing: &Timing| json::millis(timing.cpu);
-    let problems = results.iter().map(|result| Problem {
+    let problems = results.iter().map(|result| json::WithCases {
         name: &result.name,
         verdict: result.verdict(),
         message: result.message(),

@@ -185,13 +185,6 @@ pub(crate) fn warn_of_close_call(subject: &str, trial: &Trial, limits: Limits) {
 
 pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
     #[derive(Serialize)]
-    struct Problem<'a> {
-        name: &'a Name,
-        verdict: Verdict,
-        message: Option<String>,
-        cases: Vec<Case<'a>>,
-    }
-    #[derive(Serialize)]
     struct Case<'a> {
         name: &'a CaseName,
         verdict: Verdict,
@@ -200,7 +193,7 @@ pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
         memory_kib: u64,
         message: Option<&'a str>,
     }
-    let problems = results.iter().map(|result| Problem {
+    let problems = results.iter().map(|result| json::WithCases {
         name: &result.name,
         verdict: result.verdict(),
         message: result.message(),

@@ -4,7 +4,19 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::verdict::Verdict;
+use crate::workspace::Name;
+
 const VERSION: u32 = 1;
+
+/// A problem of `check` or `bench`.
+#[derive(Serialize)]
+pub(super) struct WithCases<'a, Case> {
+    pub(super) name: &'a Name,
+    pub(super) verdict: Verdict,
+    pub(super) message: Option<String>,
+    pub(super) cases: Vec<Case>,
+}
 
 /// Prints `version`, the fields of `header`, `problems`, and `message` if there is one.
 pub(crate) fn print<P: Serialize>(
