@@ -6,7 +6,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 use std::time::Duration;
-use std::{io, mem, ptr};
+use std::{io, mem};
 
 use libc::{c_int, pid_t};
 
@@ -84,15 +84,6 @@ pub(super) fn confine(command: &mut Command, role: Role) {
         };
         limit(libc::RLIMIT_FSIZE, Limits::OUTPUT_MIB * MIB);
         limit(libc::RLIMIT_STACK, limits.stack_kib * 1024);
-        // This timer outlives `exec`. It counts in ticks, so it is set a little past the limit.
-        let cpu = limits.cpu + limits.cpu / 20 + Duration::from_millis(10);
-        let time = |tv_sec, tv_usec| libc::timeval { tv_sec, tv_usec };
-        let timer = libc::itimerval {
-            it_interval: time(0, 0),
-            it_value: time(cpu.as_secs() as _, cpu.subsec_micros() as _),
-        };
-        // SAFETY: `timer` is valid, and the old value may be null.
-        unsafe { libc::setitimer(libc::ITIMER_PROF, &timer, ptr::null_mut()) };
         Ok(())
     };
     // SAFETY: `prepare` makes plain system calls. It takes no lock and allocates nothing.
@@ -159,7 +150,7 @@ pub(super) fn signal_name(signal: c_int) -> String {
 }
 
 pub(crate) use platform::end_with_parent;
-pub(super) use platform::{adopt_orphans, children, pin, resident_kib};
+pub(super) use platform::{adopt_orphans, children, cpu_time, pin, resident_kib};
 
 #[cfg(target_os = "linux")]
 mod platform {
@@ -202,6 +193,18 @@ mod platform {
         value.split_whitespace().next()?.parse().ok()
     }
 
+    /// From the process's own clock. A timer signal would be charged by the tick, which on a
+    /// busy core is far too much.
+    pub(crate) fn cpu_time(pid: pid_t) -> Option<Duration> {
+        // SAFETY: both calls get valid pointers to plain numbers.
+        unsafe {
+            let (mut clock, mut time) = (0, mem::zeroed::<libc::timespec>());
+            let is_read = libc::clock_getcpuclockid(pid, &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0;
+            is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+        }
+    }
+
     pub(crate) fn resident_kib(pid: pid_t) -> Option<u64> {
         status_field(pid, "VmRSS:")
     }
@@ -225,6 +228,11 @@ mod platform {
     pub(crate) fn adopt_orphans() {}
 
     pub(crate) fn pin(_: pid_t) {}
+
+    /// The wall clock stops a solution here, and its CPU time is judged once it has ended.
+    pub(crate) fn cpu_time(_: pid_t) -> Option<Duration> {
+        None
+    }
 
     pub(crate) fn resident_kib(pid: pid_t) -> Option<u64> {
         // SAFETY: the structure is plain numbers, and is the one that this flavour fills.

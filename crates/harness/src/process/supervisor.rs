@@ -16,7 +16,7 @@ use super::{Ending, Interaction, Job, Launch, Limit, Outcome, Role, Streams, Usa
 
 /// The argument that makes `judge` a supervisor.
 pub(crate) const SUPERVISE: &str = "--supervise";
-/// How often a running child's memory and wall time are looked at. An exit is noticed at once.
+/// How often a running child's time and memory are looked at. An exit is noticed at once.
 const TICK: Duration = Duration::from_millis(10);
 /// How long an interactor has to reject a crashed solution before it learns of the crash.
 const GRACE: Duration = Duration::from_millis(300);
@@ -194,6 +194,7 @@ impl Child {
 
     fn enforce(&mut self) {
         let over = match self.role {
+            Role::Solution(limits) if os::cpu_time(self.pid) > Some(limits.cpu) => Limit::Cpu,
             _ if Instant::now() > self.deadline => Limit::Wall,
             Role::Solution(limits) if os::resident_kib(self.pid) > Some(limits.memory_kib) => {
                 Limit::Memory
@@ -216,9 +217,7 @@ impl Child {
         let over = match self.role {
             _ if signal == Some(libc::SIGXFSZ) => Some(Limit::Output),
             Role::Solution(limits) if usage.memory_kib > limits.memory_kib => Some(Limit::Memory),
-            Role::Solution(limits) if usage.cpu > limits.cpu || signal == Some(libc::SIGPROF) => {
-                Some(Limit::Cpu)
-            }
+            Role::Solution(limits) if usage.cpu > limits.cpu => Some(Limit::Cpu),
             _ => self.stopped_at,
         };
         let ending = match (over, signal) {
