@@ -28,8 +28,8 @@ impl Comparer {
             return None;
         }
         let end = Mismatch {
-            expected: expected.len(),
-            got: got.len(),
+            expected: end_of(expected),
+            got: end_of(got),
         };
         let equal = |a: &[u8], b: &[u8]| a == b;
         match self {
@@ -42,6 +42,13 @@ impl Comparer {
             }
         }
     }
+}
+
+/// Where a line would start after the last that is not blank.
+fn end_of(text: &[u8]) -> usize {
+    let filled = text.trim_ascii_end().len();
+    let newline = text[filled..].iter().position(|&byte| byte == b'\n');
+    newline.map_or(text.len(), |newline| filled + newline + 1)
 }
 
 fn pieces(text: &[u8], is_gap: fn(&u8) -> bool) -> impl Iterator<Item = Piece<'_>> {

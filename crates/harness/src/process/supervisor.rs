@@ -18,7 +18,7 @@ use super::{Ending, Interaction, Job, Launch, Limit, Outcome, Role, Streams, Usa
 pub(crate) const SUPERVISE: &str = "--supervise";
 /// How often a running child's time and memory are looked at. An exit is noticed at once.
 const TICK: Duration = Duration::from_millis(10);
-/// How long an interactor has to reject a crashed solution before it learns of the crash.
+/// How long an interactor has, from reading the last of a crashed solution's output, to reject it.
 const GRACE: Duration = Duration::from_millis(300);
 
 /// Serves jobs from the socket on stdin, until it closes.
@@ -85,9 +85,15 @@ impl Supervisor {
 
         drain(questions);
         let crashed = matches!(ending, Ending::Exit(1..) | Ending::Signal(_));
-        let since = Instant::now();
-        while crashed && judge.end.is_none() && since.elapsed() < GRACE {
+        let mut all_read = Instant::now();
+        while crashed && judge.end.is_none() && all_read.elapsed() < GRACE {
             self.tend(&mut [&mut judge])?;
+            if replies
+                .iter()
+                .any(|pipe| os::poll([pipe.as_fd()], Duration::ZERO) == [true])
+            {
+                all_read = Instant::now();
+            }
         }
         let unprompted = judge.end.is_some();
         drop(to_interactor);

@@ -10,6 +10,10 @@ pub(crate) fn visible(text: impl AsRef<[u8]>) -> String {
             let _ = match character {
                 '\t' | '\r' | '\n' => write!(shown, "{}", character.escape_debug()),
                 '\0'..='\x1f' | '\x7f' => write!(shown, "\\x{:02x}", character as u8),
+                // Hangul fillers count as letters, but show as nothing.
+                '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => {
+                    write!(shown, "{}", character.escape_unicode())
+                }
                 _ if character.is_ascii() || character.is_alphabetic() => {
                     shown.write_char(character)
                 }
@@ -57,6 +61,7 @@ mod tests {
     #[case("종이 \"a\\b\" é", "종이 \"a\\b\" é")]
     #[case("\x1b[2J\0\r\t", r"\x1b[2J\x00\r\t")]
     #[case("\u{feff}\u{a0}\u{202e}\u{9b}", r"\u{feff}\u{a0}\u{202e}\u{9b}")]
+    #[case("\u{3164}", r"\u{3164}")]
     #[case("  ::error::x", "\"  ::error::x\"")]
     #[case("a ##[error]x", r"a ##\[error]x")]
     fn shows_what_is_hidden(#[case] text: &str, #[case] shown: &str) {

@@ -9,6 +9,8 @@ const STREAM_LINES: usize = 10;
 const STDERR_LINES: usize = 5;
 /// With the label before it, a line of data fits 80 columns.
 const DATA_WIDTH: usize = 68;
+/// The columns of a line that are kept in view from its first difference on.
+const ROOM_TO_DIFFER: usize = 16;
 const MESSAGE_WIDTH: usize = 400;
 
 /// A message after `head`, with its further lines indented and cut to a screen.
@@ -60,20 +62,15 @@ pub(super) fn screen(subject: &str, trial: &Trial) -> String {
     };
 
     text += &field("input", or_empty(start(&evidence.input)));
-    if whole {
-        text += &field("output", or_empty(start(&evidence.output)));
-    } else if evidence.difference.is_none() {
-        text += &field("output", start(&evidence.output));
+    match &evidence.output {
+        Some(output) if whole => text += &field("output", or_empty(start(output))),
+        Some(output) if evidence.difference.is_none() => text += &field("output", start(output)),
+        _ => {}
     }
     text.extend(evidence.difference.as_ref().map(difference));
-    text + &field(
-        "stderr",
-        if whole {
-            all(&evidence.stderr)
-        } else {
-            tail(&evidence.stderr)
-        },
-    )
+    let end = |stream| if whole { all(stream) } else { tail(stream) };
+    text + &field("stderr", end(&evidence.stderr))
+        + &field("referee", evidence.interactor.iter().flat_map(end))
 }
 
 pub(super) fn difference(Difference { expected, got }: &Difference) -> String {
@@ -90,10 +87,16 @@ fn neighbourhood(side: &Neighbourhood, digits: Option<usize>) -> Vec<String> {
         None => aside("end of output"),
         Some(line) if line.is_empty() => aside("empty line"),
         Some(line) => {
-            let shown = if side.skipped > 0 {
-                format!("…{}", cut(line, width - 1))
-            } else {
-                cut(line, width)
+            // A long line scrolls until its difference is in view.
+            let starts_a_character =
+                |&from: &usize| line.get(from).is_none_or(|byte| byte & 0xc0 != 0x80);
+            let lead = |from: usize| visible(&line[from..side.column]).chars().count();
+            let scroll = (1..=side.column)
+                .filter(starts_a_character)
+                .find(|&from| lead(from) <= width / 2);
+            let shown = match scroll.filter(|_| lead(0) + ROOM_TO_DIFFER > width) {
+                Some(from) => format!("…{}", cut(&line[from..], width - 1)),
+                None => cut(line, width),
             };
             let kept = shown.trim_end_matches(' ');
             kept.to_owned() + &r"\x20".repeat(shown.len() - kept.len())

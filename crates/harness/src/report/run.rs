@@ -22,7 +22,11 @@ pub(crate) fn halt(halt: &Halt) -> Status {
 /// `judged` says whether anything looked at the output. Without that, a clean run is not an `AC`.
 pub(crate) fn trial(trial: &Trial, limits: Limits, judged: bool) -> Result<()> {
     if let Some(evidence) = &trial.evidence {
-        let (output, stderr) = (&evidence.output.bytes, &evidence.stderr.bytes);
+        let output = evidence
+            .output
+            .as_ref()
+            .map_or(&[][..], |output| &output.bytes);
+        let stderr = &evidence.stderr.bytes;
         super::raw(output)?;
         let is_open = |stream: &[u8]| stream.last().is_some_and(|&last| last != b'\n');
         let line_end = |needed: bool| if needed { &b"\n"[..] } else { b"" };

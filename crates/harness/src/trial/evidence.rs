@@ -6,10 +6,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::build::LONE_FILE;
+use crate::text::MIB;
+
 /// The bytes of a stream that are kept for one screen.
 const SCREEN_BYTES: u64 = 2048;
-/// The bytes of a line that are kept before a difference, and in all.
-const LEAD_BYTES: usize = 32;
+/// How far back from the end of stderr a panic is looked for.
+const PANIC_BYTES: u64 = MIB;
+/// The bytes of a line that are kept on each side of a difference.
 const LINE_BYTES: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,11 +24,20 @@ pub(crate) enum Detail {
     Whole,
 }
 
+impl Detail {
+    fn keeps(self, bytes: u64) -> u64 {
+        if self == Self::Whole { u64::MAX } else { bytes }
+    }
+}
+
 pub(crate) struct Evidence {
     pub(crate) detail: Detail,
     pub(crate) input: Excerpt,
-    pub(crate) output: Excerpt,
+    /// `None` where it went to an interactor.
+    pub(crate) output: Option<Excerpt>,
     pub(crate) stderr: Excerpt,
+    /// The interactor's stderr.
+    pub(crate) interactor: Option<Excerpt>,
     pub(crate) difference: Option<Difference>,
 }
 
@@ -37,21 +50,49 @@ pub(crate) struct Excerpt {
 
 impl Excerpt {
     pub(super) fn head(path: &Path, detail: Detail) -> Result<Self> {
-        Self::read(path, detail, |_, _| 0)
+        Self::read(path, detail.keeps(SCREEN_BYTES), |_, _| 0)
     }
 
     pub(super) fn tail(path: &Path, detail: Detail) -> Result<Self> {
-        Self::read(path, detail, u64::saturating_sub)
+        Self::read(path, detail.keeps(SCREEN_BYTES), u64::saturating_sub)
     }
 
-    fn read(path: &Path, detail: Detail, start: fn(u64, u64) -> u64) -> Result<Self> {
+    /// The end of a solution's stderr, and its last panic as one line, both with the real path.
+    pub(super) fn of_stderr(
+        path: &Path,
+        detail: Detail,
+        label: &str,
+    ) -> Result<(Self, Option<String>)> {
+        const PANICKED: &[u8] = b"panicked at ";
+        let Self { mut bytes, size } =
+            Self::read(path, detail.keeps(PANIC_BYTES), u64::saturating_sub)?;
+        let panic = bytes
+            .windows(PANICKED.len())
+            .rposition(|window| window == PANICKED)
+            .map(|at| {
+                let file = at + PANICKED.len();
+                if bytes[file..].starts_with(format!("{LONE_FILE}:").as_bytes()) {
+                    bytes.splice(file..file + LONE_FILE.len(), label.bytes());
+                }
+                let text = String::from_utf8_lossy(&bytes[at..]);
+                format!(
+                    "{:.300}",
+                    text.lines().take(2).collect::<Vec<_>>().join(" ")
+                )
+            });
+        let start = (bytes.len() as u64).saturating_sub(detail.keeps(SCREEN_BYTES));
+        Ok((
+            Self {
+                bytes: bytes.split_off(start as usize),
+                size,
+            },
+            panic,
+        ))
+    }
+
+    fn read(path: &Path, kept: u64, start: fn(u64, u64) -> u64) -> Result<Self> {
         let mut file = File::open(path)?;
         let size = file.metadata()?.len();
-        let kept = if detail == Detail::Whole {
-            size
-        } else {
-            SCREEN_BYTES
-        };
         file.seek(SeekFrom::Start(start(size, kept)))?;
         let mut bytes = Vec::new();
         file.take(kept).read_to_end(&mut bytes)?;
@@ -69,10 +110,10 @@ pub(crate) struct Neighbourhood {
     /// Counts from 1.
     pub(crate) number: usize,
     pub(crate) before: Option<Vec<u8>>,
-    /// `None` where the text has ended.
+    /// The part of the line that is near the difference. `None` where the text has ended.
     pub(crate) line: Option<Vec<u8>>,
-    /// The bytes that were dropped from the start of a long line.
-    pub(crate) skipped: usize,
+    /// Where in `line` the difference is.
+    pub(crate) column: usize,
     pub(crate) after: Option<Vec<u8>>,
 }
 
@@ -83,20 +124,12 @@ impl Neighbourhood {
             .iter()
             .rposition(is_newline)
             .map_or(0, |newline| newline + 1);
-        let mut skipped = 0;
-        if at - start > 2 * LEAD_BYTES {
-            let is_inside_a_character = |byte: &&u8| **byte & 0xc0 == 0x80;
-            let lead = &text[at - LEAD_BYTES..at];
-            skipped =
-                at - start - LEAD_BYTES + lead.iter().take_while(is_inside_a_character).count();
-        }
+        let column = (at - start).min(LINE_BYTES);
         let keep = |line: &[u8]| {
             let line = line.strip_suffix(b"\n").unwrap_or(line);
-            line[..line.len().min(LINE_BYTES)].to_vec()
+            line[..line.len().min(2 * LINE_BYTES)].to_vec()
         };
-        let mut onward = text[start + skipped..]
-            .split_inclusive(is_newline)
-            .map(keep);
+        let mut onward = text[at - column..].split_inclusive(is_newline).map(keep);
         Self {
             number: 1 + text[..start].iter().filter(|byte| is_newline(byte)).count(),
             before: text[..start]
@@ -104,7 +137,7 @@ impl Neighbourhood {
                 .next_back()
                 .map(keep),
             line: onward.next(),
-            skipped,
+            column,
             after: onward.next(),
         }
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::build::{Builder, LONE_FILE, Overflow, Solution};
+use crate::build::{Builder, Overflow, Solution};
 use crate::process::{Ending, Job, Launch, Limits, Outcome, Role, Streams, Usage, Worker};
 use crate::verdict::{Halt, Verdict};
 use crate::workspace::{Problem, Program};
@@ -186,18 +186,24 @@ impl Rig {
 
         let mut evidence = None;
         if verdict != Verdict::Accepted || detail == Detail::Whole {
-            let mut stderr = Excerpt::tail(&files.stderr, detail)?;
-            let panic = locate_panic(&mut stderr, &solution.label);
-            if let (Verdict::RuntimeError, Some(message), Some(panic)) =
-                (verdict, &mut message, panic)
-            {
-                *message = format!("{panic} ({})", outcome.ending);
+            let (stderr, panic) = Excerpt::of_stderr(&files.stderr, detail, &solution.label)?;
+            if let (Verdict::RuntimeError, Some(panic)) = (verdict, panic) {
+                message = Some(format!("{panic} ({})", outcome.ending));
             }
+            // Where the interactor gave the verdict, its stderr is the message already.
+            let was_overruled = verdict.is_limit() || verdict == Verdict::RuntimeError;
+            let interactor = (self.interactor.is_some() && was_overruled)
+                .then(|| Excerpt::tail(&files.interactor_stderr, detail));
+            let output = self
+                .interactor
+                .is_none()
+                .then(|| Excerpt::head(&files.output, detail));
             evidence = Some(Box::new(Evidence {
                 detail,
                 input: Excerpt::head(&files.input, detail)?,
-                output: Excerpt::head(&files.output, detail)?,
+                output: output.transpose()?,
                 stderr,
+                interactor: interactor.transpose()?,
                 difference,
             }));
         }
@@ -253,7 +259,7 @@ impl Rig {
             let answer = test
                 .answer
                 .as_deref()
-                .filter(|_| self.problem.settings.needs_answers());
+                .filter(|answer| !answer.is_empty() || self.problem.settings.needs_answers());
             return Ok(Ruling::over(
                 limit,
                 self.limits,
@@ -277,7 +283,7 @@ impl Rig {
             return Ok(Ruling::crashed(outcome.ending));
         }
         match (&self.checker, &test.answer) {
-            (Some(checker), Some(_)) => {
+            (Some(checker), _) if self.judges_output(test) => {
                 let (args, folder) = (
                     referee_args(worker, test, files)?,
                     worker.empty_folder("cwd")?,
@@ -311,25 +317,4 @@ fn referee_args(worker: &Worker, test: &Test, files: &Files) -> Result<Vec<std::
         files.output.clone().into(),
         answer.into(),
     ])
-}
-
-/// Puts the real path into the last panic on stderr, and returns that panic as one line.
-fn locate_panic(stderr: &mut Excerpt, label: &str) -> Option<String> {
-    const PANICKED: &str = "panicked at ";
-    let at = stderr
-        .bytes
-        .windows(PANICKED.len())
-        .rposition(|bytes| bytes == PANICKED.as_bytes())?;
-    let file = at + PANICKED.len();
-    if stderr.bytes[file..].starts_with(format!("{LONE_FILE}:").as_bytes()) {
-        stderr
-            .bytes
-            .splice(file..file + LONE_FILE.len(), label.bytes());
-        stderr.size = stderr.size + label.len() as u64 - LONE_FILE.len() as u64;
-    }
-    let text = String::from_utf8_lossy(&stderr.bytes[at..]);
-    Some(format!(
-        "{:.300}",
-        text.lines().take(2).collect::<Vec<_>>().join(" ")
-    ))
 }

@@ -12,6 +12,7 @@ const TOLERANT: &str = "tolerance = 1e-6";
 #[case::other_layout(b"1\n2\n", b"1 2\n", "", "WA", "only the layout differs")]
 #[case::other_layout_as_tokens(b"1\n2\n", b"1 2\n", "compare = 'tokens'", "AC", "")]
 #[case::trailing_space_exactly(b"1\n", b"1 \n", "compare = 'exact'", "WA", "line 1")]
+#[case::missing_line(b"1\n2\n", b"1\n\n\n", "", "WA", "line 2")]
 #[case::leading_blank_line(b"1\n", b"\n1\n", "", "WA", "line 1")]
 #[case::answer_with_bom_and_crlf(b"\xef\xbb\xbf1\r\n", b"1\n", "compare = 'exact'", "AC", "")]
 #[case::answer_in_utf16(b"\xff\xfe1\0\r\0\n\0", b"1\n", "compare = 'exact'", "AC", "")]
@@ -87,4 +88,26 @@ fn one_wrong_line_in_a_million_is_shown_with_its_neighbours() {
         .prints("oops")
         .prints("v777778");
     assert!(said.stdout.lines().count() <= 24, "{}", said.stdout);
+}
+
+#[test]
+fn the_difference_is_in_view_wherever_it_is_in_a_line() {
+    let sandbox = Sandbox::with(ECHO, "");
+    for filler in ["a", "1\t", "가"] {
+        for count in [0, 20, 40, 55, 62, 64, 70, 300] {
+            let line = |mark| format!("0\n{0}{mark}{0}\n", filler.repeat(count));
+            sandbox.case("boj-1", "sample-1", line("Q"), line("Z"));
+            let said = sandbox.judge(&["check"]);
+            let marked: String = said
+                .stdout
+                .lines()
+                .filter(|line| line.contains("> 2"))
+                .collect();
+            assert!(
+                marked.contains('Q') && marked.contains('Z') && !marked.contains(r"\x"),
+                "{}",
+                said.stdout
+            );
+        }
+    }
 }

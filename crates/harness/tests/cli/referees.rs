@@ -63,6 +63,12 @@ const HEAR: &str = "let mut line = String::new(); std::io::stdin().read_line(&mu
     "WA",
     ""
 )]
+#[case::panics_before_a_slow_rejection(
+    "echo; sleep 1; read -r reply; exit 1",
+    r#"println!("2"); panic!();"#,
+    "WA",
+    ""
+)]
 #[case::spins_after_rejection(ASK, r#"println!("2"); loop {}"#, "WA", "got '2'")]
 #[case::panics_first(ASK, r#"panic!("mine");"#, "RE", "mine")]
 #[case::right_then_crashes(ASK, r#"print!("{line}"); panic!("late");"#, "RE", "late")]
@@ -96,6 +102,20 @@ fn an_interaction_blames_who_failed_first(
 }
 
 #[test]
+fn a_deadlock_shows_what_the_interactor_logged() {
+    let sandbox = Sandbox::with(HEAR, "interactor = 'talk.sh'\ntime_limit_ms = 50");
+    sandbox.script(
+        "testcases/boj-1/talk.sh",
+        "echo 'waiting for a guess' >&2; read -r guess",
+    );
+    sandbox
+        .judge(&["check"])
+        .exits(1)
+        .prints("TLE")
+        .prints("waiting for a guess");
+}
+
+#[test]
 fn a_checker_reads_what_the_interactor_wrote() {
     let sandbox = Sandbox::with(
         r#"println!("7");"#,
@@ -104,4 +124,5 @@ fn a_checker_reads_what_the_interactor_wrote() {
     sandbox.script("testcases/boj-1/talk.sh", r#"cat > "$2""#);
     sandbox.script("testcases/boj-1/check.sh", r#"cat "$2" >&2; exit 1"#);
     sandbox.gets("WA", "checker: 7");
+    sandbox.judge(&["run", "1"]).exits(1).notes("checker: 7");
 }

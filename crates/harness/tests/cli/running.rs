@@ -16,6 +16,12 @@ const FLOOD: &str =
 #[case::right_then_nonzero(r#"println!("1"); std::process::exit(3);"#, "", "RE", "code 3")]
 #[case::abort("std::process::abort();", "", "RE", "SIGABRT")]
 #[case::overflow(OVERFLOW, "", "RE", "crates/boj-1/src/main.rs:3:")]
+#[case::long_panic(
+    r#"panic!("{:?}", [0; 9000]);"#,
+    "",
+    "RE",
+    "crates/boj-1/src/main.rs:2:"
+)]
 #[case::overflow_on_purpose(OVERFLOW, "overflow_checks = false", "AC", "")]
 #[case::spin(SPIN, "time_limit_ms = 300", "TLE", "of CPU")]
 #[case::sleep(
