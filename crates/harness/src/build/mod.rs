@@ -189,7 +189,11 @@ impl Builder {
     ) -> Result<Option<String>> {
         let folder = worker.empty_folder("build")?;
         fs::write(folder.join(LONE_FILE), &source.bytes)?;
-        let fixed = [LONE_FILE, "--emit=link,dep-info", "--color=never"];
+        let fixed = [
+            LONE_FILE,
+            "--emit=link=main,dep-info=main.d",
+            "--color=never",
+        ];
         let mut args: Vec<OsString> = fixed.iter().chain(flags).map(OsString::from).collect();
         let text = String::from_utf8_lossy(&source.bytes);
         if site

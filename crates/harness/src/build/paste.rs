@@ -67,12 +67,16 @@ fn missing_crate(errors: &str) -> Option<&str> {
         "missing crate `",
         "find crate for `",
     ];
-    let names = phrases
-        .iter()
-        .flat_map(|phrase| errors.split(phrase).skip(1));
-    // `io::stdin()` without `use std::io` reads the same, but there rustc offers the import.
-    let mut names = names.filter_map(|rest| rest.split('`').next());
-    names.find(|name| !errors.contains(&format!("use std::{name};")))
+    // A typo, or `io::stdin()` without `use std::io`, reads the same. There rustc offers a fix.
+    let blocks = errors
+        .split("\nerror")
+        .filter(|block| !block.contains("similar name") && !block.contains("use std::"));
+    let mut rests = blocks.flat_map(|block| {
+        phrases
+            .into_iter()
+            .filter_map(|phrase| Some(block.split_once(phrase)?.1))
+    });
+    rests.next()?.split('`').next()
 }
 
 /// Puts the real file before a reason, and into rustc's diagnostics.

@@ -19,7 +19,7 @@ pub(crate) struct Args {
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Run only this case, and show its whole input, output and stderr
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_negative_numbers = true)]
     case: Option<CaseName>,
     /// Builds and cases to run at once [default: one for each core]
     #[arg(short, value_name = "N")]
@@ -44,7 +44,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     if let Some(case) = &args.case {
         ensure!(
             names.iter().any(has_case),
-            "no case is called `{case}`; give the name of a .in file in testcases/, without `.in`"
+            "no case is called `{case}`; give the name of a .in file in testcases/"
         );
     }
     if let Some(shard) = args.shard {

@@ -37,8 +37,9 @@ impl FromStr for CaseName {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let name = name.strip_suffix(".in").unwrap_or(name);
         if name.is_empty() || name.starts_with('.') || name.contains('/') {
-            return Err("a case's name is a plain file name without `.in`, such as edge-1");
+            return Err("a case's name is a plain file name, such as edge-1");
         }
         Ok(Self(name.to_owned()))
     }

@@ -29,10 +29,11 @@ impl Source {
 
     /// Whether the scaffold's `todo!` is still there, outside a `//` comment.
     pub(crate) fn is_scaffold(&self) -> bool {
-        String::from_utf8_lossy(&self.bytes).lines().any(|line| {
-            let before = line.split_once(NOT_STARTED);
-            before.is_some_and(|(before, _)| !before.contains("//"))
-        })
+        // Without white space, since a formatter may have broken the line.
+        let text = String::from_utf8_lossy(&self.bytes);
+        let code = text.lines().filter_map(|line| line.split("//").next());
+        let packed: String = code.flat_map(str::split_whitespace).collect();
+        packed.contains(&NOT_STARTED.replace(' ', ""))
     }
 }
 

@@ -39,6 +39,7 @@ fn atcoder_has_its_crates_and_baekjoon_has_none() {
 #[case::environment("boj-1", r#"env!("PATH");"#, "it reads $PATH")]
 #[case::unknown_crate("atcoder-a", "use rand::Rng;", "`rand`, which judge doesn't know")]
 #[case::forgotten_import("boj-1", "io::stdin();", "does not compile")]
+#[case::small_letter("boj-1", "vec::new();", "does not compile")]
 #[case::typo("boj-1", "let x: u8 = \"\";", "--> crates/boj-1/src/main.rs:2:")]
 #[case::later_edition("boj-1", "if let Some(_) = Some(1) && true {}", "edition 2021")]
 #[case::too_large("codeforces-1-a", &"// padding\n".repeat(6000), "at most 64 KB")]

@@ -132,7 +132,7 @@ fn one_broken_problem_stops_no_other() {
 
 #[test]
 fn a_scaffold_is_skipped_unless_it_is_named() {
-    let sandbox = Sandbox::with(r#"todo!("not started")"#, "");
+    let sandbox = Sandbox::with("todo!(\n    \"not started\"\n)", "");
     sandbox.problem("boj-2", &format!("{ECHO} // was todo!(\"not started\")"));
     sandbox
         .judge(&["check"])
