@@ -104,6 +104,10 @@ pub(super) fn name(url: &str, group: &str, title: &str) -> Name {
     Name::from_words(&site, &[&id, title, &fingerprint(title)])
 }
 
+pub(super) fn has_unique_id(url: &str) -> bool {
+    Address::parse(url).known_id().is_some()
+}
+
 /// Equal for two URLs of one problem, and for no others.
 pub(super) fn identity(url: &str) -> String {
     let address = Address::parse(url);

@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::{INTERACTIVE, address, review};
 use crate::scaffold::{Draft, Sample};
-use crate::text;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -72,12 +71,7 @@ fn draft(task: Task) -> Draft {
         Some(true) => Some(INTERACTIVE.into()),
         _ => file.map(|file| format!("file-based: the site uses {file}, not stdin and stdout")),
     };
-    let with_lf =
-        |text: String| String::from_utf8_lossy(&text::with_lf(text.into_bytes())).into_owned();
-    let sample = |test: Test| Sample {
-        input: with_lf(test.input),
-        output: with_lf(test.output),
-    };
+    let sample = |Test { input, output }| Sample { input, output };
     Draft {
         title: Some(task.name),
         url,

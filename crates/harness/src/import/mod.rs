@@ -12,9 +12,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::scaffold::Draft;
+use crate::scaffold::{Draft, SAMPLE};
 use crate::text;
-use crate::workspace::{Settings, Workspace};
+use crate::workspace::{CaseName, Cases, Settings, Workspace};
 use html::Page;
 
 pub(crate) use encoding::decode;
@@ -85,8 +85,8 @@ fn review(mut draft: Draft) -> Result<Draft> {
     }
     if !missing.is_empty() {
         warnings.push(format!(
-            "the source gives no {}; check problem.toml",
-            missing.join(" and no ")
+            "the source gives no usable {}; check problem.toml",
+            missing.join(" or ")
         ));
     }
     if let Some(limit) = draft
@@ -95,17 +95,15 @@ fn review(mut draft: Draft) -> Result<Draft> {
     {
         warnings.push(format!("a memory limit of {limit} MB is unusually small; check `memory_limit_mb` against the page"));
     }
-    for (number, sample) in (1..).zip(&draft.samples) {
+    for (number, sample) in (1..).zip(&mut draft.samples) {
+        for text in [&mut sample.input, &mut sample.output] {
+            *text = String::from_utf8_lossy(&text::with_lf(text.clone().into_bytes())).into_owned();
+        }
         if sample.input.contains('\u{a0}') || sample.output.contains('\u{a0}') {
             warnings.push(format!("sample-{number} holds a no-break space (U+00A0), kept as it is; the site's data may have a plain one"));
         }
     }
-    warnings.extend(
-        draft
-            .skip
-            .as_ref()
-            .map(|reason| format!("it is skipped: {reason}")),
-    );
+
     Ok(draft)
 }
 
@@ -116,12 +114,27 @@ pub(crate) fn with_free_name(workspace: &Workspace, mut draft: Draft) -> Draft {
     let Ok(there) = Settings::load(workspace, &draft.name) else {
         return draft;
     };
-    let identities = match (&draft.url, there.url) {
-        (Some(ours), Some(theirs)) => Some((address::identity(ours), address::identity(&theirs))),
-        (None, None) => draft.title.clone().zip(there.title),
+    let other_title = draft
+        .title
+        .as_ref()
+        .filter(|&ours| there.title.is_some_and(|theirs| theirs != *ours));
+    let other_samples = draft.samples.first().is_some_and(|sample| {
+        let stored =
+            Cases::of(workspace, &draft.name).read_file(&CaseName::numbered(SAMPLE, 1), "in");
+        stored.is_ok_and(|stored| stored != sample.input.as_bytes())
+    });
+    let difference = match (draft.url.as_deref(), there.url.as_deref()) {
+        (Some(ours), Some(theirs)) if address::identity(ours) != address::identity(theirs) => {
+            Some(address::identity(ours))
+        }
+        // Some sites have all the problems of a contest at one address.
+        (Some(ours), Some(_)) if other_samples && !address::has_unique_id(ours) => {
+            other_title.cloned()
+        }
+        (None, None) => other_title.cloned(),
         _ => None,
     };
-    if let Some((ours, _)) = identities.filter(|(ours, theirs)| ours != theirs) {
+    if let Some(ours) = difference {
         let name = address::distinct(&draft.name, &ours);
         draft.warnings.push(format!(
             "{} is another problem, so this one is {name}",

@@ -17,7 +17,7 @@ use stage::Stage;
 
 pub(crate) use method::{Method, Scalar, Type};
 
-const SAMPLE: &str = "sample";
+pub(crate) const SAMPLE: &str = "sample";
 const TOOL_TIME: Duration = Duration::from_secs(120);
 
 /// A problem that is not on disk yet: what every importer makes, and `judge new` too.
@@ -91,17 +91,22 @@ pub(crate) fn write(
 
     let mut stage = Stage::new(workspace, worker)?;
     let settings = format!("{}/{}", name.cases_path(), Settings::FILE);
-    if !stage.add(settings, files::settings(&draft))? {
-        let warnings = unapplied(workspace, &draft);
-        draft.warnings.extend(warnings);
-    }
-    let warnings = stage_samples(
+    let of_settings = match stage.add(settings, files::settings(&draft))? {
+        true => draft
+            .skip
+            .as_ref()
+            .map(|reason| format!("it is skipped: {reason}")),
+        false => unapplied(workspace, &draft),
+    };
+    let of_samples = stage_samples(
         &mut stage,
         &Cases::of(workspace, &name),
         &draft.samples,
         extra,
     )?;
-    draft.warnings.extend(warnings);
+    draft
+        .warnings
+        .extend(of_settings.into_iter().chain(of_samples));
     stage.add(
         name.source_path(),
         formatted(worker, workspace, files::solution(&draft)),
@@ -138,7 +143,7 @@ fn stage_samples(
     cases: &Cases,
     samples: &[Sample],
     extra: Extra,
-) -> Result<Vec<String>> {
+) -> Result<Option<String>> {
     let replace = extra == Extra::ReplaceSamples && !samples.is_empty();
     if replace {
         for old in cases
@@ -151,49 +156,51 @@ fn stage_samples(
                 .for_each(|extension| stage.retire(cases.label(old, extension)));
         }
     }
-    let mut warnings = Vec::new();
-    for (number, sample) in (1..).zip(samples) {
-        let name = CaseName::numbered(SAMPLE, number);
-        let files = [("in", &sample.input), ("out", &sample.output)];
-        let differs = |(extension, text): &(&str, &String)| {
-            cases.has_file(&name, extension)
-                && !cases
-                    .read_file(&name, extension)
-                    .is_ok_and(|old| old == text.as_bytes())
-        };
-        if !replace && (files.iter().any(differs) || differs(&("ans", &sample.output))) {
-            warnings.push(format!(
-                "{name} differs from the source's, and stays; --force replaces the samples"
-            ));
-        } else if replace || !cases.has_file(&name, "ans") {
-            for (extension, text) in files {
-                stage.add(cases.label(&name, extension), text.clone())?;
-            }
-        }
+    let samples = || {
+        (1..)
+            .map(|number| CaseName::numbered(SAMPLE, number))
+            .zip(samples)
+    };
+    let differs = |name: &CaseName, extension, text: &String| {
+        cases.has_file(name, extension)
+            && !cases
+                .read_file(name, extension)
+                .is_ok_and(|old| old == text.as_bytes())
+    };
+    let is_stale = |(name, sample): &(CaseName, &Sample)| {
+        differs(name, "in", &sample.input)
+            || ["out", "ans"]
+                .iter()
+                .any(|extension| differs(name, extension, &sample.output))
+    };
+    // Adding the others could mix the samples of two problems.
+    if let Some((name, _)) = samples().find(is_stale).filter(|_| !replace) {
+        return Ok(Some(format!(
+            "{name} differs from the source's, so the samples stay as they are; --force replaces them"
+        )));
     }
-    Ok(warnings)
+    for (name, sample) in samples().filter(|(name, _)| replace || !cases.has_file(name, "ans")) {
+        stage.add(cases.label(&name, "in"), sample.input.clone())?;
+        stage.add(cases.label(&name, "out"), sample.output.clone())?;
+    }
+    Ok(None)
 }
 
-/// The source's limits that the owner's `problem.toml` does not have.
-fn unapplied(workspace: &Workspace, draft: &Draft) -> Vec<String> {
-    let Ok(settings) = Settings::load(workspace, &draft.name) else {
-        return Vec::new();
+/// A warning of what the source says, and the owner's `problem.toml` does not.
+fn unapplied(workspace: &Workspace, draft: &Draft) -> Option<String> {
+    let ours = Settings::load(workspace, &draft.name).ok()?;
+    let has_own_rule = ours.comparer != Comparer::Lines || !ours.needs_answers();
+    let lacks = |line: &&str| match line.split(' ').next() {
+        Some("time_limit_ms") => draft.time_limit_ms != Some(ours.time_limit_ms),
+        Some("memory_limit_mb") => draft.memory_limit_mb != Some(ours.memory_limit_mb),
+        Some("compare" | "tolerance") => !has_own_rule,
+        Some("skip") => ours.skip.is_none() && ours.interactor.is_none(),
+        _ => false,
     };
-    let limits = [
-        ("time_limit_ms", draft.time_limit_ms, settings.time_limit_ms),
-        (
-            "memory_limit_mb",
-            draft.memory_limit_mb,
-            settings.memory_limit_mb,
-        ),
-    ];
-    let warn = |(key, theirs, ours): (&str, Option<u64>, u64)| {
-        let theirs = theirs.filter(|&theirs| theirs != ours)?;
-        Some(format!(
-            "problem.toml stays as it is, with a `{key}` of {ours} where the source has {theirs}"
-        ))
-    };
-    limits.into_iter().filter_map(warn).collect()
+    let theirs = files::settings(draft);
+    let lacking = theirs.lines().filter(lacks).collect::<Vec<_>>().join("\n");
+    (!lacking.is_empty())
+        .then(|| format!("problem.toml stays as it is, without these from the source:\n{lacking}"))
 }
 
 /// The source as the workspace's rustfmt would have it. Without rustfmt, nothing minds.

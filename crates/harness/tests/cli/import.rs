@@ -97,8 +97,8 @@ fn a_legacy_encoding_is_decoded_where_it_can_be_told() {
 #[case::special_judge(BAEKJOON.replace("KIND", "spj"), "`tolerance` or `checker`", "time_limit_ms = 250")]
 #[case::no_break_space(companion(json!({"tests": [{"input": "1\u{a0}2", "output": ""}]})), "no-break space", "1\\u{a0}2")]
 #[case::tiny_memory(companion(json!({"memoryLimit": 2})), "2 MB is unusually small", "memory_limit_mb = 2\\n")]
-#[case::no_time_limit(companion(json!({"timeLimit": null})), "no time limit", "# time_limit_ms")]
-#[case::zero_time_limit(companion(json!({"timeLimit": 0})), "no time limit", "# time_limit_ms")]
+#[case::no_time_limit(companion(json!({"timeLimit": null})), "no usable time limit", "# time_limit_ms")]
+#[case::zero_time_limit(companion(json!({"timeLimit": 0})), "no usable time limit", "# time_limit_ms")]
 fn an_oddity_is_imported_with_a_warning(
     #[case] source: String,
     #[case] warning: &str,
@@ -198,6 +198,46 @@ fn two_problems_never_share_a_name() {
 }
 
 #[test]
+fn problems_at_one_address_are_told_apart() {
+    let sandbox = Sandbox::new();
+    let task = |name| {
+        companion(
+            json!({"url": "https://example.com/contest/5", "name": name, "tests": [{"input": name, "output": ""}]}),
+        )
+    };
+    for _ in 0..2 {
+        import(
+            &sandbox,
+            format!("[{}, {}, {}]", task("A"), task("B"), task("C")),
+            &["--force"],
+        )
+        .exits(0);
+        assert_eq!(sandbox.list("crates").len(), 3);
+    }
+    assert_eq!(sandbox.read("testcases/example-5/sample-1.in"), "A");
+}
+
+#[test]
+fn what_an_existing_problem_does_not_take_is_told() {
+    let sandbox = Sandbox::with("", "");
+    import(&sandbox, TOPCODER_HTML, &["--name", "boj-1"])
+        .exits(0)
+        .notes("tolerance = 1e-9")
+        .notes("sample-1 differs");
+    import(
+        &sandbox,
+        BAEKJOON.replace("KIND", "func"),
+        &["--name", "boj-1"],
+    )
+    .exits(0)
+    .notes("skip = ");
+    assert_eq!(
+        sandbox.list("testcases/boj-1"),
+        ["problem.toml", "sample-1.in", "sample-1.out"]
+    );
+}
+
+#[test]
 fn nothing_of_the_owners_is_overwritten_and_force_replaces_only_samples() {
     let sandbox = Sandbox::new();
     import(&sandbox, BAEKJOON, &[]).exits(0);
@@ -220,7 +260,7 @@ fn nothing_of_the_owners_is_overwritten_and_force_replaces_only_samples() {
         .exits(0)
         .prints("nothing was changed")
         .notes("--force")
-        .notes("the source has 250");
+        .notes("time_limit_ms = 250");
     assert!(
         mine.iter()
             .chain(&samples)
