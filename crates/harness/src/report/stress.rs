@@ -73,6 +73,9 @@ impl ProblemResult {
         match kept {
             Kept::Saved(case) => format!("as {cases}/{case}.in"),
             Kept::Known(case) => format!("already, as {cases}/{case}.in"),
+            Kept::Disputed(case) => format!(
+                "already, as {cases}/{case}.in, but the answer stored there is not the oracle's; correct one of them"
+            ),
             Kept::Aside { path, why } => format!("as {path}, not as a case: {why}"),
         }
     }
@@ -152,7 +155,7 @@ impl Report {
                         .command(&["check", name, "--case", &case.to_string()])],
                 )
             }
-            Kept::Aside { .. } => {
+            Kept::Disputed(_) | Kept::Aside { .. } => {
                 let words = [caught.oracle.display().to_string()]
                     .into_iter()
                     .chain(caught.recipe.args());

@@ -20,6 +20,8 @@ pub(crate) enum Kept {
     Saved(CaseName),
     /// A stored case has this input already.
     Known(CaseName),
+    /// A stored case has this input, with an answer that the oracle disputes.
+    Disputed(CaseName),
     /// At this path from the root, because of `why`.
     Aside { path: String, why: &'static str },
 }
@@ -48,7 +50,20 @@ pub(crate) fn keep(
             .is_ok_and(|input| input == test.input)
     };
     if let Some(name) = names.iter().find(has_input) {
-        return Ok(Kept::Known(name.clone()));
+        let stored = ["out", "ans"]
+            .iter()
+            .find_map(|extension| cases.read_file(name, extension).ok());
+        let settings = &rig.problem.settings;
+        let is_disputed = settings.needs_answers()
+            && stored.zip(test.answer).is_some_and(|(stored, answer)| {
+                settings.comparer.mismatch(&answer, &stored).is_some()
+            });
+        let kept = if is_disputed {
+            Kept::Disputed
+        } else {
+            Kept::Known
+        };
+        return Ok(kept(name.clone()));
     }
     let last = names.iter().filter_map(|name| name.number(ORIGIN)).max();
     let name = CaseName::numbered(ORIGIN, last.unwrap_or(0) + 1);

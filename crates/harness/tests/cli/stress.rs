@@ -61,6 +61,8 @@ fn a_failure_is_shrunk_and_saved_once_beside_the_owners_cases() {
     let again = sandbox.first(STRESS);
     expect(&again, "WA", "already, as testcases/boj-1/stress-5.in");
     assert!(again["saved"].is_null() && !sandbox.root.join("testcases/boj-1/stress-6.in").exists());
+    sandbox.write("testcases/boj-1/stress-5.out", "19\n");
+    expect(&sandbox.first(STRESS), "WA", "not the oracle's");
 }
 
 #[test]
