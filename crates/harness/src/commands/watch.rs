@@ -60,11 +60,18 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         if names.is_empty() {
             names = std::mem::take(&mut owed);
         }
-        let existing = workspace.names()?;
-        names.retain(|name| existing.binary_search(name).is_ok());
+        let exists = |name: &Name| {
+            [name.source_path(), name.cases_path()]
+                .iter()
+                .any(|path| workspace.path(path).exists())
+        };
+        names.retain(exists);
         owed.retain(|name| !names.contains(name));
         if !names.is_empty() {
-            running = Some((start_check(invocation, &names)?, names));
+            running = start_check(invocation, &names)
+                .inspect_err(report::error)
+                .ok()
+                .map(|check| (check, names));
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Receives Competitive Companion on loopback. Each connection has a thread, so none waits.
 
+use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
@@ -13,6 +15,9 @@ use crate::report;
 use crate::scaffold::{self, Extra};
 use crate::text::MIB;
 use crate::workspace::Workspace;
+
+/// Past this, the oldest connection is read no further, so stalled ones never use up descriptors.
+const MAX_CONNECTIONS: usize = 32;
 
 /// Starts listening, and returns the port: `port` itself, unless that is 0.
 pub(crate) fn listen(workspace: &Workspace, port: u16) -> io::Result<u16> {
@@ -28,19 +33,26 @@ pub(crate) fn listen(workspace: &Workspace, port: u16) -> io::Result<u16> {
 }
 
 fn accept(listener: &TcpListener, workspace: &Workspace) {
+    let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
     for stream in listener.incoming() {
-        let workspace = workspace.clone();
-        let served = stream
-            .and_then(|stream| thread::Builder::new().spawn(move || serve(stream, &workspace)));
-        if served.is_err() {
-            // Out of descriptors or threads, until some stalled connections time out.
+        let Ok(stream) = stream.map(Arc::new) else {
             thread::sleep(Duration::from_millis(50));
+            continue;
+        };
+        open.retain(|stream| stream.strong_count() > 0);
+        if open.len() >= MAX_CONNECTIONS
+            && let Some(oldest) = open.pop_front().and_then(|oldest| oldest.upgrade())
+        {
+            let _ = oldest.shutdown(Shutdown::Read);
         }
+        open.push_back(Arc::downgrade(&stream));
+        let workspace = workspace.clone();
+        let _ = thread::Builder::new().spawn(move || serve(&stream, &workspace));
     }
 }
 
-fn serve(mut stream: TcpStream, workspace: &Workspace) {
-    let (code, text) = match request::read(&mut stream).and_then(|body| receive(workspace, &body)) {
+fn serve(mut stream: &TcpStream, workspace: &Workspace) {
+    let (code, text) = match request::read(stream).and_then(|body| receive(workspace, &body)) {
         Ok(names) => (Code::Ok, names),
         Err(Refusal(code, reason)) => {
             report::warn(&format!("refused a request: {reason}"));

@@ -45,7 +45,7 @@ fn require(holds: bool, code: Code, reason: &str) -> Result<(), Refusal> {
 }
 
 /// The body of an acceptable request.
-pub(super) fn read(stream: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
+pub(super) fn read(mut stream: &TcpStream) -> Result<Vec<u8>, Refusal> {
     let deadline = Instant::now() + TIME_ALLOWED;
     let mut bytes = Vec::new();
     let (start, length) = loop {
@@ -82,7 +82,7 @@ pub(super) fn read(stream: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
 }
 
 fn read_more(
-    stream: &mut TcpStream,
+    mut stream: &TcpStream,
     bytes: &mut Vec<u8>,
     deadline: Instant,
 ) -> Result<(), Refusal> {

@@ -25,12 +25,21 @@ impl Saves {
     pub(crate) fn watch(workspace: &Workspace) -> Result<Self> {
         let (sender, saved) = mpsc::channel();
         let here = workspace.clone();
-        let mut watcher =
-            notify::recommended_watcher(move |event: notify::Result<Event>| match event {
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            match event {
                 Ok(Event {
                     kind: EventKind::Access(_),
                     ..
                 }) => {}
+                Ok(Event {
+                    kind: EventKind::Remove(_),
+                    paths,
+                    ..
+                }) if paths.iter().any(|path| path.parent() == Some(here.root())) => {
+                    report::warn(
+                        "crates/ or testcases/ was removed; once it is back, start `judge watch` again",
+                    );
+                }
                 Ok(event) => {
                     for name in event
                         .paths
@@ -41,7 +50,8 @@ impl Saves {
                     }
                 }
                 Err(error) => report::warn(&format!("a save may go unnoticed: {error}")),
-            })?;
+            }
+        })?;
         for folder in ["crates", "testcases"] {
             let watched = watcher.watch(&workspace.path(folder), RecursiveMode::Recursive);
             watched.with_context(|| {

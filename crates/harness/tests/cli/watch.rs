@@ -109,6 +109,13 @@ fn a_taken_port_stops_only_the_listener() {
 fn a_contest_is_imported_past_a_stalled_request_and_then_watched() {
     let sandbox = Sandbox::new();
     let watch = Watch::start(&sandbox, 0);
+    let mut crowd: Vec<_> = (0..100).map(|_| watch.connect()).collect();
+    let mut answer = String::new();
+    crowd[0].read_to_string(&mut answer).unwrap();
+    assert!(
+        answer.starts_with("HTTP/1.1 400"),
+        "the oldest did not make room: {answer}"
+    );
     let mut stalled = watch.connect();
     stalled
         .write_all(&post(COMPANION).as_bytes()[..200])
