@@ -14,6 +14,7 @@
 //! A worker sends a [`Job`] as one line of JSON, and gets an [`Outcome`] back. Streams are files,
 //! so nothing deadlocks or fills memory. All of the harness's `unsafe` is in [`os`].
 
+mod child;
 mod os;
 mod pool;
 mod supervisor;
