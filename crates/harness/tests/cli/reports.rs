@@ -9,7 +9,8 @@ pub fn assert_report(name: &str, report: &str) {
             (r" +\d+\.\d+ ms", "   [time]"),
             (r" +\d+\.\d MiB", "   [memory]"),
             (r#"("(cpu_ms|wall_ms|memory_kib)"):[\d.]+"#, "$1:0"),
-            (r"thread 'main' \(\d+\)", "thread 'main'"),
+            // Later releases of Rust put a blank line before a panic, and the thread's id in it.
+            (r"\n+( +thread 'main')( \(\d+\))?", "\n$1"),
         ],
         omit_expression => true,
         prepend_module_to_snapshot => false,
