@@ -50,7 +50,7 @@ impl Ruling {
             ),
             Limit::Cpu => (
                 Verdict::TimeLimit,
-                format!("time limit exceeded: {} ms of CPU, and the limit is {allowed} ms", usage.cpu.as_millis()),
+                format!("time limit exceeded: at least {} ms of CPU, and the limit is {allowed} ms", usage.cpu.as_millis()),
             ),
             Limit::Wall => (
                 Verdict::TimeLimit,
@@ -62,7 +62,7 @@ impl Ruling {
             Limit::Memory => (
                 Verdict::MemoryLimit,
                 format!(
-                    "memory limit exceeded: {:.1} MiB, and the limit is {} MiB",
+                    "memory limit exceeded: at least {:.1} MiB, and the limit is {} MiB",
                     usage.memory_kib as f64 / 1024.0,
                     limits.memory_kib / 1024
                 ),
