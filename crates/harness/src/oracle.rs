@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::build::Builder;
 use crate::process::{Captured, Ending, Worker};
@@ -135,10 +135,5 @@ impl Oracle {
 }
 
 fn output_of(call: impl fmt::Display, said: Captured) -> Result<Vec<u8>> {
-    let failure = || format!("the oracle's `{call}` {}\n{}", said.ending, said.stderr);
-    ensure!(
-        said.ending == Ending::Exit(0),
-        failure().trim_end().to_owned()
-    );
-    Ok(said.stdout)
+    said.output(format_args!("the oracle's `{call}`"))
 }

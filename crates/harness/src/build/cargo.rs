@@ -10,12 +10,12 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::compiler::Compiler;
 use super::store::Store;
-use crate::process::{Ending, Worker};
+use crate::process::Worker;
 use crate::site::Site;
 use crate::workspace::{Name, Workspace, take_turn};
 
@@ -129,13 +129,8 @@ fn build(worker: &mut Worker, project: &Path, extra: [&str; 2]) -> Result<Artifa
     ];
     let args = args.into_iter().chain(extra).map(OsString::from).collect();
     let cargo = worker.capture(Path::new("cargo"), args, project, b"", TIME_ALLOWED)?;
-    ensure!(
-        cargo.ending == Ending::Exit(0),
-        "cargo {}\n{}",
-        cargo.ending,
-        cargo.stderr
-    );
-    let lines = cargo.stdout.split(|&byte| byte == b'\n');
+    let messages = cargo.output("cargo")?;
+    let lines = messages.split(|&byte| byte == b'\n');
     let artifacts = lines.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok());
     Ok(artifacts
         .filter_map(|built| Some((built.target.name, built.filenames.into_iter().next()?)))

@@ -20,6 +20,7 @@ use crate::site::Site;
 use crate::verdict::Halt;
 use crate::workspace::{Name, Program, Source, Workspace};
 use compiler::Compiler;
+use rustup::Toolchains;
 
 pub(crate) use paste::LONE_FILE;
 pub(crate) use store::{STORE, Store};
@@ -47,6 +48,7 @@ pub(crate) struct Builder {
     store: Store,
     /// The compiler that `--rustc` names for solutions.
     chosen: Option<PathBuf>,
+    toolchains: Toolchains,
     compilers: Memo<Compiler>,
     binaries: Memo<PathBuf>,
 }
@@ -57,6 +59,7 @@ impl Builder {
             workspace: workspace.clone(),
             store,
             chosen,
+            toolchains: Toolchains::read(),
             compilers: Memo::default(),
             binaries: Memo::default(),
         }
@@ -122,9 +125,9 @@ impl Builder {
     fn site_compiler(&self, worker: &mut Worker, site: &Site) -> Result<Compiler, Halt> {
         let path = self
             .chosen
-            .clone()
-            .or_else(|| rustup::installed(site.rust?));
-        self.compiler(worker, &path.unwrap_or_else(|| DEFAULT_RUSTC.into()))
+            .as_deref()
+            .or_else(|| self.toolchains.rustc(site.rust?));
+        self.compiler(worker, path.unwrap_or(DEFAULT_RUSTC.as_ref()))
     }
 
     fn compiler(&self, worker: &mut Worker, path: &Path) -> Result<Compiler, Halt> {

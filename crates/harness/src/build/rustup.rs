@@ -11,33 +11,38 @@ fn home() -> Option<PathBuf> {
 }
 
 /// Each toolchain's name, and its rustc.
-fn toolchains() -> Vec<(String, PathBuf)> {
-    let folder = home().and_then(|home| fs::read_dir(home.join("toolchains")).ok());
-    let entries = folder.into_iter().flatten().flatten();
-    let mut toolchains: Vec<_> = entries
-        .map(|entry| {
-            (
-                entry.file_name().to_string_lossy().into_owned(),
-                entry.path().join("bin/rustc"),
-            )
-        })
-        .collect();
-    toolchains.sort();
-    toolchains
+pub(super) struct Toolchains(Vec<(String, PathBuf)>);
+
+impl Toolchains {
+    pub(super) fn read() -> Self {
+        let folder = home().and_then(|home| fs::read_dir(home.join("toolchains")).ok());
+        let entries = folder.into_iter().flatten().flatten();
+        let mut toolchains: Vec<_> = entries
+            .map(|entry| {
+                (
+                    entry.file_name().to_string_lossy().into_owned(),
+                    entry.path().join("bin/rustc"),
+                )
+            })
+            .collect();
+        toolchains.sort();
+        Self(toolchains)
+    }
+
+    /// The rustc of that release.
+    pub(super) fn rustc(&self, release: &str) -> Option<&Path> {
+        let found = self
+            .0
+            .iter()
+            .rfind(|(name, rustc)| is_release(name, release) && rustc.is_file());
+        found.map(|(_, rustc)| rustc.as_path())
+    }
 }
 
 /// Whether a version or a toolchain's name, such as `1.73.0-x86_64-…`, is of that `major.minor`.
 pub(super) fn is_release(name: &str, release: &str) -> bool {
     name.strip_prefix(release)
         .is_some_and(|rest| rest.starts_with(['.', '-']))
-}
-
-/// The rustc of that release.
-pub(super) fn installed(release: &str) -> Option<PathBuf> {
-    let found = toolchains()
-        .into_iter()
-        .rfind(|(name, rustc)| is_release(name, release) && rustc.is_file());
-    found.map(|(_, rustc)| rustc)
 }
 
 /// All that decides which compiler `rustc` runs in `root`, or `None` if it is not rustup's proxy.
@@ -65,7 +70,8 @@ pub(super) fn state(rustc: &Path, root: &Path) -> Option<impl Hash> {
         return None;
     }
     let settings = fs::read(home()?.join("settings.toml")).ok()?;
-    let compilers: Vec<_> = toolchains()
+    let compilers: Vec<_> = Toolchains::read()
+        .0
         .into_iter()
         .map(|(name, rustc)| (name, stamp(&rustc)))
         .collect();

@@ -105,9 +105,11 @@ fn bench(
         heat: progress.step(measure(&rig, &mut track, &test, &floor, rival.as_ref())),
     };
     let mut results = Vec::new();
-    for (name, oracle) in worst.into_iter().zip(oracle.iter().cycle()) {
-        let test = oracle.test(worker, &Recipe::Worst(name.clone()))?;
-        results.push(time(name, test));
+    if let Some(oracle) = &oracle {
+        for name in worst {
+            let test = oracle.test(worker, &Recipe::Worst(name.clone()))?;
+            results.push(time(name, test));
+        }
     }
     for case in stored {
         results.push(time(case.name.to_string(), problem.cases.read(&case)?));

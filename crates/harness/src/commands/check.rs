@@ -53,7 +53,8 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     names.retain(has_case);
 
     let Session { pool, builder } = &mut invocation.session(args.jobs)?;
-    let load = |name: &Name| Problem::load_to_run(workspace, name, selection.wanted);
+    let load =
+        |_: &mut Worker, name: &Name| Problem::load_to_run(workspace, name, selection.wanted);
     let results = check(pool, builder, &names, load, args.case.as_ref());
 
     report::check::warnings(&results);
@@ -74,7 +75,7 @@ pub(super) fn check(
     pool: &mut Pool,
     builder: &Builder,
     names: &[Name],
-    load: impl Fn(&Name) -> Result<Problem, Halt> + Sync,
+    load: impl Fn(&mut Worker, &Name) -> Result<Problem, Halt> + Sync,
     only: Option<&CaseName>,
 ) -> Vec<ProblemResult> {
     let detail = if only.is_some() {
@@ -84,7 +85,7 @@ pub(super) fn check(
     };
     let progress = Progress::new("building", names.len());
     let prepare = |worker: &mut Worker, name: &Name| -> Result<(Rig, Vec<Case>), Halt> {
-        let problem = load(name)?;
+        let problem = load(worker, name)?;
         let mut cases = problem.cases.runnable(&problem.settings)?;
         cases.retain(|case| only.is_none_or(|only| case.name == *only));
         if cases.is_empty() {

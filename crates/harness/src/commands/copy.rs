@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{Invocation, Session, check};
 use crate::build::Overflow;
+use crate::process::Worker;
 use crate::verdict::{Halt, Status};
 use crate::workspace::{Name, Problem, Source};
 use crate::{clipboard, report};
@@ -26,20 +27,17 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let Session { pool, builder } = &mut invocation.session(None)?;
     let site = name.site();
 
-    let problem = || {
-        Ok(Problem {
+    let load = |worker: &mut Worker, name: &Name| {
+        let problem = Problem {
             source: source.clone(),
-            ..Problem::load(workspace, &name)?
-        })
+            ..Problem::load(workspace, name)?
+        };
+        let Some(reason) = problem.settings.skip else {
+            return Ok(problem);
+        };
+        builder.solution(worker, &source, site, Overflow::Checked)?;
+        Err(Halt::Skip(reason))
     };
-    let halt = problem()
-        .ok()
-        .and_then(|problem: Problem| problem.settings.skip)
-        .map(|reason| {
-            let compiled = builder.solution(pool.alone(), &source, site, Overflow::Checked);
-            compiled.err().unwrap_or(Halt::Skip(reason))
-        });
-    let load = |_: &Name| halt.clone().map_or_else(problem, Err);
     let results = check::check(pool, builder, std::slice::from_ref(&name), load, None);
     report::err(&report::check::text(&results, &invocation.again()));
     report::check::warnings(&results);

@@ -16,15 +16,9 @@ struct Task {
     interactive: Option<bool>,
     memory_limit: Option<f64>,
     time_limit: Option<f64>,
-    tests: Vec<Test>,
+    tests: Vec<Sample>,
     input: Option<Stream>,
     output: Option<Stream>,
-}
-
-#[derive(Deserialize)]
-struct Test {
-    input: String,
-    output: String,
 }
 
 #[derive(Deserialize)]
@@ -71,14 +65,14 @@ fn draft(task: Task) -> Draft {
         Some(true) => Some(INTERACTIVE.into()),
         _ => file.map(|file| format!("file-based: the site uses {file}, not stdin and stdout")),
     };
-    let sample = |Test { input, output }| Sample { input, output };
+
     Draft {
         title: Some(task.name),
         url,
         time_limit_ms: task.time_limit.map(|limit| limit.round() as u64),
         memory_limit_mb: task.memory_limit.map(|limit| limit.round() as u64),
         skip,
-        samples: task.tests.into_iter().map(sample).collect(),
+        samples: task.tests,
         ..Draft::new(name)
     }
 }

@@ -1,6 +1,7 @@
 //! One lane of work: a supervisor, and a scratch folder for the files of its jobs.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -43,6 +44,18 @@ pub(crate) struct Captured {
     pub(crate) stderr: String,
 }
 
+impl Captured {
+    /// Its stdout, or an error that says how the tool called `what` ended, and what it said.
+    pub(crate) fn output(self, what: impl fmt::Display) -> Result<Vec<u8>> {
+        let failure = || format!("{what} {}\n{}", self.ending, self.stderr);
+        ensure!(
+            self.ending == Ending::Exit(0),
+            failure().trim_end().to_owned()
+        );
+        Ok(self.stdout)
+    }
+}
+
 impl Worker {
     pub(super) fn new(folder: PathBuf) -> Result<Self> {
         fs::create_dir_all(&folder)?;
@@ -72,10 +85,10 @@ impl Worker {
                 .open(&path)?;
             file.write_all(bytes)?;
             // Some file systems flush a file that is truncated first and written then.
-            match file.metadata()?.len() > bytes.len() as u64 {
-                true => file.set_len(bytes.len() as u64),
-                false => Ok(()),
+            if file.metadata()?.len() > bytes.len() as u64 {
+                file.set_len(bytes.len() as u64)?;
             }
+            io::Result::Ok(())
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)

@@ -56,10 +56,8 @@ impl ProblemResult {
         if let Err(halt) = &self.run {
             return Some(halt.message().to_owned());
         }
-        match self
-            .failures()
-            .find(|(_, trial)| trial.verdict == self.verdict())
-        {
+        let verdict = self.verdict();
+        match self.failures().find(|(_, trial)| trial.verdict == verdict) {
             Some((case, trial)) => Some(format!("{case}: {}", trial.message.as_deref()?)),
             None => self.unjudged(),
         }

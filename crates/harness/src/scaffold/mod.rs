@@ -7,10 +7,11 @@ mod stage;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use serde::Deserialize;
 
 use crate::compare::Comparer;
-use crate::process::{Ending, Worker};
+use crate::process::Worker;
 use crate::session::Session;
 use crate::workspace::{CaseName, Cases, Name, Settings, Workspace, take_turn};
 use stage::Stage;
@@ -34,7 +35,7 @@ pub(crate) struct Draft {
     pub(crate) warnings: Vec<String>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Deserialize)]
 pub(crate) struct Sample {
     pub(crate) input: String,
     pub(crate) output: String,
@@ -107,10 +108,10 @@ pub(crate) fn write(
     draft
         .warnings
         .extend(of_settings.into_iter().chain(of_samples));
-    stage.add(
-        name.source_path(),
-        formatted(worker, workspace, files::solution(&draft)),
-    )?;
+    if !stage.exists(name.source_path().as_ref()) {
+        let source = formatted(worker, workspace, files::solution(&draft));
+        stage.add(name.source_path(), source)?;
+    }
     stage.add(
         format!("crates/{name}/Cargo.toml"),
         files::manifest(&name, &shared),
@@ -174,7 +175,7 @@ fn stage_samples(
                 .any(|extension| differs(name, extension, &sample.output))
     };
     // Adding the others could mix the samples of two problems.
-    if let Some((name, _)) = samples().find(is_stale).filter(|_| !replace) {
+    if !replace && let Some((name, _)) = samples().find(is_stale) {
         return Ok(Some(format!(
             "{name} differs from the source's, so the samples stay as they are; --force replaces them"
         )));
@@ -206,18 +207,17 @@ fn unapplied(workspace: &Workspace, draft: &Draft) -> Option<String> {
 /// The source as the workspace's rustfmt would have it. Without rustfmt, nothing minds.
 fn formatted(worker: &mut Worker, workspace: &Workspace, source: String) -> String {
     let args = vec!["--edition=2021".into()];
-    match worker.capture(
+    let ran = worker.capture(
         Path::new("rustfmt"),
         args,
         workspace.root(),
         source.as_bytes(),
         TOOL_TIME,
-    ) {
-        Ok(done) if done.ending == Ending::Exit(0) => {
-            String::from_utf8(done.stdout).unwrap_or(source)
-        }
-        _ => source,
-    }
+    );
+    let output = ran.and_then(|rustfmt| rustfmt.output("rustfmt")).ok();
+    output
+        .and_then(|bytes| String::from_utf8(bytes).ok())
+        .unwrap_or(source)
 }
 
 /// Adds the new crate to the lock file, if there is one, and changes no version.
@@ -238,12 +238,7 @@ fn update_lock_file(worker: &mut Worker, workspace: &Workspace) -> Result<()> {
             b"",
             TOOL_TIME,
         )?;
-        ensure!(
-            cargo.ending == Ending::Exit(0),
-            "cargo {}\n{}",
-            cargo.ending,
-            cargo.stderr
-        );
+        cargo.output("cargo")?;
     }
     Ok(())
 }

@@ -86,7 +86,7 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    fn exists(&self, path: &Path) -> bool {
+    pub(super) fn exists(&self, path: &Path) -> bool {
         self.workspace.path(path).symlink_metadata().is_ok()
     }
 }
