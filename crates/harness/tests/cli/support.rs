@@ -69,6 +69,19 @@ impl Sandbox {
         fs::write(path, bytes).unwrap();
     }
 
+    /// Copies a file, or a folder with all that is in it.
+    pub fn copy(&self, from: &Path, to: &str) {
+        let Ok(entries) = fs::read_dir(from) else {
+            fs::create_dir_all(self.root.join(to).parent().unwrap()).unwrap();
+            fs::copy(from, self.root.join(to)).unwrap();
+            return;
+        };
+        for entry in entries.map(Result::unwrap) {
+            let to = Path::new(to).join(entry.file_name());
+            self.copy(&entry.path(), to.to_str().unwrap());
+        }
+    }
+
     pub fn script(&self, path: &str, body: &str) {
         self.write(path, format!("#!/bin/sh\n{body}\n"));
         fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();

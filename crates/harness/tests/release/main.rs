@@ -1,0 +1,134 @@
+//! What a release stored and printed still holds. `version-1/` is a workspace as format version 1
+//! has it. Never edit it or what is expected of it: a later format gets a folder of its own.
+
+#[allow(dead_code, reason = "another test binary uses the rest")]
+#[path = "../cli/support.rs"]
+mod support;
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use support::{Sandbox, said};
+
+/// The stored workspace. Its oracle gets today's `oracles` library, which must still suit it.
+fn version_1() -> Sandbox {
+    let (sandbox, harness) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    sandbox.copy(&harness.join("tests/release/version-1"), "");
+    for file in ["oracles/src/lib.rs", "oracles/src/lines.rs"] {
+        sandbox.copy(&harness.join("..").join(file), &format!("crates/{file}"));
+    }
+    sandbox
+}
+
+/// Every field of `expected` is there with that value. Later releases may add others.
+/// `"<number>"` and `"<text>"` stand for any value of that type.
+#[track_caller]
+fn assert_holds(got: &Value, expected: &Value) {
+    match expected {
+        Value::Object(fields) => fields.iter().for_each(|(field, expected)| {
+            let value = got.get(field);
+            assert_holds(
+                value.unwrap_or_else(|| panic!("no {field} in {got:#}")),
+                expected,
+            );
+        }),
+        Value::Array(items) => {
+            assert_eq!(got.as_array().map(Vec::len), Some(items.len()), "{got:#}");
+            (0..items.len()).for_each(|i| assert_holds(&got[i], &items[i]));
+        }
+        _ if expected == "<number>" => assert!(got.is_number(), "{got}"),
+        _ if expected == "<text>" => assert!(got.is_string(), "{got}"),
+        _ => assert_eq!(got, expected),
+    }
+}
+
+#[test]
+fn check_gives_the_same_verdicts() {
+    let message = |verdict| json!((verdict != "AC").then_some("<text>"));
+    let problem = |name, verdict, cases: &[(&str, &'static str)]| {
+        let cases = cases.iter().map(|&(name, verdict)| {
+            json!({
+                "name": name, "verdict": verdict, "message": message(verdict),
+                "cpu_ms": "<number>", "wall_ms": "<number>", "memory_kib": "<number>",
+            })
+        });
+        json!({"name": name, "verdict": verdict, "message": message(verdict), "cases": Vec::from_iter(cases)})
+    };
+    let sample = ("sample-1", "AC");
+    let expected = json!({"version": 1, "passed": 8, "failed": 7, "skipped": 2, "problems": [
+        problem("atcoder-abc4-a", "WA", &[sample, ("too-far", "WA")]),
+        problem("boj-1", "AC", &[sample, ("stress-1", "AC")]),
+        problem("boj-2", "WA", &[("no-newline", "WA"), sample]),
+        problem("boj-5", "WA", &[("even", "WA"), sample, ("zero", "RE")]),
+        problem("boj-6", "WA", &[sample, ("too-big", "WA")]),
+        problem("boj-7", "SKIP", &[]),
+        problem("boj-9", "SKIP", &[]),
+        problem("codeforces-3-a", "AC", &[sample]),
+        problem("yosupo-8", "WA", &[("capitals", "WA"), ("layout", "WA"), sample]),
+    ]});
+    let sandbox = version_1();
+    assert_holds(
+        &sandbox.judge(&["check", "--json"]).exits(1).json(),
+        &expected,
+    );
+
+    let one_case = [
+        "check", "2", "--case", "sample-1", "-j", "1", "--shard", "1/1",
+    ];
+    sandbox.judge(&one_case).exits(0);
+    sandbox.judge(&["check", "boj-7"]).exits(2);
+    assert_holds(
+        &sandbox
+            .judge(&["check", "absent", "--json"])
+            .exits(2)
+            .json(),
+        &json!({"version": 1, "problems": [], "message": "<text>"}),
+    );
+    let copied = sandbox.judge(&["copy", "crates/boj-1/src/main.rs"]);
+    assert_eq!(
+        copied.exits(0).stdout,
+        sandbox.read("crates/boj-1/src/main.rs")
+    );
+}
+
+#[test]
+fn both_kinds_of_oracle_serve_stress_bench_and_run() {
+    let sandbox = version_1();
+    let stress = [
+        "stress", "1", "2", "--seed", "1", "--inputs", "20", "--json",
+    ];
+    let expected = json!({"version": 1, "seed": 1, "problems": [
+        {"name": "boj-1", "verdict": "AC", "message": null, "inputs": 20, "worst_cases": 1, "saved": null, "kept": null},
+        {"name": "boj-2", "verdict": "WA", "message": "<text>", "inputs": 10, "worst_cases": 0, "saved": "testcases/boj-2/stress-1.in", "kept": null},
+    ]});
+    assert_holds(&sandbox.judge(&stress).exits(1).json(), &expected);
+
+    let expected = json!({"version": 1, "problems": [{"name": "boj-1", "verdict": "AC", "message": null, "cases": [{
+        "name": "largest", "verdict": "AC", "cpu_ms": "<number>", "spread_ms": "<number>", "floor_ms": "<number>",
+        "against_verdict": null, "against_cpu_ms": null, "memory_kib": "<number>",
+    }]}]});
+    assert_holds(
+        &sandbox.judge(&["bench", "1", "--json"]).exits(0).json(),
+        &expected,
+    );
+
+    for (problem, input, code, output) in [
+        ("1", "7\n", 0, "14 \n"),
+        ("1", "101\n", 2, "202 \n"),
+        ("2", "7\n", 1, "5\n"),
+    ] {
+        let ran = said(&mut sandbox.command(&["run", problem]), input.as_bytes());
+        assert_eq!(ran.exits(code).stdout, output);
+    }
+}
+
+#[test]
+fn list_reads_the_same_settings() {
+    let problems = &version_1().judge(&["list", "--json"]).exits(0).json()["problems"];
+    let expected = json!([
+        {"name": "boj-1", "title": "두 배", "url": "https://acmicpc.net/problem/1", "time_limit_ms": 1500, "memory_limit_mb": 64, "cases": 2, "oracle": true},
+        {"name": "boj-2", "title": null, "url": null, "time_limit_ms": 2000, "memory_limit_mb": 256, "cases": 2, "oracle": true},
+        {"name": "boj-5", "cases": 3, "oracle": false},
+    ]);
+    assert_holds(&json!(problems.as_array().unwrap()[1..4]), &expected);
+}
