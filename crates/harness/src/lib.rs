@@ -1,31 +1,36 @@
 //! `judge`: says what an online judge would say about a solution, before the site does.
 //!
-//! ```text
-//! workspace ──> build ──> process ──> compare ──> report
-//! ```
-//!
-//! `trial` joins `process` and `compare` into one verdict, and each file of `commands` joins the
-//! stages into one command. Only `report` prints.
+//! Each module imports only from those above it, and a test holds them to that.
 
-mod bench;
-mod build;
-mod cli;
-mod clipboard;
-mod commands;
-mod compare;
-mod import;
-mod oracle;
-mod process;
-mod report;
-mod scaffold;
-mod session;
-mod site;
-mod stress;
+// Bytes and plain values.
 mod text;
-mod trial;
-mod verdict;
-mod watch;
+
+mod model;
+
+mod term;
+
+// The owner's files, and the programs made from them.
 mod workspace;
+
+mod process;
+
+mod compile;
+
+mod judge;
+
+mod oracle;
+
+// New problems.
+mod import;
+
+mod scaffold;
+
+// The commands: their engines, their reports and their arguments.
+mod ops;
+
+mod report;
+
+mod commands;
 
 use std::process::ExitCode;
 
@@ -36,5 +41,5 @@ pub fn main() -> ExitCode {
     if args.get(1).is_some_and(|arg| arg == process::SUPERVISE) {
         return process::supervise().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    cli::run(&args).into()
+    commands::execute(&args).into()
 }

@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub(crate) const MIB: u64 = 1 << 20;
 
@@ -38,25 +40,36 @@ fn too_large(max_mib: u64) -> String {
 
 /// Drops a BOM, decodes UTF-16 that has one, and makes line ends LF. Other bytes stay.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let bytes = match bytes.as_slice() {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => bail!("it is UTF-32; save it as UTF-8"),
-        [0xef, 0xbb, 0xbf, rest @ ..] => rest.to_vec(),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
-        [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
-            bail!("it looks like UTF-16 without a byte-order mark; save it as UTF-8")
-        }
-        _ => bytes,
-    };
-    Ok(with_lf(bytes))
+    let mut text = Vec::with_capacity(bytes.len());
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(&*bytes)
+        .read_to_end(&mut text)?;
+    ensure!(
+        bytes.ends_with(&text)
+            || !String::from_utf8_lossy(&text).contains(char::REPLACEMENT_CHARACTER),
+        "it is damaged UTF-16; save it as UTF-8"
+    );
+    Ok(with_lf(text))
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit));
-    let text = text.collect::<Result<String, _>>().ok();
-    let text = text.filter(|_| odd.is_empty()).map(String::into_bytes);
-    text.ok_or_else(|| anyhow!("it is damaged UTF-16; save it as UTF-8"))
+/// As [`decode`], for a format that must be Unicode.
+pub(crate) fn decode_utf8(bytes: Vec<u8>) -> Result<String> {
+    String::from_utf8(decode(bytes)?)
+        .ok()
+        .context("it is not UTF-8; save it as UTF-8")
+}
+
+/// A page or a statement, in whatever encoding a browser would take it to have.
+pub(crate) fn decode_page(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector
+        .guess(None, Utf8Detection::Allow)
+        .decode(bytes)
+        .0
+        .into_owned()
 }
 
 /// CRs before an LF go. In a text with no LF at all, each CR is a line end.
@@ -79,8 +92,6 @@ pub(crate) fn with_lf(mut bytes: Vec<u8>) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use rstest::rstest;
-
     use super::*;
 
     #[test]
@@ -107,13 +118,9 @@ mod tests {
         assert_eq!(decode(b"a\rb\xe9 \n".into()).unwrap(), b"a\rb\xe9 \n");
     }
 
-    #[rstest]
-    #[case(b"1\0\n\0", "without a byte-order mark")]
-    #[case(b"\x001\0\n", "without a byte-order mark")]
-    #[case(b"\xff\xfe1\0\n", "damaged UTF-16")]
-    #[case(b"\xff\xfe\0\x001\0\0\0", "UTF-32")]
-    fn an_ambiguous_file_is_refused(#[case] bytes: &[u8], #[case] cause: &str) {
-        let error = decode(bytes.into()).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+    #[test]
+    fn damaged_utf16_is_refused() {
+        let error = decode(b"\xff\xfe1\0\n".into()).unwrap_err().to_string();
+        assert!(error.contains("damaged UTF-16"), "{error}");
     }
 }

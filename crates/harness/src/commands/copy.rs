@@ -4,12 +4,14 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
-use super::{Invocation, Session, check};
-use crate::build::Overflow;
+use super::{Invocation, clipboard};
+use crate::compile::{Builder, Overflow};
+use crate::model::{Name, NotRun, Status};
+use crate::ops::check::check;
 use crate::process::Worker;
-use crate::verdict::{Halt, Status};
-use crate::workspace::{Name, Problem, Source};
-use crate::{clipboard, report};
+use crate::report;
+use crate::term;
+use crate::workspace::{Problem, Source, layout};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,11 +25,11 @@ pub(crate) struct Args {
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
     let name = workspace.select_one(&args.problem)?;
-    let source = Source::read(workspace, name.source_path())?;
-    let Session { pool, builder } = &mut invocation.session(None)?;
-    let site = name.site();
+    let source = Source::read(workspace, layout::source(&name))?;
+    let session = &mut invocation.session(None)?;
+    let site = workspace.site(&name);
 
-    let load = |worker: &mut Worker, name: &Name| {
+    let load = |builder: &Builder, worker: &mut Worker, name: &Name| {
         let problem = Problem {
             source: source.clone(),
             ..Problem::load(workspace, name)?
@@ -35,14 +37,17 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         let Some(reason) = problem.settings.skip else {
             return Ok(problem);
         };
-        builder.solution(worker, &source, site, Overflow::Checked)?;
-        Err(Halt::Skip(reason))
+        builder.solution(worker, &source, &site, Overflow::Checked)?;
+        Err(NotRun::Skip(reason))
     };
-    let results = check::check(pool, builder, std::slice::from_ref(&name), load, None);
-    report::err(&report::check::text(&results, &invocation.again()));
+    let results = check(session, std::slice::from_ref(&name), load, None);
+    term::err(&report::check::text(&results, &invocation.again()));
     report::check::warnings(&results);
-    if let Some((release, ours)) = builder.stand_in(pool.alone(), site) {
-        report::warn(&format!(
+    if let Some((release, ours)) = session
+        .builder
+        .release_mismatch(session.pool.alone(), &site)
+    {
+        term::warn(&format!(
             "checked with rustc {ours}, but {} has {release}; to check with that: rustup toolchain install {release} --profile minimal",
             site.title
         ));
@@ -50,14 +55,14 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
 
     let status = Status::from(results[0].verdict());
     if status != Status::Passed && !args.force {
-        report::note("nothing was copied; --force copies it all the same");
+        term::note("nothing was copied; --force copies it all the same");
         return Ok(status);
     }
     if io::stdout().is_terminal() {
         let means = clipboard::copy(&source.bytes)?;
-        report::note(&format!("copied {} {means}", source.label));
+        term::note(&format!("copied {} {means}", source.label));
     } else {
-        report::raw(&source.bytes)?;
+        term::raw(&source.bytes)?;
     }
     Ok(Status::Passed)
 }

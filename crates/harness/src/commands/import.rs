@@ -3,10 +3,11 @@
 use anyhow::{Context, Result, ensure};
 
 use super::Invocation;
-use crate::scaffold::{self, Draft, Extra};
-use crate::verdict::Status;
-use crate::workspace::Name;
-use crate::{import, report};
+use crate::import;
+use crate::model::{Draft, Name, Status};
+use crate::report;
+use crate::scaffold::{Extra, Writer};
+use crate::term;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,19 +35,20 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let import = |source: &str| -> Result<()> {
         let drafts = import::read(source)?;
         ensure!(args.name.is_none() || drafts.len() == 1, ONE_NAME);
+        let mut writer = Writer::open(workspace)?;
         for draft in drafts {
-            let name_it = || match args.name.clone() {
+            let draft = match args.name.clone() {
                 Some(name) => Draft { name, ..draft },
                 None => import::with_free_name(workspace, draft),
             };
-            report::written(&scaffold::write(workspace, extra, name_it)?);
+            report::written::text(&writer.write(draft, extra)?);
         }
         Ok(())
     };
     let mut status = Status::Passed;
     for source in &args.sources {
         if let Err(error) = import(source).with_context(|| format!("cannot import {source}")) {
-            report::error(&error);
+            term::error(&error);
             status = Status::Error;
         }
     }

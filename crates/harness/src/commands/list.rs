@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::Invocation;
-use crate::oracle::Oracle;
-use crate::report::{self, list::Entry};
-use crate::verdict::Status;
-use crate::workspace::{Cases, Name, Settings, Workspace};
+use crate::model::Status;
+use crate::ops::list::{Entry, entry};
+use crate::report;
+use crate::term;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,7 +23,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let (mut entries, mut message) = (Vec::new(), None);
     for name in workspace.names()? {
         entries.push(entry(workspace, &name).unwrap_or_else(|error| {
-            report::error(&error);
+            term::error(&error);
             message.get_or_insert(format!("{error:#}"));
             Entry::unreadable(name)
         }));
@@ -41,21 +41,4 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         report::list::text(&entries);
     }
     Ok(status)
-}
-
-fn entry(workspace: &Workspace, name: &Name) -> Result<Entry> {
-    let (settings, cases) = (Settings::load(workspace, name)?, Cases::of(workspace, name));
-    Ok(Entry {
-        name: name.clone(),
-        oracle: Oracle::exists(workspace, name, &settings),
-        cases: cases
-            .names()?
-            .iter()
-            .filter(|case| cases.has_file(case, "in"))
-            .count(),
-        time_limit_ms: Some(settings.time_limit_ms),
-        memory_limit_mb: Some(settings.memory_limit_mb),
-        title: settings.title,
-        url: settings.url,
-    })
 }

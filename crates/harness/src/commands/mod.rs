@@ -1,27 +1,33 @@
 //! A file for each command, and what they all start from.
 
-pub(crate) mod bench;
-pub(crate) mod check;
-pub(crate) mod copy;
-pub(crate) mod import;
-pub(crate) mod list;
-pub(crate) mod new;
-pub(crate) mod run;
-pub(crate) mod stress;
-pub(crate) mod watch;
+mod bench;
+mod check;
+mod cli;
+mod clipboard;
+mod copy;
+mod import;
+mod list;
+mod new;
+mod run;
+mod stress;
+mod watch;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use crate::report::{self, Again};
-use crate::session::Session;
-use crate::verdict::{Status, Verdict};
-use crate::workspace::Workspace;
+use crate::compile::Session;
+use crate::model::{Status, Verdict};
+use crate::ops;
+use crate::report;
+use crate::term;
+use crate::workspace::{Workspace, layout};
 
-/// The options that every command takes.
+pub(crate) use cli::execute;
+
+/// What a command that works in a workspace starts from.
 pub(crate) struct Invocation {
     workspace: Workspace,
     rustc: Option<PathBuf>,
@@ -45,10 +51,10 @@ impl Invocation {
     }
 
     /// How the owner calls `judge` on this workspace, from where they are.
-    fn again(&self) -> Again {
+    fn again(&self) -> report::RepeatCommand {
         let root = self.workspace.root();
-        let config = fs::read_to_string(root.join(".cargo/config.toml")).unwrap_or_default();
-        Again {
+        let config = fs::read_to_string(root.join(layout::CARGO_CONFIG)).unwrap_or_default();
+        report::RepeatCommand {
             has_alias: config.lines().any(|line| line.starts_with("judge =")),
             far_root: (!env::current_dir().is_ok_and(|here| here.starts_with(root)))
                 .then(|| root.to_owned()),
@@ -62,15 +68,11 @@ fn conclude(
     verdicts: impl Iterator<Item = Verdict>,
     mistake: Option<anyhow::Error>,
 ) -> (Status, Option<String>) {
-    let worst = verdicts
-        .filter(|&verdict| verdict != Verdict::Skip)
-        .map(Status::from)
-        .max();
-    let error = match (mistake, worst) {
-        (None, Some(status)) => return (status, None),
-        (Some(mistake), _) => mistake,
-        (None, None) => anyhow!("nothing ran: every problem was skipped"),
-    };
-    report::error(&error);
-    (Status::Error, Some(format!("{error:#}")))
+    match ops::conclude(verdicts, mistake) {
+        Ok(status) => (status, None),
+        Err(error) => {
+            term::error(&error);
+            (Status::Error, Some(format!("{error:#}")))
+        }
+    }
 }

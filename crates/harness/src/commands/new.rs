@@ -3,10 +3,10 @@
 use anyhow::{Result, anyhow, ensure};
 
 use super::Invocation;
+use crate::model::{Draft, Name, ProblemKeys, Status};
 use crate::report;
-use crate::scaffold::{self, Draft, Extra};
-use crate::verdict::Status;
-use crate::workspace::{Name, Settings};
+use crate::scaffold::{Extra, Writer};
+use crate::workspace::Settings;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -36,6 +36,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     } else {
         Extra::Nothing
     };
-    report::written(&scaffold::write(workspace, extra, || Draft::new(name))?);
+    let draft = Draft::new(name, ProblemKeys::default(), Vec::new());
+    report::written::text(&Writer::open(workspace)?.write(draft, extra)?);
     Ok(Status::Passed)
 }

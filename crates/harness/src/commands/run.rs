@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Invocation, Session};
-use crate::build::Overflow;
-use crate::oracle::Oracle;
+use super::Invocation;
+use crate::compile::Overflow;
+use crate::judge::BuiltProblem;
+use crate::model::{CaseName, Status};
+use crate::ops::run::{RunResult, run};
 use crate::report;
+use crate::term;
 use crate::text;
-use crate::trial::{Detail, Rig, Test};
-use crate::verdict::{Status, Verdict};
-use crate::workspace::{CaseName, MAX_CASE_MIB, Problem};
+use crate::workspace::{MAX_CASE_MIB, Problem};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,47 +36,39 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             problem.name
         );
     }
-    let Session { pool, builder } = &mut invocation.session(None)?;
-    let worker = pool.alone();
+    let session = &mut invocation.session(None)?;
     // Built before the input is read, so that nothing is typed in vain.
-    let rig = match Rig::build(builder, worker, problem, Overflow::Checked) {
-        Ok(rig) => rig,
-        Err(halt) => return Ok(report::run::halt(&halt)),
+    let built = match BuiltProblem::build(
+        &session.builder,
+        session.pool.alone(),
+        problem,
+        Overflow::Checked,
+    ) {
+        Ok(built) => built,
+        Err(not_run) => {
+            report::run::not_run(&not_run);
+            return Ok(not_run.verdict().into());
+        }
     };
 
     let input = read_input(args.file.as_deref())?;
-    let oracle = Oracle::build(workspace, builder, worker, &rig.problem);
-    let completed = oracle.and_then(|oracle| {
-        oracle
-            .map(|oracle| oracle.complete(worker, input.clone()))
-            .transpose()
-    });
-    let (test, fault) = match completed {
-        Ok(Some(test)) => (test, None),
-        other => (
-            Test {
-                input,
-                answer: None,
-            },
-            other.err(),
-        ),
-    };
-    let mut trial = rig.judge(worker, &test, Detail::Whole);
-    if trial.verdict == Verdict::TimeLimit {
-        trial = rig.confirm(builder, worker, &test, Detail::Whole);
-    }
-    report::run::trial(&trial, rig.limits, rig.judges_output(&test))?;
+    let RunResult {
+        test,
+        result,
+        fault,
+    } = run(workspace, session, &built, input);
+    report::run::result(&result, built.limits, built.judges_output(&test))?;
 
     match (fault, &args.save) {
         (Some(fault), Some(_)) => return Err(fault.context("nothing was saved")),
         (Some(fault), None) => return Err(fault),
         (None, Some(name)) => {
-            rig.problem.cases.add(name, &test)?;
-            report::run::saved(&rig.problem, name, &test);
+            built.problem.cases.add(name, &test)?;
+            report::run::saved(&built.problem, name, &test);
         }
         (None, None) => {}
     }
-    Ok(trial.verdict.into())
+    Ok(result.verdict.into())
 }
 
 /// The input as text, just as it would be read once it is stored.
@@ -85,7 +78,7 @@ fn read_input(file: Option<&Path>) -> Result<Vec<u8>> {
         return text.with_context(|| format!("cannot read {}", file.display()));
     }
     if io::stdin().is_terminal() {
-        report::note("type the input, then Ctrl-D");
+        term::note("type the input, then Ctrl-D");
     }
     let text = text::read_stream(io::stdin(), MAX_CASE_MIB).and_then(text::decode);
     text.context("cannot read stdin")

@@ -1,6 +1,6 @@
 //! What a problem's URL says: its name, and whether two URLs are the same problem.
 
-use crate::workspace::Name;
+use crate::model::Name;
 
 /// Hosts that may be given without `https://`.
 const BARE_HOSTS: [&str; 2] = ["acmicpc.net/", "www.acmicpc.net/"];

@@ -6,8 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::INTERACTIVE;
 use super::html::Page;
-use crate::scaffold::{Draft, Sample};
-use crate::workspace::Name;
+use crate::model::{Draft, Name, ProblemKeys, Sample};
 
 /// The kinds of problem that stored cases cannot judge, by their label.
 const SKIPPED_KINDS: [(&str, &str); 3] = [
@@ -57,15 +56,15 @@ fn draft(page: &Page, id: &str) -> Result<Draft> {
         Some((number.trim().parse::<f64>().ok()? * scale).round() as u64)
     };
     let skip = SKIPPED_KINDS.iter().find(|(label, _)| has_label(label));
-    let mut draft = Draft {
+    let keys = ProblemKeys {
         title: title.map(|title| title.trim().to_owned()),
         url: Some(format!("https://acmicpc.net/problem/{id}")),
         time_limit_ms: limit("초", 1000.0),
         memory_limit_mb: limit("MB", 1.0),
         skip: skip.map(|(_, reason)| reason.to_string()),
-        samples: samples(page)?,
-        ..Draft::new(Name::from_words(&["boj"], &[id]))
+        ..ProblemKeys::default()
     };
+    let mut draft = Draft::new(Name::from_words(&["boj"], &[id]), keys, samples(page)?);
     if has_label("spj") || has_label("partial") {
         let warning = "it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml";
         draft.warnings.push(warning.into());

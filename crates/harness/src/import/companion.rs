@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{INTERACTIVE, address, review};
-use crate::scaffold::{Draft, Sample};
+use crate::model::{Draft, ProblemKeys, Sample};
+use crate::text;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,7 +35,8 @@ enum Stream {
 }
 
 /// All of the problems, or an error if any is unfit.
-pub(crate) fn parse(json: &str) -> Result<Vec<Draft>> {
+pub(crate) fn parse(json: Vec<u8>) -> Result<Vec<Draft>> {
+    let json = &text::decode_utf8(json)?;
     let value: Value = serde_json::from_str(json).context("it is not valid JSON")?;
     // From the text again, so that an error has its line and column.
     let tasks: serde_json::Result<Vec<Task>> = match value {
@@ -66,13 +68,13 @@ fn draft(task: Task) -> Draft {
         _ => file.map(|file| format!("file-based: the site uses {file}, not stdin and stdout")),
     };
 
-    Draft {
+    let keys = ProblemKeys {
         title: Some(task.name),
         url,
         time_limit_ms: task.time_limit.map(|limit| limit.round() as u64),
         memory_limit_mb: task.memory_limit.map(|limit| limit.round() as u64),
         skip,
-        samples: task.tests,
-        ..Draft::new(name)
-    }
+        ..ProblemKeys::default()
+    };
+    Draft::new(name, keys, task.tests)
 }

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{MAX_MIB, OTHER_WAYS};
-use crate::process::end_with_parent;
+use crate::process;
 use crate::text;
 
 const SECONDS_ALLOWED: &str = "20";
@@ -45,7 +45,7 @@ pub(super) fn fetch(url: &str) -> Result<Vec<u8>> {
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    end_with_parent(&mut command);
+    process::end_with_parent(&mut command);
     let mut curl = command.spawn().map_err(|error| match error.kind() {
         ErrorKind::NotFound => {
             anyhow!("downloads need `curl`, which is not on the PATH; install it, or {OTHER_WAYS}")

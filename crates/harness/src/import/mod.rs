@@ -3,7 +3,6 @@
 mod address;
 mod baekjoon;
 pub(crate) mod companion;
-mod encoding;
 mod fetch;
 mod html;
 mod topcoder;
@@ -12,12 +11,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::scaffold::{Draft, SAMPLE};
+use crate::model::{CaseFile, CaseName, Draft, Origin, ProblemKeys};
 use crate::text;
-use crate::workspace::{CaseName, Cases, Settings, Workspace};
+use crate::workspace::{Cases, Settings, Workspace};
 use html::Page;
-
-pub(crate) use encoding::decode;
 
 /// The largest source: a file, a download or a request.
 pub(crate) const MAX_MIB: u64 = 8;
@@ -36,9 +33,9 @@ pub(crate) fn read(source: &str) -> Result<Vec<Draft>> {
 }
 
 fn parse(bytes: Vec<u8>) -> Result<Vec<Draft>> {
-    let text = decode(bytes)?;
+    let text = with_lf(text::decode_page(&bytes));
     let draft = match text.trim_start().chars().next() {
-        Some('{' | '[') => return companion::parse(&text),
+        Some('{' | '[') => return companion::parse(bytes),
         Some('<') => {
             let page = Page::parse(&text)?;
             baekjoon::parse(&page).or_else(|| topcoder::parse_page(&page))
@@ -62,7 +59,7 @@ fn parse(bytes: Vec<u8>) -> Result<Vec<Draft>> {
 /// What holds for every source: a problem has samples or a reason, and oddities get a warning.
 fn review(mut draft: Draft) -> Result<Draft> {
     ensure!(
-        draft.skip.is_some() || !draft.samples.is_empty(),
+        draft.keys.skip.is_some() || !draft.samples.is_empty(),
         "{0} has no samples there; if the page was saved whole, start it with `judge new {0}`",
         draft.name
     );
@@ -71,13 +68,13 @@ fn review(mut draft: Draft) -> Result<Draft> {
     for (what, limit, range) in [
         (
             "time limit",
-            &mut draft.time_limit_ms,
-            Settings::TIME_LIMITS_MS,
+            &mut draft.keys.time_limit_ms,
+            ProblemKeys::TIME_LIMITS_MS,
         ),
         (
             "memory limit",
-            &mut draft.memory_limit_mb,
-            Settings::MEMORY_LIMITS_MB,
+            &mut draft.keys.memory_limit_mb,
+            ProblemKeys::MEMORY_LIMITS_MB,
         ),
     ] {
         *limit = limit.filter(|limit| range.contains(limit));
@@ -90,6 +87,7 @@ fn review(mut draft: Draft) -> Result<Draft> {
         ));
     }
     if let Some(limit) = draft
+        .keys
         .memory_limit_mb
         .filter(|&limit| limit < LEAST_USUAL_MEMORY_MB)
     {
@@ -97,7 +95,7 @@ fn review(mut draft: Draft) -> Result<Draft> {
     }
     for (number, sample) in (1..).zip(&mut draft.samples) {
         for text in [&mut sample.input, &mut sample.output] {
-            *text = String::from_utf8_lossy(&text::with_lf(text.clone().into_bytes())).into_owned();
+            *text = with_lf(std::mem::take(text));
         }
         if sample.input.contains('\u{a0}') || sample.output.contains('\u{a0}') {
             warnings.push(format!("sample-{number} holds a no-break space (U+00A0), kept as it is; the site's data may have a plain one"));
@@ -105,6 +103,10 @@ fn review(mut draft: Draft) -> Result<Draft> {
     }
 
     Ok(draft)
+}
+
+fn with_lf(text: String) -> String {
+    String::from_utf8_lossy(&text::with_lf(text.into_bytes())).into_owned()
 }
 
 const INTERACTIVE: &str = "interactive; set `interactor`, then remove `skip`";
@@ -115,15 +117,16 @@ pub(crate) fn with_free_name(workspace: &Workspace, mut draft: Draft) -> Draft {
         return draft;
     };
     let other_title = draft
+        .keys
         .title
         .as_ref()
         .filter(|&ours| there.title.is_some_and(|theirs| theirs != *ours));
     let other_samples = draft.samples.first().is_some_and(|sample| {
-        let stored =
-            Cases::of(workspace, &draft.name).read_file(&CaseName::numbered(SAMPLE, 1), "in");
+        let stored = Cases::of(workspace, &draft.name)
+            .read_file(&CaseName::numbered(Origin::Sample, 1), CaseFile::In);
         stored.is_ok_and(|stored| stored != sample.input.as_bytes())
     });
-    let difference = match (draft.url.as_deref(), there.url.as_deref()) {
+    let difference = match (draft.keys.url.as_deref(), there.url.as_deref()) {
         (Some(ours), Some(theirs)) if address::identity(ours) != address::identity(theirs) => {
             Some(address::identity(ours))
         }
@@ -171,13 +174,7 @@ mod tests {
                     rng.usize(..source.len())
                 });
                 for draft in parse(bytes).into_iter().flatten() {
-                    assert!(
-                        draft
-                            .name
-                            .as_str()
-                            .parse::<crate::workspace::Name>()
-                            .is_ok()
-                    );
+                    assert!(draft.name.as_str().parse::<crate::model::Name>().is_ok());
                 }
             }
         }

@@ -9,12 +9,14 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use nix::sys::signal::Signal;
+use nix::unistd::Pid;
 
 use super::{Ending, Launch, Limit, Role, Usage, os};
 
 /// A process that leads its own group. Dropping it ends the group.
 pub(super) struct Child {
-    pub(super) pid: libc::pid_t,
+    pub(super) pid: Pid,
     role: Role,
     started: Instant,
     pub(super) time_allowed: Duration,
@@ -66,7 +68,7 @@ impl Child {
             anyhow!("cannot start {}: {error}{hint}", launch.program.display())
         })?;
         Ok(Self {
-            pid: child.id() as libc::pid_t,
+            pid: os::pid_of(&child),
             role: launch.role,
             started,
             time_allowed,
@@ -86,12 +88,12 @@ impl Child {
             _ => return,
         };
         self.stopped_at.get_or_insert(over);
-        os::kill(-self.pid);
+        os::kill_group(self.pid);
         os::kill(self.pid);
     }
 
     pub(super) fn finish(&mut self, reaped: &os::Reaped) {
-        os::kill(-self.pid);
+        os::kill_group(self.pid);
         let usage = Usage {
             cpu: reaped.cpu,
             wall: self.started.elapsed(),
@@ -99,7 +101,7 @@ impl Child {
         };
         let signal = reaped.status.signal();
         let over = match self.role {
-            _ if signal == Some(libc::SIGXFSZ) => Some(Limit::Output),
+            _ if signal == Some(Signal::SIGXFSZ as i32) => Some(Limit::Output),
             Role::Solution(limits) if usage.memory_kib > limits.memory_kib => Some(Limit::Memory),
             Role::Solution(limits) if usage.cpu > limits.cpu => Some(Limit::Cpu),
             _ => self.stopped_at,
@@ -116,7 +118,7 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         if self.end.is_none() {
-            os::kill(-self.pid);
+            os::kill_group(self.pid);
         }
     }
 }

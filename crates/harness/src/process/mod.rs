@@ -32,6 +32,18 @@ pub(crate) use pool::Pool;
 pub(crate) use supervisor::{SUPERVISE, supervise};
 pub(crate) use worker::{Captured, Worker, this_program};
 
+/// How long a checker, an interactor or an oracle is given. In a debug build, a test of one that
+/// hangs sets a variable so as not to wait that out.
+pub(crate) fn helper_time(usual: Duration) -> Duration {
+    let is_shortened =
+        cfg!(debug_assertions) && std::env::var_os("JUDGE_TEST_SMALL_LIMITS").is_some();
+    if is_shortened {
+        Duration::from_secs(1)
+    } else {
+        usual
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Job {
     pub(crate) launch: Launch,

@@ -65,7 +65,7 @@ impl Pool {
         work: impl Fn(&mut Worker, usize) -> Option<R> + Sync,
     ) -> Vec<(usize, R)> {
         let next = AtomicUsize::new(0);
-        let lane = |worker: &mut Worker| {
+        let take_work = |worker: &mut Worker| {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             let indices = indices.take_while(|&index| index < end.load(Relaxed));
             indices
@@ -74,10 +74,12 @@ impl Pool {
         };
         let mut results: Vec<_> = thread::scope(|scope| {
             let workers = self.workers.iter_mut().take(end.load(Relaxed));
-            let lanes: Vec<_> = workers.map(|worker| scope.spawn(|| lane(worker))).collect();
-            lanes
+            let threads: Vec<_> = workers
+                .map(|worker| scope.spawn(|| take_work(worker)))
+                .collect();
+            threads
                 .into_iter()
-                .flat_map(|lane| lane.join().expect("a worker panicked"))
+                .flat_map(|take_work| take_work.join().expect("a worker panicked"))
                 .collect()
         });
         results.sort_unstable_by_key(|&(index, _)| index);

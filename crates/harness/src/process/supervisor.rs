@@ -24,11 +24,11 @@ pub(crate) fn supervise() -> Result<()> {
     os::adopt_orphans();
     let supervisor = Supervisor {
         socket: io::stdin().as_fd().try_clone_to_owned()?.into(),
-        bell: os::exit_bell()?,
+        child_exits: os::child_exits()?,
     };
     for line in BufReader::new(&supervisor.socket).lines() {
         let outcome = supervisor.run(serde_json::from_str(&line?)?);
-        end_strays();
+        end_leftovers();
         let reply = serde_json::to_string(&outcome.map_err(|error| format!("{error:#}")))?;
         (&supervisor.socket).write_all((reply + "\n").as_bytes())?;
     }
@@ -37,13 +37,13 @@ pub(crate) fn supervise() -> Result<()> {
 
 struct Supervisor {
     socket: UnixStream,
-    bell: UnixStream,
+    child_exits: UnixStream,
 }
 
 impl Supervisor {
     fn run(&self, job: Job) -> Result<Outcome> {
         match job.streams {
-            Streams::Joined(interactor) => self.converse(job.launch, interactor),
+            Streams::Joined(interactor) => self.interact(job.launch, interactor),
             Streams::Files { stdin, stdout } => {
                 let mut child = Child::start(job.launch, File::open(stdin)?, writing(&stdout)?)?;
                 loop {
@@ -54,38 +54,38 @@ impl Supervisor {
                             interactor: None,
                         });
                     }
-                    self.tend(&mut [&mut child])?;
+                    self.wait_one_tick(&mut [&mut child])?;
                 }
             }
         }
     }
 
     /// Runs a solution against an interactor, and finds out which of them gave up first.
-    fn converse(&self, solution: Launch, interactor: Launch) -> Result<Outcome> {
+    fn interact(&self, solution: Launch, interactor: Launch) -> Result<Outcome> {
         let (questions, to_solution) = io::pipe()?;
         let (replies, to_interactor) = io::pipe()?;
         // Copies of three ends stay open here: neither side meets a broken pipe, and the
         // interactor reads no end of input until it is known who gave up first.
-        let mut judge = Child::start(interactor, replies.try_clone()?, to_solution)?;
-        let mut player =
+        let mut interactor = Child::start(interactor, replies.try_clone()?, to_solution)?;
+        let mut solution =
             Child::start(solution, questions.try_clone()?, to_interactor.try_clone()?)?;
-        judge.deadline += player.time_allowed;
+        interactor.deadline += solution.time_allowed;
         let mut replies = Some(replies);
         let (ending, usage) = loop {
-            match (player.end, judge.end) {
+            match (solution.end, interactor.end) {
                 (Some(end), _) => break end,
                 (None, Some((Ending::Exit(0), _))) => replies.take().into_iter().for_each(drain),
-                (None, Some(_)) => os::kill(-player.pid),
+                (None, Some(_)) => os::kill_group(solution.pid),
                 (None, None) => {}
             }
-            self.tend(&mut [&mut player, &mut judge])?;
+            self.wait_one_tick(&mut [&mut solution, &mut interactor])?;
         };
 
         drain(questions);
         let crashed = matches!(ending, Ending::Exit(1..) | Ending::Signal(_));
         let mut all_read = Instant::now();
-        while crashed && judge.end.is_none() && all_read.elapsed() < GRACE {
-            self.tend(&mut [&mut judge])?;
+        while crashed && interactor.end.is_none() && all_read.elapsed() < GRACE {
+            self.wait_one_tick(&mut [&mut interactor])?;
             if replies
                 .iter()
                 .any(|pipe| os::poll([pipe.as_fd()], Duration::ZERO) == [true])
@@ -93,36 +93,36 @@ impl Supervisor {
                 all_read = Instant::now();
             }
         }
-        let unprompted = judge.end.is_some();
+        let unprompted = interactor.end.is_some();
         drop(to_interactor);
         // The interactor's own time counts from here. After a limit, it has no say.
-        judge.deadline = Instant::now() + judge.time_allowed;
+        interactor.deadline = Instant::now() + interactor.time_allowed;
         loop {
-            match judge.end {
+            match interactor.end {
                 Some((verdict, _)) => {
-                    let interactor = Some(Interaction {
+                    let interaction = Some(Interaction {
                         ending: verdict,
                         unprompted,
                     });
                     return Ok(Outcome {
                         ending,
                         usage,
-                        interactor,
+                        interactor: interaction,
                     });
                 }
-                None if matches!(ending, Ending::Over(_)) => os::kill(-judge.pid),
+                None if matches!(ending, Ending::Over(_)) => os::kill_group(interactor.pid),
                 None => {}
             }
-            self.tend(&mut [&mut judge])?;
+            self.wait_one_tick(&mut [&mut interactor])?;
         }
     }
 
     /// Waits for an exit or a tick, then collects what has ended and stops what is over a limit.
-    fn tend(&self, children: &mut [&mut Child]) -> Result<()> {
-        let [closed, rang] = os::poll([self.socket.as_fd(), self.bell.as_fd()], TICK);
+    fn wait_one_tick(&self, children: &mut [&mut Child]) -> Result<()> {
+        let [closed, has_exit] = os::poll([self.socket.as_fd(), self.child_exits.as_fd()], TICK);
         ensure!(!closed, "the harness is gone");
-        if rang {
-            let _ = (&self.bell).read(&mut [0; 64])?;
+        if has_exit {
+            let _ = (&self.child_exits).read(&mut [0; 64])?;
         }
         while let Ok(Some(reaped)) = os::reap() {
             if let Some(child) = children.iter_mut().find(|child| child.pid == reaped.pid) {
@@ -142,7 +142,7 @@ fn drain(mut pipe: io::PipeReader) {
 }
 
 /// Ends what a job left behind, even outside its process group.
-fn end_strays() {
+fn end_leftovers() {
     while let Ok(reaped) = os::reap() {
         if reaped.is_none() {
             os::children().into_iter().for_each(os::kill);

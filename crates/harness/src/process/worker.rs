@@ -1,4 +1,4 @@
-//! One lane of work: a supervisor, and a scratch folder for the files of its jobs.
+//! What runs one job at a time: a supervisor, and a scratch folder for the files of its jobs.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -34,7 +34,7 @@ pub(crate) fn this_program() -> io::Result<Command> {
 
 pub(crate) struct Worker {
     folder: PathBuf,
-    link: Option<Link>,
+    supervisor: Option<SupervisorHandle>,
 }
 
 /// What a tool did.
@@ -59,16 +59,19 @@ impl Captured {
 impl Worker {
     pub(super) fn new(folder: PathBuf) -> Result<Self> {
         fs::create_dir_all(&folder)?;
-        Ok(Self { folder, link: None })
+        Ok(Self {
+            folder,
+            supervisor: None,
+        })
     }
 
     /// Another worker, whose jobs all run on one core. Cores differ in speed, and programs that
     /// take turns would otherwise settle on a core each.
     pub(crate) fn pinned(&self) -> Result<Self> {
-        let link = Link::start()?;
-        os::pin(link.process.id() as libc::pid_t);
+        let supervisor = SupervisorHandle::start()?;
+        os::pin(os::pid_of(&supervisor.process));
         Ok(Self {
-            link: Some(link),
+            supervisor: Some(supervisor),
             ..Self::new(self.folder.join("pinned"))?
         })
     }
@@ -106,13 +109,13 @@ impl Worker {
 
     pub(crate) fn run(&mut self, job: &Job) -> Result<Outcome> {
         ensure!(!is_interrupted(), "interrupted");
-        let mut link = match self.link.take() {
-            Some(link) => link,
-            None => Link::start()?,
+        let mut supervisor = match self.supervisor.take() {
+            Some(supervisor) => supervisor,
+            None => SupervisorHandle::start()?,
         };
-        // On an error the link is dropped, which ends the job.
-        let reply = link.ask(job)?;
-        self.link = Some(link);
+        // On an error the handle is dropped, which ends the job.
+        let reply = supervisor.ask(job)?;
+        self.supervisor = Some(supervisor);
         reply.map_err(|message| anyhow!(message))
     }
 
@@ -161,12 +164,12 @@ impl Worker {
 }
 
 /// A supervisor, and the socket whose closing ends it.
-struct Link {
+struct SupervisorHandle {
     process: Child,
     socket: BufReader<UnixStream>,
 }
 
-impl Link {
+impl SupervisorHandle {
     fn start() -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         // In a group of its own, it outlives Ctrl-C for long enough to end its children.
@@ -196,7 +199,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for SupervisorHandle {
     fn drop(&mut self) {
         let _ = self.socket.get_ref().shutdown(std::net::Shutdown::Both);
         let _ = self.process.wait();

@@ -2,95 +2,28 @@
 
 use serde::Serialize;
 
-use super::escape::visible;
 use super::table::Align::{Left, Right};
 use super::table::table;
-use super::{Again, BOLD, DIM, failure, json, mebibytes, out, painted};
-use crate::bench::{Heat, Measured, Timing};
+use super::{RepeatCommand, failure, json, mebibytes, painted};
+use crate::model::Verdict;
+use crate::ops::bench::{CaseResult, Measured, ProblemResult, Timing, verdict_of};
 use crate::process::{Limits, Usage};
-use crate::trial::Trial;
-use crate::verdict::{Halt, Verdict};
-use crate::workspace::Name;
+use crate::term::{self, BOLD, DIM, escape};
 
 const BAR_CELLS: usize = 5;
 
-pub(crate) struct ProblemResult {
-    pub(crate) name: Name,
-    pub(crate) run: Result<(Limits, Vec<CaseResult>), Halt>,
-}
-
-pub(crate) struct CaseResult {
-    pub(crate) name: String,
-    pub(crate) output_judged: bool,
-    pub(crate) heat: Heat,
-}
-
-impl ProblemResult {
-    fn cases(&self) -> &[CaseResult] {
-        self.run.as_ref().map_or(&[], |(_, cases)| cases)
-    }
-
-    /// Each run that failed, ours before the rival's, with what to call it.
-    fn failures(&self) -> impl Iterator<Item = (String, &Trial)> {
-        let ours = self
-            .cases()
-            .iter()
-            .filter_map(|case| Some((case.name.clone(), case.heat.ours.as_ref().err()?)));
-        let rivals = self.cases().iter().filter_map(|case| {
-            Some((
-                format!("{} (--against)", case.name),
-                case.heat.rival.as_ref()?.as_ref().err()?,
-            ))
-        });
-        ours.chain(rivals)
-    }
-
-    pub(crate) fn verdict(&self) -> Verdict {
-        match &self.run {
-            Ok(_) => Verdict::of_cases(self.failures().map(|(_, trial)| trial.verdict)),
-            Err(halt) => halt.verdict(),
-        }
-    }
-
-    fn message(&self) -> Option<String> {
-        if let Err(halt) = &self.run {
-            return Some(halt.message().to_owned());
-        }
-        let verdict = self.verdict();
-        match self.failures().find(|(_, trial)| trial.verdict == verdict) {
-            Some((case, trial)) => Some(format!("{case}: {}", trial.message.as_deref()?)),
-            None => self.unjudged(),
-        }
-    }
-
-    fn unjudged(&self) -> Option<String> {
-        let names = self
-            .cases()
-            .iter()
-            .filter(|case| !case.output_judged)
-            .map(|case| case.name.as_str());
-        let names = names.collect::<Vec<_>>().join(", ");
-        (!names.is_empty())
-            .then(|| format!("judged on limits alone, as too big for the oracle: {names}"))
-    }
-}
-
-fn verdict_of(measured: &Measured) -> Verdict {
-    measured
-        .as_ref()
-        .map_or_else(|trial| trial.verdict, |_| Verdict::Accepted)
-}
-
-pub(crate) fn text(result: &ProblemResult, again: &Again) {
+pub(crate) fn text(result: &ProblemResult, again: &RepeatCommand) {
     let name = result.name.as_str();
-    let title = format!("{BOLD}{}{BOLD:#}", visible(name));
+    let title = format!("{BOLD}{}{BOLD:#}", escape::visible(name));
     let (limits, cases) = match &result.run {
         Ok(run) => run,
-        Err(halt) => {
-            return out(&(failure::headed(
-                &format!("{title}   {}   ", painted(halt.verdict())),
-                halt.message(),
-            ) + "\n"));
+        Err(not_run) => {
+            return term::out(
+                &(term::headed(
+                    &format!("{title}   {}   ", painted(not_run.verdict())),
+                    not_run.message(),
+                ) + "\n"),
+            );
         }
     };
     let mut columns = vec![Left, Right, Right, Right, Right, Left, Left];
@@ -102,7 +35,7 @@ pub(crate) fn text(result: &ProblemResult, again: &Again) {
         "time limit",
         "memory limit",
     ];
-    if cases.iter().any(|case| case.heat.rival.is_some()) {
+    if cases.iter().any(|case| case.rival.is_some()) {
         columns.extend([Right, Right]);
         headings.extend(["against ms", "against/ours"]);
     }
@@ -113,27 +46,27 @@ pub(crate) fn text(result: &ProblemResult, again: &Again) {
     rows.extend(cases.iter().map(|case| row(case, *limits)));
 
     let mut text = table(&columns, &rows);
-    text.extend(result.unjudged().map(|note| failure::headed("", &note)));
-    if let Some((case, trial)) = result.failures().next() {
-        text += &failure::screen(&format!("{name} {case}"), trial);
-        if cases.iter().any(|case| case.heat.ours.is_err()) {
+    text.extend(result.unjudged().map(|note| term::headed("", &note)));
+    if let Some((case, result)) = result.failures().next() {
+        text += &failure::screen(&format!("{name} {case}"), result);
+        if cases.iter().any(|case| case.ours.is_err()) {
             text += &failure::field("again", [again.command(&["bench", name])]);
         }
     }
-    out(&(text + "\n"));
+    term::out(&(text + "\n"));
 }
 
-fn row(CaseResult { name, heat, .. }: &CaseResult, limits: Limits) -> Vec<String> {
+fn row(case: &CaseResult, limits: Limits) -> Vec<String> {
     let millis = |timing: &Timing| format!("{:.2}", json::millis(timing.cpu));
     let time = |measured: &Measured| match measured {
         Ok(timing) => format!("{} ±{:.2}", millis(timing), json::millis(timing.spread)),
-        Err(trial) => painted(trial.verdict),
+        Err(result) => painted(result.verdict),
     };
     let ratio = |a: Option<&Timing>, b: Option<&Timing>| {
         a.zip(b)
             .map(|(a, b)| format!("{:.2}x", a.cpu.div_duration_f64(b.cpu)))
     };
-    let (ours, floor) = (heat.ours.as_ref().ok(), heat.floor.as_ref());
+    let (ours, floor) = (case.ours.as_ref().ok(), case.floor.as_ref());
     let shares = ours.map(|ours| {
         limits.shares(Usage {
             cpu: ours.cpu,
@@ -142,15 +75,15 @@ fn row(CaseResult { name, heat, .. }: &CaseResult, limits: Limits) -> Vec<String
         })
     });
     let mut cells = vec![
-        Some(visible(name)),
-        Some(time(&heat.ours)),
+        Some(escape::visible(&case.name)),
+        Some(time(&case.ours)),
         floor.map(millis),
         ratio(ours, floor),
         ours.map(|ours| mebibytes(ours.memory_kib)),
         shares.map(|[time, _]| bar(time)),
         shares.map(|[_, memory]| bar(memory)),
     ];
-    if let Some(rival) = &heat.rival {
+    if let Some(rival) = &case.rival {
         cells.extend([Some(time(rival)), ratio(rival.as_ref().ok(), ours)]);
     }
     cells
@@ -189,16 +122,16 @@ pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
         name: &result.name,
         verdict: result.verdict(),
         message: result.message(),
-        cases: Vec::from_iter(result.cases().iter().map(|CaseResult { name, heat, .. }| {
-            let ours = heat.ours.as_ref().ok();
+        cases: Vec::from_iter(result.cases().iter().map(|case| {
+            let ours = case.ours.as_ref().ok();
             Case {
-                name,
-                verdict: verdict_of(&heat.ours),
+                name: &case.name,
+                verdict: verdict_of(&case.ours),
                 cpu_ms: ours.map(cpu_ms),
                 spread_ms: ours.map(|ours| json::millis(ours.spread)),
-                floor_ms: heat.floor.as_ref().map(cpu_ms),
-                against_verdict: heat.rival.as_ref().map(verdict_of),
-                against_cpu_ms: heat
+                floor_ms: case.floor.as_ref().map(cpu_ms),
+                against_verdict: case.rival.as_ref().map(verdict_of),
+                against_cpu_ms: case
                     .rival
                     .as_ref()
                     .and_then(|rival| rival.as_ref().ok())

@@ -1,35 +1,21 @@
 //! One failure on one screen.
 
-use super::escape::{cut, visible};
-use super::{BOLD, DIM};
-use crate::trial::{Detail, Difference, Excerpt, Neighbourhood, Trial};
+use crate::judge::{Detail, Difference, Excerpt, Neighbourhood, TestResult};
+use crate::term::{self, BOLD, DIM, MESSAGE_WIDTH, escape};
 
-const MESSAGE_LINES: usize = 24;
 const STREAM_LINES: usize = 10;
 const STDERR_LINES: usize = 5;
 /// With the label before it, a line of data fits 80 columns.
 const DATA_WIDTH: usize = 68;
 /// The columns of a line that are kept in view from its first difference on.
 const ROOM_TO_DIFFER: usize = 16;
-const MESSAGE_WIDTH: usize = 400;
-
-/// A message after `head`, with its further lines indented and cut to a screen.
-pub(super) fn headed(head: &str, message: &str) -> String {
-    let mut lines = message.lines().map(|line| cut(line, MESSAGE_WIDTH));
-    let mut text = format!("{head}{}\n", lines.next().unwrap_or_default());
-    for line in lines.by_ref().take(MESSAGE_LINES) {
-        text += format!("  {line}").trim_end();
-        text.push('\n');
-    }
-    match lines.count() {
-        0 => text,
-        more => format!("{text}  {DIM}… {more} more lines{DIM:#}\n"),
-    }
-}
 
 /// The heading of a screen: whose it is, and what happened.
 pub(super) fn heading(subject: &str, message: &str) -> String {
-    headed(&format!("\n{BOLD}{}{BOLD:#}: ", visible(subject)), message)
+    term::headed(
+        &format!("\n{BOLD}{}{BOLD:#}: ", escape::visible(subject)),
+        message,
+    )
 }
 
 /// Lines beside a label.
@@ -45,10 +31,10 @@ pub(super) fn field(label: &str, lines: impl IntoIterator<Item = String>) -> Str
     text
 }
 
-/// A trial's heading, input, output or first difference, and stderr.
-pub(super) fn screen(subject: &str, trial: &Trial) -> String {
-    let mut text = heading(subject, trial.message.as_deref().unwrap_or("accepted"));
-    let Some(evidence) = &trial.evidence else {
+/// A result's heading, input, output or first difference, and stderr.
+pub(super) fn screen(subject: &str, result: &TestResult) -> String {
+    let mut text = heading(subject, result.message.as_deref().unwrap_or("accepted"));
+    let Some(evidence) = &result.evidence else {
         return text;
     };
     let whole = evidence.detail == Detail::Whole;
@@ -90,13 +76,13 @@ fn neighbourhood(side: &Neighbourhood, digits: Option<usize>) -> Vec<String> {
             // A long line scrolls until its difference is in view.
             let starts_a_character =
                 |&from: &usize| line.get(from).is_none_or(|byte| byte & 0xc0 != 0x80);
-            let lead = |from: usize| visible(&line[from..side.column]).chars().count();
+            let lead = |from: usize| escape::visible(&line[from..side.column]).chars().count();
             let scroll = (1..=side.column)
                 .filter(starts_a_character)
                 .find(|&from| lead(from) <= width / 2);
             let shown = match scroll.filter(|_| lead(0) + ROOM_TO_DIFFER > width) {
-                Some(from) => format!("…{}", cut(&line[from..], width - 1)),
-                None => cut(line, width),
+                Some(from) => format!("…{}", escape::cut(&line[from..], width - 1)),
+                None => escape::cut(line, width),
             };
             let kept = shown.trim_end_matches(' ');
             kept.to_owned() + &r"\x20".repeat(shown.len() - kept.len())
@@ -108,7 +94,7 @@ fn neighbourhood(side: &Neighbourhood, digits: Option<usize>) -> Vec<String> {
     let neighbour = |number: usize, line: &Option<Vec<u8>>| {
         Some(format!(
             "{DIM}  {number:>digits$}{DIM:#}  {}",
-            cut(line.as_ref()?, width)
+            escape::cut(line.as_ref()?, width)
         ))
     };
     let marked = format!("{BOLD}> {:>digits$}{BOLD:#}  {differing}", side.number);
@@ -132,7 +118,7 @@ fn lines(stream: &Excerpt) -> Vec<&[u8]> {
 }
 
 fn all(stream: &Excerpt) -> Vec<String> {
-    lines(stream).into_iter().map(visible).collect()
+    lines(stream).into_iter().map(escape::visible).collect()
 }
 
 /// A note for a stream that is not all on the screen.
@@ -145,7 +131,7 @@ fn head(stream: &Excerpt) -> Vec<String> {
     let shown = lines(stream)
         .into_iter()
         .take(STREAM_LINES)
-        .map(|line| cut(line, DATA_WIDTH));
+        .map(|line| escape::cut(line, DATA_WIDTH));
     shown
         .chain(cut_note(
             stream,
@@ -164,7 +150,7 @@ fn tail(stream: &Excerpt) -> Vec<String> {
         format!(
             "{}{}",
             if excess > 0 { "…" } else { "" },
-            visible(&line[excess..])
+            escape::visible(&line[excess..])
         )
     });
     cut_note(stream, lines.len() - last.len())

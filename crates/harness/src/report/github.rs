@@ -1,8 +1,8 @@
 //! Annotations for GitHub Actions, which show a failure beside its `main.rs`.
 
-use super::escape::visible;
-use crate::verdict::Verdict;
-use crate::workspace::Name;
+use crate::model::{Name, Verdict};
+use crate::term::escape;
+use crate::workspace::layout;
 
 /// A workflow command for a failure, or nothing outside GitHub Actions.
 pub(super) fn annotation(name: &Name, verdict: Verdict, message: &str) -> String {
@@ -11,13 +11,14 @@ pub(super) fn annotation(name: &Name, verdict: Verdict, message: &str) -> String
     {
         return String::new();
     }
-    let file = name.source_path();
+    let file = layout::source(name);
     let location = format!("{file}:");
     let after_file = message.split(&location).skip(1);
     let line = after_file
         .filter_map(|rest| rest.split(':').next()?.parse::<u32>().ok())
         .next();
-    let data = |text: &str| visible(text).replace('%', "%25");
+    // GitHub decodes only these few codes, so other characters must stay as they are.
+    let data = |text: &str| escape::visible(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     format!(
         "::error file={},line={},title={}::{}\n",

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::verdict::Verdict;
-use crate::workspace::Name;
+use crate::model::{Name, Verdict};
+use crate::term;
 
 const VERSION: u32 = 1;
 
@@ -41,7 +41,7 @@ pub(crate) fn print<P: Serialize>(
     };
     let json = serde_json::to_string(&object).expect("a report is plain data");
     // The same text to a parser, but no longer a command to GitHub Actions.
-    let _ = super::raw((json.replace("##[", "##\\u005b") + "\n").as_bytes());
+    let _ = term::raw((json.replace("##[", "##\\u005b") + "\n").as_bytes());
 }
 
 /// Milliseconds, to the microsecond.

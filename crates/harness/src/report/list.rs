@@ -1,52 +1,48 @@
 //! The report of `judge list`.
 
-use serde::Serialize;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::escape::visible;
 use super::table::Align::{Left, Right};
 use super::table::table;
-use super::{DIM, out};
-use crate::workspace::Name;
+use crate::ops::list::Entry;
+use crate::term::{self, DIM, escape};
+use crate::workspace::layout;
 
+/// What Markdown would read as more than a link's target.
+const ENCODED_IN_LINK: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'!')
+    .add(b'"')
+    .add(b'$')
+    .add(b'\'')
+    .add(b'(')
+    .add(b')')
+    .add(b'*')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 const HEADINGS: [&str; 6] = ["problem", "title", "time", "memory", "cases", "oracle"];
 
-#[derive(Serialize)]
-pub(crate) struct Entry {
-    pub(crate) name: Name,
-    pub(crate) title: Option<String>,
-    pub(crate) url: Option<String>,
-    pub(crate) time_limit_ms: Option<u64>,
-    pub(crate) memory_limit_mb: Option<u64>,
-    pub(crate) cases: usize,
-    pub(crate) oracle: bool,
-}
-
-impl Entry {
-    /// A problem whose settings or cases cannot be read.
-    pub(crate) fn unreadable(name: Name) -> Self {
-        Self {
-            name,
-            title: None,
-            url: None,
-            time_limit_ms: None,
-            memory_limit_mb: None,
-            cases: 0,
-            oracle: false,
-        }
-    }
-
-    fn cells(&self) -> Vec<String> {
-        vec![
-            visible(self.name.as_str()),
-            visible(self.title.as_deref().unwrap_or_default()),
-            self.time_limit_ms
-                .map_or("?".into(), |limit| format!("{} s", limit as f64 / 1000.0)),
-            self.memory_limit_mb
-                .map_or("?".into(), |limit| format!("{limit} MB")),
-            self.cases.to_string(),
-            if self.oracle { "yes" } else { "no" }.into(),
-        ]
-    }
+fn cells(entry: &Entry) -> Vec<String> {
+    vec![
+        escape::visible(entry.name.as_str()),
+        escape::visible(entry.title.as_deref().unwrap_or_default()),
+        entry
+            .time_limit_ms
+            .map_or("?".into(), |limit| format!("{} s", limit as f64 / 1000.0)),
+        entry
+            .memory_limit_mb
+            .map_or("?".into(), |limit| format!("{limit} MB")),
+        entry.cases.to_string(),
+        if entry.oracle { "yes" } else { "no" }.into(),
+    ]
 }
 
 pub(crate) fn text(entries: &[Entry]) {
@@ -55,15 +51,15 @@ pub(crate) fn text(entries: &[Entry]) {
             .map(|heading| format!("{DIM}{heading}{DIM:#}"))
             .into(),
     ];
-    rows.extend(entries.iter().map(Entry::cells));
-    out(&table(&[Left, Left, Right, Right, Right, Left], &rows));
+    rows.extend(entries.iter().map(cells));
+    term::out(&table(&[Left, Left, Right, Right, Right, Left], &rows));
 }
 
 pub(crate) fn markdown(entries: &[Entry]) {
     let mut text = format!("| {} |\n|---|---|--:|--:|--:|---|\n", HEADINGS.join(" | "));
     for entry in entries {
-        let mut cells: Vec<String> = entry.cells().iter().map(|cell| plain(cell)).collect();
-        cells[0] = link(&cells[0], &entry.name.source_path());
+        let mut cells: Vec<String> = cells(entry).iter().map(|cell| plain(cell)).collect();
+        cells[0] = link(&cells[0], &layout::source(&entry.name));
         if let Some(url) = entry
             .url
             .as_ref()
@@ -80,7 +76,7 @@ pub(crate) fn markdown(entries: &[Entry]) {
         }
         text += &format!("| {} |\n", cells.join(" | "));
     }
-    out(&text);
+    term::out(&text);
 }
 
 /// Text that Markdown shows as it is.
@@ -96,14 +92,5 @@ fn plain(text: &str) -> String {
 }
 
 fn link(text: &str, target: &str) -> String {
-    let encode = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"-._~:/?#@&=+,;%".contains(&byte) => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    format!(
-        "[{text}]({})",
-        target.bytes().map(encode).collect::<String>()
-    )
+    format!("[{text}]({})", utf8_percent_encode(target, ENCODED_IN_LINK))
 }

@@ -4,30 +4,29 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 
-use super::check::warn_of_close_call;
-use super::{err, failure, mebibytes, millis, note, painted};
+use super::{failure, mebibytes, millis, painted};
+use crate::judge::TestResult;
+use crate::model::{CaseFile, CaseName, NotRun, Test, Verdict};
 use crate::process::Limits;
-use crate::trial::{Test, Trial};
-use crate::verdict::{Halt, Status, Verdict};
-use crate::workspace::{CaseName, Problem};
+use crate::term;
+use crate::workspace::Problem;
 
-pub(crate) fn halt(halt: &Halt) -> Status {
-    err(&failure::headed(
-        &format!("{}: ", painted(halt.verdict())),
-        halt.message(),
+pub(crate) fn not_run(not_run: &NotRun) {
+    term::err(&term::headed(
+        &format!("{}: ", painted(not_run.verdict())),
+        not_run.message(),
     ));
-    halt.verdict().into()
 }
 
 /// `judged` says whether anything looked at the output. Without that, a clean run is not an `AC`.
-pub(crate) fn trial(trial: &Trial, limits: Limits, judged: bool) -> Result<()> {
-    if let Some(evidence) = &trial.evidence {
+pub(crate) fn result(result: &TestResult, limits: Limits, judged: bool) -> Result<()> {
+    if let Some(evidence) = &result.evidence {
         let output = evidence
             .output
             .as_ref()
             .map_or(&[][..], |output| &output.bytes);
         let stderr = &evidence.stderr.bytes;
-        super::raw(output)?;
+        term::raw(output)?;
         let is_open = |stream: &[u8]| stream.last().is_some_and(|&last| last != b'\n');
         let line_end = |needed: bool| if needed { &b"\n"[..] } else { b"" };
         for part in [
@@ -38,33 +37,35 @@ pub(crate) fn trial(trial: &Trial, limits: Limits, judged: bool) -> Result<()> {
             let _ = io::stderr().write_all(part);
         }
     }
-    let (verdict, remark) = match (trial.verdict, judged) {
+    let (verdict, remark) = match (result.verdict, judged) {
         (Verdict::Accepted, false) => ("ran".to_owned(), "no oracle's answer to compare with"),
-        (Verdict::Accepted, true) => (painted(trial.verdict), "the answer is right"),
+        (Verdict::Accepted, true) => (painted(result.verdict), "the answer is right"),
         _ => (
-            painted(trial.verdict),
-            trial.message.as_deref().unwrap_or_default(),
+            painted(result.verdict),
+            result.message.as_deref().unwrap_or_default(),
         ),
     };
-    let (time, memory) = (millis(trial.usage.cpu), mebibytes(trial.usage.memory_kib));
-    err(&failure::headed(
+    let (time, memory) = (millis(result.usage.cpu), mebibytes(result.usage.memory_kib));
+    term::err(&term::headed(
         &format!("{verdict}   {time}   {memory}   "),
         remark,
     ));
-    if let Some(difference) = trial
+    if let Some(difference) = result
         .evidence
         .as_ref()
         .and_then(|evidence| evidence.difference.as_ref())
     {
-        err(&failure::difference(difference));
+        term::err(&failure::difference(difference));
     }
-    warn_of_close_call("the run", trial, limits);
+    for warning in result.warnings(limits) {
+        term::warn(&format!("the run {warning}"));
+    }
     Ok(())
 }
 
 pub(crate) fn saved(problem: &Problem, name: &CaseName, test: &Test) {
-    let [input, answer] = ["in", "out"].map(|extension| problem.cases.label(name, extension));
-    note(&match test.answer {
+    let [input, answer] = [CaseFile::In, CaseFile::Out].map(|file| problem.cases.label(name, file));
+    term::note(&match test.answer {
         Some(_) => format!("saved {input}, and the oracle's answer as {answer}"),
         None if problem.settings.needs_answers() => {
             format!("saved {input}; write the expected output to {answer}")

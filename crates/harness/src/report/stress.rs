@@ -1,100 +1,27 @@
 //! The report of `judge stress`. Each problem is printed as soon as it is done.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 
-use super::escape::{cut, shell_word, visible};
-use super::{Again, Counts, counted, failure, github, json, note, out, painted};
-use crate::oracle::Recipe;
-use crate::stress::{Kept, Tally};
-use crate::trial::Trial;
-use crate::verdict::{Halt, Verdict};
-use crate::workspace::Name;
-
-/// What decides a run, so that the same plan repeats it.
-#[derive(Clone, Copy)]
-pub(crate) struct Plan {
-    pub(crate) seed: u64,
-    pub(crate) inputs: usize,
-}
-
-pub(crate) struct ProblemResult {
-    pub(crate) name: Name,
-    pub(crate) tally: Tally,
-    pub(crate) outcome: Result<Option<Caught>, Halt>,
-}
-
-pub(crate) struct Caught {
-    pub(crate) recipe: Recipe,
-    pub(crate) trial: Trial,
-    pub(crate) kept: Kept,
-    /// The oracle's program, from the root.
-    pub(crate) oracle: PathBuf,
-}
-
-impl ProblemResult {
-    pub(crate) fn verdict(&self) -> Verdict {
-        match &self.outcome {
-            Ok(None) => Verdict::Accepted,
-            Ok(Some(caught)) => caught.trial.verdict,
-            Err(halt) => halt.verdict(),
-        }
-    }
-
-    fn caught(&self) -> Option<&Caught> {
-        self.outcome.as_ref().ok()?.as_ref()
-    }
-
-    fn message(&self) -> Option<String> {
-        match &self.outcome {
-            Ok(None) => self.unanswered(),
-            Ok(Some(Caught {
-                recipe,
-                trial,
-                kept,
-                ..
-            })) => Some(format!(
-                "`{recipe}`: {}; kept {}",
-                trial.message.as_deref()?,
-                self.whereabouts(kept)
-            )),
-            Err(halt) => Some(halt.message().to_owned()),
-        }
-    }
-
-    fn unanswered(&self) -> Option<String> {
-        let count = self.tally.unanswered;
-        (count > 0).then(|| format!("{count} judged on limits alone, as too big for the oracle"))
-    }
-
-    fn whereabouts(&self, kept: &Kept) -> String {
-        let cases = self.name.cases_path();
-        match kept {
-            Kept::Saved(case) => format!("as {cases}/{case}.in"),
-            Kept::Known(case) => format!("already, as {cases}/{case}.in"),
-            Kept::Disputed(case) => format!(
-                "already, as {cases}/{case}.in, but the answer stored there is not the oracle's; correct one of them"
-            ),
-            Kept::Aside { path, why } => format!("as {path}, not as a case: {why}"),
-        }
-    }
-}
+use super::{Counts, RepeatCommand, failure, github, json, painted};
+use crate::model::{CaseFile, Name, NotRun, Verdict};
+use crate::ops::stress::{InputCounts, Kept, KeptFailure, Plan, ProblemResult};
+use crate::term::{self, escape};
+use crate::workspace::layout;
 
 pub(crate) struct Report {
     plan: Plan,
     name_width: usize,
-    again: Again,
+    again: RepeatCommand,
     json: bool,
 }
 
 impl Report {
-    pub(crate) fn new(plan: Plan, names: &[Name], again: Again, json: bool) -> Self {
+    pub(crate) fn new(plan: Plan, names: &[Name], again: RepeatCommand, json: bool) -> Self {
         let seed = format!("seed {}\n", plan.seed);
         if json {
-            note(&seed)
+            term::note(&seed)
         } else {
-            out(&seed)
+            term::out(&seed)
         }
         let name_width = names
             .iter()
@@ -113,20 +40,20 @@ impl Report {
         let (name, verdict) = (&result.name, result.verdict());
         let annotation = github::annotation(name, verdict, &result.message().unwrap_or_default());
         if self.json {
-            return super::err(&annotation);
+            return term::err(&annotation);
         }
         let ran = format!(
             "{}, {}",
-            counted(result.tally.inputs, "input"),
-            counted(result.tally.worst_cases, "worst case")
+            term::counted(result.counts.inputs, "input"),
+            term::counted(result.counts.worst_cases, "worst case")
         );
         let (remark, screen) = match &result.outcome {
-            Err(Halt::Skip(reason)) => (cut(reason, 200), String::new()),
-            Err(halt) => (
+            Err(NotRun::Skip(reason)) => (escape::cut(reason, 200), String::new()),
+            Err(not_run) => (
                 ran,
-                failure::heading(name.as_str(), halt.message()) + &self.repeat(name) + "\n",
+                failure::heading(name.as_str(), not_run.message()) + &self.repeat(name) + "\n",
             ),
-            Ok(Some(caught)) => (ran, self.screen(result, caught) + "\n"),
+            Ok(Some(failure)) => (ran, self.screen(result, failure) + "\n"),
             Ok(None) => (
                 result
                     .unanswered()
@@ -134,19 +61,19 @@ impl Report {
                 String::new(),
             ),
         };
-        let (name, width) = (visible(name.as_str()), self.name_width);
+        let (name, width) = (escape::visible(name.as_str()), self.name_width);
         let padding = " ".repeat("ERROR".len() - verdict.to_string().len());
-        out(&format!(
+        term::out(&format!(
             "{name:width$}   {}{padding}   {remark}\n{screen}{annotation}",
             painted(verdict)
         ));
     }
 
-    fn screen(&self, result: &ProblemResult, caught: &Caught) -> String {
+    fn screen(&self, result: &ProblemResult, failure: &KeptFailure) -> String {
         let name = result.name.as_str();
-        let text = failure::screen(&format!("{name} `{}`", caught.recipe), &caught.trial)
-            + &failure::field("kept", [visible(result.whereabouts(&caught.kept))]);
-        match &caught.kept {
+        let text = failure::screen(&format!("{name} `{}`", failure.source), &failure.result)
+            + &failure::field("kept", [escape::visible(result.whereabouts(&failure.kept))]);
+        match &failure.kept {
             Kept::Saved(case) | Kept::Known(case) => {
                 text + &failure::field(
                     "again",
@@ -156,11 +83,11 @@ impl Report {
                 )
             }
             Kept::Disputed(_) | Kept::Aside { .. } => {
-                let words = [caught.oracle.display().to_string()]
+                let words = [failure.oracle.display().to_string()]
                     .into_iter()
-                    .chain(caught.recipe.args());
+                    .chain(failure.source.args());
                 let made_by = words
-                    .map(|word| shell_word(&word))
+                    .map(|word| escape::shell_word(&word))
                     .collect::<Vec<_>>()
                     .join(" ");
                 text + &failure::field("made by", [made_by]) + &self.repeat(&result.name)
@@ -201,22 +128,22 @@ impl Report {
                 .last()
                 .is_some_and(|last| last.verdict().is_failure());
             let counts = Counts::of(results.iter().map(ProblemResult::verdict));
-            return out(&format!("{}{counts}\n", if has_gap { "" } else { "\n" }));
+            return term::out(&format!("{}{counts}\n", if has_gap { "" } else { "\n" }));
         }
         let problems = results.iter().map(|result| {
-            let (saved, kept) = match result.caught().map(|caught| &caught.kept) {
+            let (saved, kept) = match result.failure().map(|failure| &failure.kept) {
                 Some(Kept::Saved(case)) => (
-                    Some(format!("{}/{case}.in", result.name.cases_path())),
+                    Some(layout::case_file(&result.name, case, CaseFile::In)),
                     None,
                 ),
                 Some(Kept::Aside { path, .. }) => (None, Some(path.as_str())),
                 _ => (None, None),
             };
-            let Tally {
+            let InputCounts {
                 inputs,
                 worst_cases,
                 ..
-            } = result.tally;
+            } = result.counts;
             Problem {
                 name: &result.name,
                 verdict: result.verdict(),

@@ -1,115 +1,115 @@
 //! The text of a new problem's files.
 
-use toml::{Table, Value};
+use anyhow::Result;
+use toml_edit::ser::to_document;
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
-use super::Draft;
-use crate::compare::Comparer;
-use crate::report::escape::visible;
-use crate::workspace::{Name, Settings};
+use crate::model::{Draft, Edition, Name, ProblemKeys, Site};
+use crate::term::escape;
+use crate::workspace::{Workspace, layout};
 
-pub(super) fn solution(draft: &Draft) -> String {
+pub(super) fn solution(draft: &Draft, site: &Site) -> String {
+    let ProblemKeys { title, url, .. } = &draft.keys;
     let mut header = format!("//! {}", draft.name);
     header.extend(
-        draft
-            .title
+        title
             .as_ref()
-            .map(|title| format!(": {}.", visible(title))),
+            .map(|title| format!(": {}.", escape::visible(title))),
     );
-    header.extend(draft.url.as_ref().map(|url| format!(" <{}>", visible(url))));
-    let has_proconio = draft
-        .name
-        .site()
-        .crates
-        .iter()
-        .any(|known| known.name == "proconio");
-    let body = match &draft.method {
-        Some(method) => &method.source(),
-        None if has_proconio => include_str!("../../templates/proconio.rs"),
+    header.extend(
+        url.as_ref()
+            .map(|url| format!(" <{}>", escape::visible(url))),
+    );
+    let body = match &draft.scaffold {
+        Some(scaffold) => scaffold,
+        None if site.crates.contains_key("proconio") => include_str!("../../templates/proconio.rs"),
         None => include_str!("../../templates/std.rs"),
     };
     format!("{header}\n\n{body}")
 }
 
-/// `has_library` says whether the workspace has the library of `crates/oracles`.
-pub(super) fn oracle(name: &Name, has_library: bool) -> String {
-    let body = match has_library {
+/// Where the workspace lacks the library of `crates/oracles`, the oracle answers the calls itself.
+pub(super) fn oracle(workspace: &Workspace, name: &Name) -> String {
+    let body = match workspace.has(layout::ORACLES_LIBRARY) {
         true => include_str!("../../templates/oracle.rs"),
         false => include_str!("../../templates/oracle-alone.rs"),
     };
     format!("//! The oracle of {name}.\n\n{body}")
 }
 
-pub(super) fn settings(draft: &Draft) -> String {
-    let text = |key: &str, value: &Option<String>| {
-        Some(format!("{key} = {}\n", Value::from(value.as_deref()?)))
-    };
-    let limit = |key: &str, value: Option<u64>, default: u64| match value {
-        Some(value) => Some(format!("{key} = {value}\n")),
-        None => Some(format!("# {key} = {default}\n")),
-    };
-    let comparer = match draft.comparer() {
-        Comparer::Lines => None,
-        Comparer::Tokens => Some("compare = \"tokens\"\n".into()),
-        Comparer::Exact => Some("compare = \"exact\"\n".into()),
-        Comparer::Tolerance(tolerance) => Some(format!("tolerance = {tolerance:e}\n")),
-    };
-    let lines = [
-        text("title", &draft.title),
-        text("url", &draft.url),
-        limit(
-            "time_limit_ms",
-            draft.time_limit_ms,
-            Settings::DEFAULT_TIME_MS,
-        ),
-        limit(
-            "memory_limit_mb",
-            draft.memory_limit_mb,
-            Settings::DEFAULT_MEMORY_MB,
-        ),
-        comparer,
-        text("skip", &draft.skip),
-    ];
-    lines.into_iter().flatten().collect()
+pub(super) fn keys(keys: &ProblemKeys) -> Result<DocumentMut> {
+    let mut file = to_document(keys)?;
+    if let Some(tolerance) = keys.tolerance {
+        // `1e-9`, and not a row of zeros to count.
+        file["tolerance"] = format!("{tolerance:e}").parse()?;
+    }
+    Ok(file)
+}
+
+/// A limit that is not known stands as a comment, with its default.
+pub(super) fn settings(known: &ProblemKeys) -> Result<String> {
+    let mut filled = known.clone();
+    filled
+        .time_limit_ms
+        .get_or_insert(ProblemKeys::DEFAULT_TIME_MS);
+    filled
+        .memory_limit_mb
+        .get_or_insert(ProblemKeys::DEFAULT_MEMORY_MB);
+    let (mut file, known) = (keys(&filled)?, keys(known)?);
+    for (mut key, _) in file.iter_mut().filter(|(key, _)| !known.contains_key(key)) {
+        key.leaf_decor_mut().set_prefix("# ");
+    }
+    Ok(file.to_string())
 }
 
 /// A problem's manifest. It inherits only what `shared`, the root's `[workspace]`, defines.
-pub(super) fn manifest(name: &Name, shared: &Table) -> String {
-    let site = name.site();
-    let mut text = format!(
-        "[package]\nname = \"{name}\"\nedition = \"{}\"\n",
-        site.edition
-    );
-    text.extend(
-        site.rust
-            .map(|release| format!("rust-version = \"{release}\"\n")),
-    );
-    text += &format!("\n[[bin]]\nname = \"{name}\"\npath = \"src/main.rs\"\ntest = false\n");
-    if !site.crates.is_empty() {
-        text += "\n[dependencies]\n";
+pub(super) fn manifest(name: &Name, site: &Site, shared: &Table) -> Result<String> {
+    let mut manifest = package(name.as_str(), site.edition);
+    if let Some(release) = &site.rust {
+        manifest["package"]["rust-version"] = value(release);
     }
-    for known in site.crates {
-        text += &match shared
+    let binary = [
+        ("name", value(name.as_str())),
+        ("path", value(layout::MAIN)),
+        ("test", value(false)),
+    ];
+    manifest["bin"] = ArrayOfTables::from_iter([Table::from_iter(binary)]).into();
+    let mut dependencies = to_document(&site.crates)?.into_table();
+    for (name, requirement) in dependencies.iter_mut() {
+        if shared
             .get("dependencies")
-            .and_then(|all| all.get(known.name))
+            .is_some_and(|all| all.get(name.get()).is_some())
         {
-            Some(_) => format!("{}.workspace = true\n", known.name),
-            None => format!("{} = {}\n", known.name, known.requirement),
-        };
+            let mut inherited = inherited();
+            inherited.set_dotted(true);
+            *requirement = inherited.into();
+        }
     }
-    text + lints(shared)
+    if !dependencies.is_empty() {
+        manifest["dependencies"] = dependencies.into();
+    }
+    Ok(with_lints(manifest, shared))
 }
 
 pub(super) fn oracles_manifest(shared: &Table) -> String {
-    format!(
-        "[package]\nname = \"oracles\"\nedition = \"2021\"\n{}",
-        lints(shared)
-    )
+    with_lints(package("oracles", Edition::E2021), shared)
 }
 
-fn lints(shared: &Table) -> &'static str {
+fn package(name: &str, edition: Edition) -> DocumentMut {
+    let mut manifest = DocumentMut::new();
+    manifest["package"] = table();
+    manifest["package"]["name"] = value(name);
+    manifest["package"]["edition"] = value(edition.to_string());
+    manifest
+}
+
+fn inherited() -> Table {
+    Table::from_iter([("workspace", true)])
+}
+
+fn with_lints(mut manifest: DocumentMut, shared: &Table) -> String {
     if shared.contains_key("lints") {
-        "\n[lints]\nworkspace = true\n"
-    } else {
-        ""
+        manifest["lints"] = Item::Table(inherited());
     }
+    manifest.to_string()
 }

@@ -1,104 +1,65 @@
 //! A problem's stored cases: `NAME.in`, with `NAME.out` or `NAME.ans`.
 
+use std::fs;
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
-use std::str::FromStr;
-use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Serialize;
 
-use super::name::natural;
-use super::{Name, Settings, Workspace};
+use super::{Settings, Workspace, layout};
+use crate::model::{CaseFile, CaseName, Name, Test};
 use crate::text;
-use crate::trial::Test;
 
 pub(crate) const MAX_CASE_MIB: u64 = 256;
-
-/// A case's file name, less the extension.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct CaseName(String);
-
-impl CaseName {
-    pub(crate) fn numbered(origin: &str, number: u64) -> Self {
-        Self(format!("{origin}-{number}"))
-    }
-
-    /// The N of `<origin>-N`.
-    pub(crate) fn number(&self, origin: &str) -> Option<u64> {
-        let digits = self.0.strip_prefix(origin)?.strip_prefix('-')?;
-        let number = u64::from(digits.parse::<u32>().ok()?);
-        (*self == Self::numbered(origin, number)).then_some(number)
-    }
-}
-
-impl FromStr for CaseName {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let name = name.strip_suffix(".in").unwrap_or(name);
-        if name.is_empty() || name.starts_with('.') || name.contains('/') {
-            return Err("a case's name is a plain file name, such as edge-1");
-        }
-        Ok(Self(name.to_owned()))
-    }
-}
-
-impl fmt::Display for CaseName {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
 
 /// A case whose files are in order.
 pub(crate) struct Case {
     pub(crate) name: CaseName,
-    answer_extension: Option<&'static str>,
+    answer: Option<CaseFile>,
 }
 
 /// The folder that holds a problem's cases.
 pub(crate) struct Cases {
+    problem: Name,
     folder: PathBuf,
-    label: String,
 }
 
 impl Cases {
-    pub(crate) const EXTENSIONS: [&str; 3] = ["in", "out", "ans"];
-
-    pub(crate) fn of(workspace: &Workspace, name: &Name) -> Self {
-        let label = name.cases_path();
+    pub(crate) fn of(workspace: &Workspace, problem: &Name) -> Self {
         Self {
-            folder: workspace.path(&label),
-            label,
+            problem: problem.clone(),
+            folder: workspace.path(layout::cases(problem)),
         }
     }
 
     /// One file of a case, from the root.
-    pub(crate) fn label(&self, name: &CaseName, extension: &str) -> String {
-        format!("{}/{name}.{extension}", self.label)
+    pub(crate) fn label(&self, name: &CaseName, file: CaseFile) -> String {
+        layout::case_file(&self.problem, name, file)
     }
 
-    pub(crate) fn path(&self, name: &CaseName, extension: &str) -> PathBuf {
-        self.folder.join(format!("{name}.{extension}"))
+    fn path(&self, name: &CaseName, file: CaseFile) -> PathBuf {
+        self.folder.join(format!("{name}.{file}"))
     }
 
-    pub(crate) fn has_file(&self, name: &CaseName, extension: &str) -> bool {
-        self.path(name, extension).symlink_metadata().is_ok()
+    pub(crate) fn has_file(&self, name: &CaseName, file: CaseFile) -> bool {
+        self.path(name, file).symlink_metadata().is_ok()
     }
 
     /// Whether any file of that case exists.
     pub(crate) fn has(&self, name: &CaseName) -> bool {
-        Self::EXTENSIONS
-            .iter()
-            .any(|extension| self.has_file(name, extension))
+        CaseFile::ALL
+            .into_iter()
+            .any(|file| self.has_file(name, file))
     }
 
     /// The folder's files, less the hidden ones that editors and systems leave.
     fn files(&self) -> Result<Vec<String>> {
         let entries = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.with_context(|| format!("cannot read {}", self.label))?,
+            entries => {
+                entries.with_context(|| format!("cannot read {}", layout::cases(&self.problem)))?
+            }
         };
         let mut files = Vec::new();
         for entry in entries {
@@ -121,95 +82,94 @@ impl Cases {
             if let Some(right) = meant_as(file) {
                 bail!(
                     "{}/{file} would be ignored; rename it to {right}",
-                    self.label
+                    layout::cases(&self.problem)
                 );
             }
         }
         let mut cases = Vec::new();
         for name in names_in(&files) {
-            let has = |extension| files.binary_search(&format!("{name}.{extension}")).is_ok();
-            let label = |extension| self.label(&name, extension);
-            let answer_extension = ["out", "ans"].into_iter().find(|&extension| has(extension));
-            match answer_extension {
-                Some(answer) if !has("in") => {
+            let has = |file| files.binary_search(&format!("{name}.{file}")).is_ok();
+            let label = |file| self.label(&name, file);
+            let answer = CaseFile::ANSWERS.into_iter().find(|&file| has(file));
+            match answer {
+                Some(answer) if !has(CaseFile::In) => {
                     bail!(
                         "{} has no {name}.in; add the input, or remove the file",
                         label(answer)
                     )
                 }
-                Some("out") if has("ans") => {
+                Some(CaseFile::Out) if has(CaseFile::Ans) => {
                     bail!(
                         "{} and {name}.ans are both there; keep one answer",
-                        label("out")
+                        label(CaseFile::Out)
                     )
                 }
                 None if settings.needs_answers() => {
                     bail!(
                         "{} has no {name}.out; write the expected output there",
-                        label("in")
+                        label(CaseFile::In)
                     )
                 }
-                _ => cases.push(Case {
-                    name,
-                    answer_extension,
-                }),
+                _ => cases.push(Case { name, answer }),
             }
         }
         ensure!(
             !cases.is_empty(),
             "{}/ has no cases; add NAME.in with NAME.out, or import the samples",
-            self.label
+            layout::cases(&self.problem)
         );
         Ok(cases)
     }
 
-    pub(crate) fn read_file(&self, name: &CaseName, extension: &str) -> Result<Vec<u8>> {
-        let bytes = text::read_file(&self.path(name, extension), MAX_CASE_MIB);
+    pub(crate) fn read_file(&self, name: &CaseName, file: CaseFile) -> Result<Vec<u8>> {
+        let bytes = text::read_file(&self.path(name, file), MAX_CASE_MIB);
         let text = bytes.and_then(text::decode);
-        text.with_context(|| format!("cannot read {}", self.label(name, extension)))
+        text.with_context(|| format!("cannot read {}", self.label(name, file)))
     }
 
     pub(crate) fn read(&self, case: &Case) -> Result<Test> {
-        let read = |extension| self.read_file(&case.name, extension);
-        let answer = case.answer_extension.map(read).transpose()?;
+        let read = |file| self.read_file(&case.name, file);
+        let answer = case.answer.map(read).transpose()?;
         Ok(Test {
-            input: read("in")?,
+            input: read(CaseFile::In)?,
             answer: Some(answer.unwrap_or_default()),
         })
     }
 
     /// Keeps other runs from adding cases until the result is dropped.
-    pub(crate) fn take_turn(&self) -> Result<fs::File> {
-        super::take_turn(&self.folder)
+    pub(crate) fn lock_folder(&self) -> Result<fs::File> {
+        super::lock_folder(&self.folder)
     }
 
     /// Stores a new case. Each file appears whole, and none is overwritten.
     pub(crate) fn add(&self, name: &CaseName, test: &Test) -> Result<()> {
-        let write = |extension, bytes: &[u8]| -> Result<()> {
+        let write = |kind, bytes: &[u8]| -> Result<()> {
             fs::create_dir_all(&self.folder)?;
             let readable = fs::Permissions::from_mode(0o666);
             let mut file = tempfile::Builder::new()
                 .permissions(readable)
                 .tempfile_in(&self.folder)?;
             file.write_all(bytes)?;
-            file.persist_noclobber(self.path(name, extension))?;
+            file.persist_noclobber(self.path(name, kind))?;
             Ok(())
         };
-        for (extension, bytes) in [("in", Some(&test.input)), ("out", test.answer.as_ref())] {
-            let written = bytes.map_or(Ok(()), |bytes| write(extension, bytes));
-            written.with_context(|| format!("cannot write {}", self.label(name, extension)))?;
+        for (file, bytes) in [
+            (CaseFile::In, Some(&test.input)),
+            (CaseFile::Out, test.answer.as_ref()),
+        ] {
+            let written = bytes.map_or(Ok(()), |bytes| write(file, bytes));
+            written.with_context(|| format!("cannot write {}", self.label(name, file)))?;
         }
         Ok(())
     }
 }
 
 fn names_in(files: &[String]) -> Vec<CaseName> {
-    let split = files.iter().filter_map(|file| file.rsplit_once('.'));
-    let mut names: Vec<CaseName> = split
-        .filter(|(_, extension)| Cases::EXTENSIONS.contains(extension))
-        .map(|(name, _)| CaseName(name.to_owned()))
+    let mut names: Vec<CaseName> = files
+        .iter()
+        .filter_map(|file| Some(CaseName::of_file(file)?.0))
         .collect();
-    names.sort_by(|a, b| natural(&a.0, &b.0));
+    names.sort();
     names.dedup();
     names
 }
@@ -219,9 +179,9 @@ fn meant_as(file: &str) -> Option<String> {
     let bare = file.strip_suffix(".txt").unwrap_or(file);
     let (name, extension) = bare.rsplit_once('.')?;
     let extension = extension.to_ascii_lowercase();
-    let right = if bare.eq_ignore_ascii_case(Settings::FILE) {
-        Settings::FILE.to_owned()
-    } else if Cases::EXTENSIONS.contains(&extension.as_str()) {
+    let right = if bare.eq_ignore_ascii_case(layout::SETTINGS) {
+        layout::SETTINGS.to_owned()
+    } else if CaseFile::with_extension(&extension).is_some() {
         format!("{name}.{extension}")
     } else {
         return None;

@@ -1,30 +1,32 @@
 //! Finds the workspace and its problems by reading folders. It never asks cargo.
 
 mod cases;
-mod name;
+pub(crate) mod layout;
 mod problem;
 mod select;
 mod settings;
+mod transaction;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use toml_edit::{DocumentMut, Table};
 
+use crate::model::{Name, Site, Sites};
 use crate::text;
 
-pub(crate) use cases::{Case, CaseName, Cases, MAX_CASE_MIB};
-pub(crate) use name::Name;
-pub(crate) use problem::{MAX_SOURCE_MIB, NOT_STARTED, Problem, Source};
+pub(crate) use cases::{Case, Cases, MAX_CASE_MIB};
+pub(crate) use problem::{MAX_SOURCE_MIB, Problem, Source};
 pub(crate) use select::{Shard, Wanted};
 pub(crate) use settings::{Program, Settings};
-
-/// The folders of `crates/` that are not problems.
-const NOT_PROBLEMS: [&str; 2] = ["harness", "oracles"];
+pub(crate) use transaction::Transaction;
 
 #[derive(Clone)]
 pub(crate) struct Workspace {
     root: PathBuf,
+    sites: Sites,
 }
 
 impl Workspace {
@@ -32,9 +34,10 @@ impl Workspace {
     pub(crate) fn open(root: Option<&Path>) -> Result<Self> {
         const NEEDS: &str = "a workspace is a folder with Cargo.toml, crates/ and testcases/";
         let is_root = |folder: &Path| {
-            folder.join("Cargo.toml").is_file()
-                && folder.join("crates").is_dir()
-                && folder.join("testcases").is_dir()
+            folder.join(layout::MANIFEST).is_file()
+                && layout::PROBLEM_FOLDERS
+                    .iter()
+                    .all(|inner| folder.join(inner).is_dir())
         };
         let root = if let Some(root) = root {
             ensure!(is_root(root), "{} is no workspace: {NEEDS}", root.display());
@@ -47,7 +50,10 @@ impl Workspace {
                 format!("no workspace at or above {here}: {NEEDS}; name one with --root DIR")
             })?
         };
-        Ok(Self { root })
+        Ok(Self {
+            root,
+            sites: Sites::built_in(),
+        })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -58,10 +64,19 @@ impl Workspace {
         self.root.join(from_root)
     }
 
+    pub(crate) fn site(&self, name: &Name) -> Arc<Site> {
+        self.sites.of(name)
+    }
+
+    /// Whether there is anything at a path from the root, even a broken link.
+    pub(crate) fn has(&self, path: impl AsRef<Path>) -> bool {
+        self.path(path).symlink_metadata().is_ok()
+    }
+
     /// Every problem that has a crate or a folder of cases, in natural order.
     pub(crate) fn names(&self) -> Result<Vec<Name>> {
         let mut names = Vec::new();
-        for parent in ["crates", "testcases"] {
+        for parent in layout::PROBLEM_FOLDERS {
             let entries = fs::read_dir(self.path(parent));
             for entry in entries.with_context(|| format!("cannot read {parent}/"))? {
                 let entry = entry?;
@@ -75,30 +90,27 @@ impl Workspace {
     }
 
     /// The root manifest's `[workspace]`: what its members may inherit.
-    pub(crate) fn shared_tables(&self) -> Result<toml::Table> {
-        let read = || -> Result<_> {
-            let text = text::decode(text::read_file(&self.path("Cargo.toml"), 1)?)?;
-            let mut manifest: toml::Table = toml::from_slice(&text)?;
-            Ok(manifest
-                .remove("workspace")
-                .map(toml::Value::try_into)
-                .transpose()?)
+    pub(crate) fn shared_tables(&self) -> Result<Table> {
+        let read = || -> Result<DocumentMut> {
+            Ok(text::decode_utf8(text::read_file(&self.path(layout::MANIFEST), 1)?)?.parse()?)
         };
-        Ok(read()
-            .context("cannot read Cargo.toml")?
+        let mut manifest = read().with_context(|| format!("cannot read {}", layout::MANIFEST))?;
+        Ok(manifest
+            .remove("workspace")
+            .and_then(|shared| shared.into_table().ok())
             .unwrap_or_default())
     }
 
     /// The problem that an absolute path lies in, and the rest of the path.
     pub(crate) fn owner_of<'a>(&self, path: &'a Path) -> Option<(Name, &'a Path)> {
         let inside = |parent| path.strip_prefix(self.path(parent)).ok();
-        let mut parts = inside("crates").or_else(|| inside("testcases"))?.iter();
+        let mut parts = layout::PROBLEM_FOLDERS.into_iter().find_map(inside)?.iter();
         Some((problem_name(parts.next()?.to_str()?)?, parts.as_path()))
     }
 }
 
 /// Waits until no other run has this folder. It is ours until the result is dropped.
-pub(crate) fn take_turn(folder: &Path) -> Result<fs::File> {
+pub(crate) fn lock_folder(folder: &Path) -> Result<fs::File> {
     let lock = || {
         fs::create_dir_all(folder)?;
         let handle = fs::File::open(folder)?;
@@ -108,6 +120,6 @@ pub(crate) fn take_turn(folder: &Path) -> Result<fs::File> {
 }
 
 fn problem_name(folder: &str) -> Option<Name> {
-    let is_problem = !folder.starts_with('.') && !NOT_PROBLEMS.contains(&folder);
+    let is_problem = !folder.starts_with('.') && !layout::NOT_PROBLEMS.contains(&folder);
     is_problem.then(|| Name::of_folder(folder.to_owned()))
 }

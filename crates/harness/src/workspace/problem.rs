@@ -1,13 +1,13 @@
 //! One problem: its source, its settings, and whether it should run at all.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 
-use super::{Cases, Name, Settings, Wanted, Workspace};
+use super::{Cases, Settings, Wanted, Workspace, layout};
+use crate::model::{NOT_STARTED, Name, NotRun, Site};
 use crate::text;
-use crate::verdict::Halt;
 
-/// How the `todo!` of every scaffold begins.
-pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
 
 /// One file of Rust, as it was when it was read.
@@ -39,6 +39,7 @@ impl Source {
 
 pub(crate) struct Problem {
     pub(crate) name: Name,
+    pub(crate) site: Arc<Site>,
     pub(crate) settings: Settings,
     pub(crate) source: Source,
     pub(crate) cases: Cases,
@@ -46,13 +47,14 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Self> {
-        let source = name.source_path();
+        let source = layout::source(name);
         ensure!(
             workspace.path(&source).exists(),
             "{source} is missing: `judge new {name}` writes it, or remove the problem's folders from crates/ and testcases/"
         );
         Ok(Self {
             name: name.clone(),
+            site: workspace.site(name),
             settings: Settings::load(workspace, name)?,
             source: Source::read(workspace, source)?,
             cases: Cases::of(workspace, name),
@@ -64,13 +66,13 @@ impl Problem {
         workspace: &Workspace,
         name: &Name,
         wanted: Wanted,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, NotRun> {
         let problem = Self::load(workspace, name)?;
         if let Some(reason) = problem.settings.skip {
-            return Err(Halt::Skip(reason));
+            return Err(NotRun::Skip(reason));
         }
         if wanted == Wanted::WithAll && problem.source.is_scaffold() {
-            return Err(Halt::Skip("not started".into()));
+            return Err(NotRun::Skip("not started".into()));
         }
         Ok(problem)
     }

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Name, Workspace};
+use super::Workspace;
+use crate::model::Name;
 
 /// How a problem came to be in a run. One that is named is never passed over as "not started".
 #[derive(Clone, Copy, PartialEq, Eq)]

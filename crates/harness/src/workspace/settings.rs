@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::Deserialize;
 
-use super::{Name, Workspace};
-use crate::compare::Comparer;
+use super::{Workspace, layout};
+use crate::model::{Compare, Comparer, Name, ProblemKeys};
 use crate::text;
 
 const MAX_FILE_MIB: u64 = 1;
@@ -30,56 +29,21 @@ pub(crate) struct Settings {
     pub(crate) skip: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Keys {
-    title: Option<String>,
-    url: Option<String>,
-    time_limit_ms: Option<u64>,
-    memory_limit_mb: Option<u64>,
-    compare: Option<Compare>,
-    tolerance: Option<f64>,
-    checker: Option<String>,
-    interactor: Option<String>,
-    oracle: Option<String>,
-    overflow_checks: Option<bool>,
-    skip: Option<String>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Compare {
-    Lines,
-    Tokens,
-    Exact,
-}
-
 impl Settings {
-    pub(crate) const FILE: &str = "problem.toml";
-    pub(crate) const DEFAULT_TIME_MS: u64 = 2000;
-    pub(crate) const DEFAULT_MEMORY_MB: u64 = 256;
-    /// Up to an hour.
-    pub(crate) const TIME_LIMITS_MS: RangeInclusive<u64> = 1..=3_600_000;
-    /// Up to 64 GiB.
-    pub(crate) const MEMORY_LIMITS_MB: RangeInclusive<u64> = 1..=65_536;
-
     pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Self> {
-        let folder = name.cases_path();
-        let file = format!("{folder}/{}", Self::FILE);
-        let path = workspace.path(&file);
-        if path.symlink_metadata().is_err() {
+        let (folder, file) = (layout::cases(name), layout::settings(name));
+        if !workspace.has(&file) {
             return Self::parse("", &folder);
         }
         let read = || {
-            let bytes = text::decode(text::read_file(&path, MAX_FILE_MIB)?)?;
-            let text = String::from_utf8(bytes).ok();
-            Self::parse(&text.context("it is not UTF-8; save it as UTF-8")?, &folder)
+            let bytes = text::read_file(&workspace.path(&file), MAX_FILE_MIB)?;
+            Self::parse(&text::decode_utf8(bytes)?, &folder)
         };
         read().context(file)
     }
 
     fn parse(text: &str, folder: &str) -> Result<Self> {
-        let keys: Keys = toml::from_str(text).map_err(|error| {
+        let keys: ProblemKeys = toml_edit::de::from_str(text).map_err(|error| {
             let start = error.span().map_or(0, |span| span.start.min(text.len()));
             let number = text.as_bytes()[..start]
                 .split(|&byte| byte == b'\n')
@@ -128,13 +92,14 @@ impl Settings {
             url: keys.url,
             time_limit_ms: within(
                 "time_limit_ms",
-                keys.time_limit_ms.unwrap_or(Self::DEFAULT_TIME_MS),
-                Self::TIME_LIMITS_MS,
+                keys.time_limit_ms.unwrap_or(ProblemKeys::DEFAULT_TIME_MS),
+                ProblemKeys::TIME_LIMITS_MS,
             )?,
             memory_limit_mb: within(
                 "memory_limit_mb",
-                keys.memory_limit_mb.unwrap_or(Self::DEFAULT_MEMORY_MB),
-                Self::MEMORY_LIMITS_MB,
+                keys.memory_limit_mb
+                    .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB),
+                ProblemKeys::MEMORY_LIMITS_MB,
             )?,
             comparer,
             checker: program("checker", keys.checker)?,
@@ -191,6 +156,9 @@ mod tests {
 
     #[test]
     fn deep_nesting_is_refused() {
-        assert!(Settings::parse(&format!("title = {}", "[".repeat(100_000)), "").is_err());
+        let nested = |depth| format!("title = {}{}", "[".repeat(depth), "]".repeat(depth));
+        let error = |depth| Settings::parse(&nested(depth), "").unwrap_err().to_string();
+        assert!(error(3).contains("expected a string"), "{}", error(3));
+        assert!(error(100_000).contains("recurs"), "{}", error(100_000));
     }
 }

@@ -1,7 +1,7 @@
 //! `judge bench`. These tests look at what is reported, never at how long anything took.
 
 use crate::stress::{RIGHT, WRONG_FROM_20, with_oracle};
-use crate::support::{ECHO, Sandbox, expect};
+use crate::support::{ECHO, Sandbox, expect, is_null};
 
 const WORST: &str =
     "'worst ') printf 'few\\nmany\\n' ;; 'worst few') xs 3 ;; 'worst many') xs 50 ;;";
@@ -14,7 +14,7 @@ fn each_worst_case_is_timed_beside_the_floor() {
     for field in ["cpu_ms", "floor_ms", "memory_kib"] {
         assert!(cases[1][field].as_f64().unwrap() > 0.0, "{field}");
     }
-    assert!(cases[1]["against_cpu_ms"].is_null());
+    assert!(is_null(&cases[1], "against_cpu_ms"));
     sandbox
         .judge(&["bench"])
         .exits(0)
@@ -28,7 +28,7 @@ fn each_worst_case_is_timed_beside_the_floor() {
 fn a_wrong_answer_is_never_a_time() {
     let problem = with_oracle(WRONG_FROM_20, WORST).first(&["bench"]);
     expect(&problem, "WA", "many: wrong answer");
-    assert!(problem["cases"][0]["cpu_ms"].is_number() && problem["cases"][1]["cpu_ms"].is_null());
+    assert!(problem["cases"][0]["cpu_ms"].is_number() && is_null(&problem["cases"][1], "cpu_ms"));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_rival_runs_on_the_stored_cases_and_is_judged_too() {
     assert!(
         case["verdict"] == "AC"
             && case["against_verdict"] == "WA"
-            && case["against_cpu_ms"].is_null()
+            && is_null(case, "against_cpu_ms")
     );
     expect(&against("oops"), "CE", "rival.rs:1:");
 

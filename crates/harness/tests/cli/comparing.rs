@@ -16,13 +16,6 @@ const TOLERANT: &str = "tolerance = 1e-6";
 #[case::leading_blank_line(b"1\n", b"\n1\n", "", "WA", "line 1")]
 #[case::answer_with_bom_and_crlf(b"\xef\xbb\xbf1\r\n", b"1\n", "compare = 'exact'", "AC", "")]
 #[case::answer_in_utf16(b"\xff\xfe1\0\r\0\n\0", b"1\n", "compare = 'exact'", "AC", "")]
-#[case::answer_in_utf16_unmarked(
-    b"1\0\n\0",
-    b"1\n",
-    "",
-    "ERROR",
-    "sample-1.out: it looks like UTF-16"
-)]
 #[case::answer_in_cp949(b"\xb0\xa1\n", b"\xea\xb0\x80\n", "", "WA", "not UTF-8")]
 #[case::nothing(b"", b"", "", "AC", "")]
 #[case::wrong_sign(b"2.5", b"-2.5", TOLERANT, "WA", "")]

@@ -91,7 +91,7 @@ fn logging_rustc(sandbox: &Sandbox, path: &str) {
 
 #[test]
 fn a_source_is_compiled_once_but_judged_every_time() {
-    let sandbox = Sandbox::with(ECHO, "");
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
     sandbox.problem("boj-2", ECHO);
     logging_rustc(&sandbox, "my-rustc");
     sandbox.judge(&["check", "--rustc", "./my-rustc"]).exits(0);
@@ -105,7 +105,7 @@ fn a_source_is_compiled_once_but_judged_every_time() {
 
 #[test]
 fn the_sites_compiler_is_taken_from_rustup() {
-    let sandbox = Sandbox::with(ECHO, "");
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
     logging_rustc(&sandbox, "rustup/toolchains/1.73.0-any-host/bin/rustc");
     said(
         sandbox
@@ -119,7 +119,7 @@ fn the_sites_compiler_is_taken_from_rustup() {
 
 #[test]
 fn a_change_of_rustups_default_is_a_new_compiler() {
-    let sandbox = Sandbox::with(ECHO, "");
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
     logging_rustc(&sandbox, "real");
     let proxy =
         r#"[ "$1" = -vV ] && exec cat "$RUSTUP_HOME/settings.toml"; exec "$RUSTUP_HOME/real" "$@""#;
@@ -146,7 +146,7 @@ fn a_missing_compiler_is_not_the_solutions_fault() {
 
 #[test]
 fn old_builds_leave_the_cache_and_the_current_one_stays() {
-    let sandbox = Sandbox::with(ECHO, "");
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
     sandbox.gets("AC", "");
     let current = sandbox.list("target/judge/bin").remove(0);
     for old in 0..100 {

@@ -5,7 +5,9 @@ use std::process::Stdio;
 use rstest::rstest;
 
 use crate::reports::assert_report;
-use crate::support::{Said, Sandbox, eventually, expect, is_running, pid_of, signal, sleeper};
+use crate::support::{
+    Said, Sandbox, eventually, expect, is_null, is_running, pid_of, signal, sleeper,
+};
 
 const COUNT: &str = "let input = std::io::read_to_string(std::io::stdin()).unwrap(); let n = input.matches('x').count();";
 pub const RIGHT: &str = r#"println!("{n}");"#;
@@ -42,7 +44,7 @@ fn a_right_solution_passes_and_the_seed_is_told() {
     let object = said.exits(0).json();
     said.notes(&format!("seed {}", object["seed"]));
     assert_eq!(object["problems"][0]["inputs"], 12);
-    assert!(object["problems"][0]["saved"].is_null());
+    assert!(is_null(&object["problems"][0], "saved"));
 }
 
 #[test]
@@ -60,7 +62,7 @@ fn a_failure_is_shrunk_and_saved_once_beside_the_owners_cases() {
 
     let again = sandbox.first(STRESS);
     expect(&again, "WA", "already, as testcases/boj-1/stress-5.in");
-    assert!(again["saved"].is_null() && !sandbox.root.join("testcases/boj-1/stress-6.in").exists());
+    assert!(is_null(&again, "saved") && !sandbox.root.join("testcases/boj-1/stress-6.in").exists());
     sandbox.write("testcases/boj-1/stress-5.out", "19\n");
     expect(&sandbox.first(STRESS), "WA", "not the oracle's");
 }
@@ -85,10 +87,20 @@ fn shrinking_keeps_the_kind_of_failure() {
 #[case::no_generator("generate*) exit 64 ;;", "`generate ")]
 #[case::broken_validator("validate*) kill -ABRT $$ ;;", "`validate` was killed by SIGABRT")]
 #[case::broken_worst_case("'worst ') echo big ;;", "`worst big` exited with code 64")]
-#[case::hang("'worst ') sleep 600 ;;", "`worst` timed out")]
 fn a_broken_oracle_is_an_error_that_saves_nothing(#[case] calls: &str, #[case] reason: &str) {
     let sandbox = with_oracle(RIGHT, calls);
     expect(&sandbox.first(STRESS), "ERROR", reason);
+    assert_eq!(sandbox.list("testcases/boj-1"), UNTOUCHED);
+}
+
+#[test]
+fn an_oracle_that_hangs_is_an_error_that_saves_nothing() {
+    let sandbox = with_oracle(RIGHT, "'worst ') sleep 600 ;;");
+    expect(
+        &sandbox.first_with_small_limits(STRESS),
+        "ERROR",
+        "`worst` timed out",
+    );
     assert_eq!(sandbox.list("testcases/boj-1"), UNTOUCHED);
 }
 

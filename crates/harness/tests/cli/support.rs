@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -13,9 +14,35 @@ use tempfile::TempDir;
 /// The body of a `main` that copies its input.
 pub const ECHO: &str = "std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap();";
 
+const BINARIES: &str = "target/judge/bin";
+
+/// What this run's tests have compiled so far. Many of them share a program.
+static COMPILED: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME"));
+    let _ = fs::remove_dir_all(&folder);
+    folder
+});
+
 pub struct Sandbox {
     pub root: PathBuf,
+    /// It takes its builds from other tests, and leaves them its own.
+    shares_builds: bool,
     _folder: TempDir,
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        if self.shares_builds {
+            link_all(&self.root.join(BINARIES), &COMPILED);
+        }
+    }
+}
+
+fn link_all(from: &Path, to: &Path) {
+    for entry in fs::read_dir(from).into_iter().flatten().flatten() {
+        let _ = fs::create_dir_all(to);
+        let _ = fs::hard_link(entry.path(), to.join(entry.file_name()));
+    }
 }
 
 impl Sandbox {
@@ -28,6 +55,7 @@ impl Sandbox {
         fs::write(root.join("Cargo.toml"), "").unwrap();
         Self {
             root,
+            shares_builds: true,
             _folder: folder,
         }
     }
@@ -38,6 +66,12 @@ impl Sandbox {
         sandbox.problem("boj-1", body);
         sandbox.write("testcases/boj-1/problem.toml", settings);
         sandbox
+    }
+
+    /// For a test of the cache: it compiles everything itself.
+    pub fn with_own_cache(mut self) -> Self {
+        self.shares_builds = false;
+        self
     }
 
     pub fn problem(&self, name: &str, body: &str) {
@@ -115,6 +149,9 @@ impl Sandbox {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
+        if self.shares_builds && !self.list("crates").is_empty() {
+            link_all(&COMPILED, &self.root.join(BINARIES));
+        }
         judge_in(&self.root, args)
     }
 
@@ -124,7 +161,18 @@ impl Sandbox {
 
     /// The first problem of `judge COMMAND --json`, once the exit code is seen to fit its verdict.
     pub fn first(&self, args: &[&str]) -> Value {
-        let said = self.judge(&[args, &["--json"]].concat());
+        Self::first_of(self.command(args))
+    }
+
+    /// As [`Self::first`], with small limits for helper programs, so that a hang is soon over.
+    pub fn first_with_small_limits(&self, args: &[&str]) -> Value {
+        let mut command = self.command(args);
+        command.env("JUDGE_TEST_SMALL_LIMITS", "1");
+        Self::first_of(command)
+    }
+
+    fn first_of(mut command: Command) -> Value {
+        let said = said(command.arg("--json"), b"");
         let problem = said.json()["problems"][0].clone();
         let code = match problem["verdict"].as_str() {
             Some("AC") => 0,
@@ -149,6 +197,11 @@ pub fn expect(problem: &Value, verdict: &str, reason: &str) {
         problem["message"].as_str().unwrap_or("").contains(reason),
         "{problem:#}"
     );
+}
+
+/// Whether the field is there and null. Indexing gives null for a missing field too.
+pub fn is_null(object: &Value, field: &str) -> bool {
+    object.get(field) == Some(&Value::Null)
 }
 
 pub fn judge_in(folder: &Path, args: &[&str]) -> Command {

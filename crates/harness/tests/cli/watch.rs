@@ -106,7 +106,7 @@ fn a_taken_port_stops_only_the_listener() {
 }
 
 #[test]
-fn a_contest_is_imported_past_a_stalled_request_and_then_watched() {
+fn the_oldest_of_many_connections_makes_room() {
     let sandbox = Sandbox::new();
     let watch = Watch::start(&sandbox, 0);
     let mut crowd: Vec<_> = (0..100).map(|_| watch.connect()).collect();
@@ -116,10 +116,30 @@ fn a_contest_is_imported_past_a_stalled_request_and_then_watched() {
         answer.starts_with("HTTP/1.1 400"),
         "the oldest did not make room: {answer}"
     );
-    let mut stalled = watch.connect();
-    stalled
-        .write_all(&post(COMPANION).as_bytes()[..200])
-        .unwrap();
+    assert!(watch.send(&post(COMPANION)).starts_with("HTTP/1.1 200"));
+}
+
+#[test]
+fn a_stalled_request_holds_up_no_other() {
+    let sandbox = Sandbox::new();
+    let watch = Watch::start(&sandbox, 0);
+    let (mut stalled, request) = (watch.connect(), post(COMPANION));
+    let (start, rest) = request.as_bytes().split_at(200);
+    stalled.write_all(start).unwrap();
+    // A refusal takes no work, so the order of the answers is all that counts here.
+    assert!(watch.send(&post("{}")).starts_with("HTTP/1.1 422"));
+    stalled.write_all(rest).unwrap();
+    assert!(
+        std::io::read_to_string(stalled)
+            .unwrap()
+            .starts_with("HTTP/1.1 200")
+    );
+}
+
+#[test]
+fn a_contest_is_imported_and_then_watched() {
+    let sandbox = Sandbox::new();
+    let watch = Watch::start(&sandbox, 0);
     std::thread::scope(|scope| {
         for id in 1..=4 {
             let (watch, sandbox) = (&watch, &sandbox);
@@ -134,11 +154,6 @@ fn a_contest_is_imported_past_a_stalled_request_and_then_watched() {
             });
         }
     });
-    stalled.set_nonblocking(true).unwrap();
-    assert!(
-        stalled.read(&mut [0]).is_err(),
-        "the stalled request was still open"
-    );
     sandbox.solution("boj-3", "");
     watch.ends_with("1 passed, 1 failed");
 }

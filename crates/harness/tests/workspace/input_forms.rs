@@ -2,33 +2,40 @@
 
 use std::fs;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
 use rstest::rstest;
 
-use crate::support::{Said, Sandbox, said};
+use crate::support::{Said, said};
 use crate::{oracle_of, root};
 
-struct Solution(Sandbox);
+struct Solution(PathBuf);
 
 impl Solution {
-    /// Built as on the site, where it must give no warning.
+    /// Built once, as on the site, where it must give no warning.
     fn build(problem: &str) -> Self {
-        let sandbox = Sandbox::new();
-        let mut rustc = Command::new("rustc");
-        rustc
-            .args(["--edition=2021", "-O", "-Dwarnings"])
-            .current_dir(&sandbox.root);
-        said(
-            rustc.arg(root().join(format!("crates/{problem}/src/main.rs"))),
-            b"",
-        )
-        .exits(0);
-        Self(sandbox)
+        static BUILT: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+        let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(problem);
+        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        if !built.contains(&binary) {
+            let mut rustc = Command::new("rustc");
+            rustc
+                .args(["--edition=2021", "-O", "-Dwarnings", "-o"])
+                .arg(&binary);
+            said(
+                rustc.arg(root().join(format!("crates/{problem}/src/main.rs"))),
+                b"",
+            )
+            .exits(0);
+            built.push(binary.clone());
+        }
+        Self(binary)
     }
 
     fn command(&self) -> Command {
-        Command::new(self.0.root.join("main"))
+        Command::new(&self.0)
     }
 
     fn run(&self, input: impl AsRef<[u8]>) -> Said {

@@ -73,7 +73,27 @@ fn every_problem_passes_its_cases() {
 
 #[test]
 fn every_solution_agrees_with_its_oracle() {
-    judge(&["stress", "--seed", "1", "--inputs", "200"]).exits(0);
+    let listed = judge(&["list", "--json"]).exits(0).json();
+    let problems = listed["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|problem| problem["oracle"] == true);
+    let names: Vec<&str> = problems
+        .map(|problem| problem["name"].as_str().unwrap())
+        .collect();
+    assert!(!names.is_empty());
+    // In a copy, since `stress` saves a failure beside the problem's cases.
+    for name in names {
+        let settings =
+            fs::read_to_string(root().join(format!("testcases/{name}/problem.toml"))).unwrap();
+        let sandbox = with_solution(name, &source_of(name), &settings);
+        expect(
+            &sandbox.first(&["stress", "--seed", "1", "--inputs", "200"]),
+            "AC",
+            "",
+        );
+    }
 }
 
 #[rstest]

@@ -3,7 +3,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::scaffold::{Scalar, Type};
+use super::method::{Scalar, Type};
 
 /// The text that is still to be read.
 pub(super) struct Literals<'a>(pub(super) &'a str);

@@ -1,14 +1,15 @@
 //! A TopCoder statement, as plain text or as the text of its page.
 
 mod literal;
+mod method;
 mod signature;
 
 use anyhow::{Context, Result, ensure};
 
 use super::html::Page;
-use crate::scaffold::{Draft, Method, Sample};
-use crate::workspace::Name;
+use crate::model::{Draft, Name, ProblemKeys, Sample};
 use literal::Literals;
+use method::Method;
 
 pub(super) fn parse_page(page: &Page) -> Option<Result<Draft>> {
     let mut links = page
@@ -16,9 +17,9 @@ pub(super) fn parse_page(page: &Page) -> Option<Result<Draft>> {
         .iter()
         .map(|element| element.attribute("href"));
     let url = links.find(|link| link.starts_with("http") && link.contains("c=problem_statement"));
-    Some(parse(&page.text)?.map(|draft| Draft {
-        url: url.map(String::from),
-        ..draft
+    Some(parse(&page.text)?.map(|mut draft| {
+        draft.keys.url = url.map(String::from);
+        draft
     }))
 }
 
@@ -42,13 +43,19 @@ fn draft(class: &str, rest: &str) -> Result<Draft> {
         let number = rest.split_once(label)?.1.split_whitespace().next()?;
         Some((number.parse::<f64>().ok()? * scale).round() as u64)
     };
-    Ok(Draft {
+    let keys = ProblemKeys {
         title: Some(class.to_owned()),
         time_limit_ms: limit("(s):", 1000.0),
         memory_limit_mb: limit("(MB):", 1.0),
-        samples: examples(&method, rest)?,
-        method: Some(method),
-        ..Draft::new(Name::from_words(&["topcoder"], &[class]))
+        ..method.comparison()
+    };
+    Ok(Draft {
+        scaffold: Some(method.source()),
+        ..Draft::new(
+            Name::from_words(&["topcoder"], &[class]),
+            keys,
+            examples(&method, rest)?,
+        )
     })
 }
 
@@ -130,7 +137,7 @@ mod tests {
             "Class: A Method signature: int f(String a)\nTime limit (s): 3\n0) \"a b\" Returns: 1";
         let draft = parse(&text.replace(' ', "\u{a0}")).unwrap().unwrap();
         assert_eq!(
-            (draft.time_limit_ms, &*draft.samples[0].input),
+            (draft.keys.time_limit_ms, &*draft.samples[0].input),
             (Some(3000), "a\u{a0}b\n")
         );
     }

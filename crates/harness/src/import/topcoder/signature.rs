@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::scaffold::{Method, Scalar, Type};
+use super::method::{Method, Scalar, Type};
 
 const MAX_BYTES: usize = 2000;
 

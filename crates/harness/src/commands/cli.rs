@@ -1,0 +1,114 @@
+//! The command line: its grammar, and what happens to an error that ends a whole run.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use super::{Invocation, bench, check, copy, import, list, new, run, stress, watch};
+use crate::model::Status;
+use crate::report;
+use crate::term;
+
+/// Says what an online judge would say about a solution, before the site does.
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = AFTER_HELP)]
+struct Cli {
+    /// The workspace [default: the nearest one upward from here]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    root: Option<PathBuf>,
+    /// The compiler for solutions [default: the site's, if rustup has it]
+    #[arg(long, global = true, value_name = "PATH", display_order = 100)]
+    rustc: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  judge import https://acmicpc.net/problem/1000
+  judge new boj-1000 --oracle
+  judge watch
+  judge check 1000
+  judge run 1000 input.txt
+  judge stress 1000
+  judge bench 1000
+  judge copy 1000
+  judge list
+
+A PROBLEM is a full name (boj-1780), a bare id (1780), or a path to its crate or main.rs.
+Exit code: 0 all passed, 1 a solution failed, 2 something else is at fault or nothing ran.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the stored cases
+    #[command(after_help = "Examples:\n  judge check\n  judge check 1780 --case sample-1")]
+    Check(check::Args),
+    /// Run a solution on your own input
+    #[command(after_help = "Example:\n  judge run 1780 input.txt --save tricky")]
+    Run(run::Args),
+    /// Find an input on which a solution and its oracle disagree, shrink it, and save it
+    #[command(after_help = "Examples:\n  judge stress 1780\n  judge stress --seed 7 --inputs 5000")]
+    Stress(stress::Args),
+    /// Measure time and memory on the worst cases
+    #[command(after_help = "Examples:\n  judge bench\n  judge bench 1780 --against rewrite.rs")]
+    Bench(bench::Args),
+    /// Write the files that a problem lacks, offline
+    #[command(after_help = "Examples:\n  judge new boj-1000\n  judge new boj-1000 --oracle")]
+    New(new::Args),
+    /// Add a problem and its samples from a URL or a file
+    #[command(
+        after_help = "Examples:\n  judge import https://acmicpc.net/problem/1000\n  judge import saved-page.html"
+    )]
+    Import(import::Args),
+    /// Check a problem when it is saved, and receive Competitive Companion
+    #[command(after_help = "Example:\n  judge watch --port 10043")]
+    Watch(watch::Args),
+    /// Check a solution, then put its main.rs on the clipboard (on stdout in a pipe)
+    #[command(after_help = "Examples:\n  judge copy 1780\n  judge copy 1780 > submit.rs")]
+    Copy(copy::Args),
+    /// Show the index of problems
+    #[command(after_help = "Example:\n  judge list --markdown")]
+    List(list::Args),
+}
+
+pub(crate) fn execute(args: &[OsString]) -> Status {
+    let message = match Cli::try_parse_from(args).map(dispatch) {
+        Ok(Ok(status)) => return status,
+        Ok(Err(error)) => {
+            term::error(&error);
+            format!("{error:#}")
+        }
+        Err(usage) => {
+            let _ = usage.print();
+            if !usage.use_stderr() {
+                return Status::Passed;
+            }
+            usage.to_string()
+        }
+    };
+    // Even a command line that does not parse gets its one JSON object.
+    let has = |word: &str| args.iter().any(|arg| arg == word);
+    match (has("--json"), has("check")) {
+        (true, true) => report::check::json(&[], Some(message)),
+        (true, false) => report::json::print((), [(); 0], Some(message)),
+        (false, _) => {}
+    }
+    Status::Error
+}
+
+fn dispatch(cli: Cli) -> Result<Status> {
+    let invocation = || Invocation::new(cli.root.as_deref(), cli.rustc);
+    match cli.command {
+        Command::Check(args) => check::command(&invocation()?, args),
+        Command::Run(args) => run::command(&invocation()?, args),
+        Command::Stress(args) => stress::command(&invocation()?, args),
+        Command::Bench(args) => bench::command(&invocation()?, args),
+        Command::New(args) => new::command(&invocation()?, args),
+        Command::Import(args) => import::command(&invocation()?, args),
+        Command::Watch(args) => watch::command(&invocation()?, args),
+        Command::Copy(args) => copy::command(&invocation()?, args),
+        Command::List(args) => list::command(&invocation()?, args),
+    }
+}

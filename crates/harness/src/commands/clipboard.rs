@@ -1,0 +1,78 @@
+//! Puts text on the system's clipboard, or else asks the terminal to.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::term;
+
+const TIME_ALLOWED: Duration = Duration::from_secs(5);
+
+/// The programs to try, in order: the variable that shows one can work, its name, its arguments.
+const PROGRAMS: [(Option<&str>, &str, &[&str]); 5] = [
+    (None, "pbcopy", &[]),
+    (None, WINDOWS, &[]),
+    (Some("WAYLAND_DISPLAY"), "wl-copy", &[]),
+    (Some("DISPLAY"), "xclip", &["-selection", "clipboard"]),
+    (Some("DISPLAY"), "xsel", &["--clipboard", "--input"]),
+];
+const WINDOWS: &str = "clip.exe";
+
+/// Copies the text, and says by what means.
+pub(crate) fn copy(text: &[u8]) -> Result<String> {
+    for (variable, program, args) in PROGRAMS {
+        let may_work = variable
+            .is_none_or(|variable| env::var_os(variable).is_some_and(|value| !value.is_empty()));
+        if may_work && feed(program, args, encoded(program, text)) {
+            return Ok(format!("to the clipboard, with {program}"));
+        }
+    }
+    term::raw(format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text)).as_bytes())?;
+    Ok("through the terminal (OSC 52); if nothing pastes, allow that in its settings, or pipe `judge copy`".into())
+}
+
+/// Windows reads anything but UTF-16 in the system's code page, which garbles Korean.
+fn encoded(program: &str, text: &[u8]) -> Vec<u8> {
+    if program != WINDOWS {
+        return text.to_vec();
+    }
+    String::from_utf8_lossy(text)
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
+}
+
+/// Whether the program took the bytes. It runs outside the supervisor, because on X11 and Wayland
+/// it leaves a child behind that must live on to serve the paste.
+fn feed(program: &str, args: &[&str], bytes: Vec<u8>) -> bool {
+    let mut command = Command::new(program);
+    command
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    // pbcopy takes its encoding from the locale.
+    command.envs(cfg!(target_os = "macos").then_some(("LC_ALL", "en_US.UTF-8")));
+    let Ok(mut child) = command.spawn() else {
+        return false;
+    };
+    let (stdin, (done, written)) = (child.stdin.take(), mpsc::channel());
+    thread::spawn(move || {
+        done.send(stdin.is_some_and(|mut stdin| stdin.write_all(&bytes).is_ok()))
+    });
+    let start = std::time::Instant::now();
+    while start.elapsed() < TIME_ALLOWED {
+        if let Ok(Some(status)) = child.try_wait() {
+            return status.success() && written.recv_timeout(TIME_ALLOWED) == Ok(true);
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    let _ = child.kill();
+    let _ = child.wait();
+    false
+}

@@ -1,0 +1,96 @@
+//! Receives Competitive Companion on loopback. Each connection has a thread, so none waits.
+
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::request::{self, Code, Refusal};
+use crate::import::{self, MAX_MIB};
+use crate::report;
+use crate::scaffold::{Extra, Writer};
+use crate::term;
+use crate::text::MIB;
+use crate::workspace::Workspace;
+
+/// Past this, the oldest connection is read no further, so stalled ones never use up descriptors.
+const MAX_CONNECTIONS: usize = 32;
+
+/// Starts listening, and returns the port: `port` itself, unless that is 0.
+pub(crate) fn listen(workspace: &Workspace, port: u16) -> io::Result<u16> {
+    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    let port = first.local_addr()?.port();
+    // A browser may take `localhost` to mean either, and a machine may lack IPv6.
+    let second = TcpListener::bind((Ipv6Addr::LOCALHOST, port));
+    for listener in [first].into_iter().chain(second) {
+        let workspace = workspace.clone();
+        thread::spawn(move || accept(&listener, &workspace));
+    }
+    Ok(port)
+}
+
+fn accept(listener: &TcpListener, workspace: &Workspace) {
+    let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
+    for stream in listener.incoming() {
+        let Ok(stream) = stream.map(Arc::new) else {
+            thread::sleep(Duration::from_millis(50));
+            continue;
+        };
+        open.retain(|stream| stream.strong_count() > 0);
+        if open.len() >= MAX_CONNECTIONS
+            && let Some(oldest) = open.pop_front().and_then(|oldest| oldest.upgrade())
+        {
+            let _ = oldest.shutdown(Shutdown::Read);
+        }
+        open.push_back(Arc::downgrade(&stream));
+        let workspace = workspace.clone();
+        let _ = thread::Builder::new().spawn(move || serve(&stream, &workspace));
+    }
+}
+
+fn serve(mut stream: &TcpStream, workspace: &Workspace) {
+    let (code, text) = match request::read(stream).and_then(|body| receive(workspace, &body)) {
+        Ok(names) => (Code::Ok, names),
+        Err(Refusal(code, reason)) => {
+            term::warn(&format!("refused a request: {reason}"));
+            (code, reason + "\n")
+        }
+    };
+    let (code, phrase) = (
+        code as u16,
+        if matches!(code, Code::Ok) {
+            "OK"
+        } else {
+            "Refused"
+        },
+    );
+    let head = format!(
+        "HTTP/1.1 {code} {phrase}\r\nContent-Type: text/plain; charset=utf-8\r\nConnection: close"
+    );
+    let _ = stream
+        .write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{text}", text.len()).as_bytes());
+    // Closing with unread bytes would reset the connection, and the sender would lose the answer.
+    let _ = stream.shutdown(Shutdown::Write);
+    let _ = stream.set_read_timeout(Some(Duration::from_secs(1)));
+    let _ = io::copy(&mut stream.take(16 * MAX_MIB * MIB), &mut io::sink());
+}
+
+/// Imports the problems of a body, and returns their names, a line each.
+fn receive(workspace: &Workspace, body: &[u8]) -> Result<String, Refusal> {
+    let refuse = |code, error: anyhow::Error| Refusal(code, format!("{error:#}"));
+    let drafts = import::companion::parse(body.to_vec())
+        .map_err(|error| refuse(Code::UnprocessableContent, error))?;
+    let mut writer = Writer::open(workspace).map_err(|error| refuse(Code::Conflict, error))?;
+    let mut names = String::new();
+    for draft in drafts {
+        let written = writer.write(import::with_free_name(workspace, draft), Extra::Nothing);
+        let written = written.map_err(|error| refuse(Code::Conflict, error))?;
+        report::written::text(&written);
+        names += &format!("{}\n", written.draft.name);
+    }
+    Ok(names)
+}

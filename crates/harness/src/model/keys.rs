@@ -1,0 +1,52 @@
+//! `problem.toml` as it is written.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ProblemKeys {
+    pub(crate) title: Option<String>,
+    pub(crate) url: Option<String>,
+    pub(crate) time_limit_ms: Option<u64>,
+    pub(crate) memory_limit_mb: Option<u64>,
+    pub(crate) compare: Option<Compare>,
+    pub(crate) tolerance: Option<f64>,
+    pub(crate) checker: Option<String>,
+    pub(crate) interactor: Option<String>,
+    pub(crate) oracle: Option<String>,
+    pub(crate) overflow_checks: Option<bool>,
+    pub(crate) skip: Option<String>,
+}
+
+impl ProblemKeys {
+    pub(crate) const DEFAULT_TIME_MS: u64 = 2000;
+    pub(crate) const DEFAULT_MEMORY_MB: u64 = 256;
+    /// Up to an hour.
+    pub(crate) const TIME_LIMITS_MS: RangeInclusive<u64> = 1..=3_600_000;
+    /// Up to 64 GiB.
+    pub(crate) const MEMORY_LIMITS_MB: RangeInclusive<u64> = 1..=65_536;
+}
+
+/// The values of the key `compare`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Compare {
+    Lines,
+    Tokens,
+    Exact,
+}
+
+/// What `compare` and `tolerance` come to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Comparer {
+    /// Ignores white space at the end of a line, and blank lines at the end.
+    Lines,
+    /// Ignores all layout.
+    Tokens,
+    /// Ignores nothing.
+    Exact,
+    /// As `Tokens`, and numbers may differ by this much, absolutely or relatively.
+    Tolerance(f64),
+}

@@ -1,0 +1,262 @@
+//! Times a solution beside the read floor, and beside a rival if there is one.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::compile::{Overflow, Session, Solution};
+use crate::judge::{BuiltProblem, Detail, TestResult};
+use crate::model::{Name, NotRun, Test, Verdict};
+use crate::oracle::{InputSource, Oracle};
+use crate::process::{Limits, Usage, Worker};
+use crate::term::Progress;
+use crate::workspace::{Problem, Source, Wanted, Workspace};
+
+/// The least that any solution must do.
+const FLOOR: &str = "\
+use std::io::Read;
+fn main() {
+    let mut chunk = [0; 1 << 16];
+    while std::io::stdin().read(&mut chunk).unwrap() > 0 {}
+}
+";
+
+const ROUNDS: usize = 41;
+/// A slow case stops early, once it has had these rounds and this time.
+const FEWEST_ROUNDS: usize = 5;
+const SLOW_CASE_TIME: Duration = Duration::from_secs(3);
+
+pub(crate) struct Timing {
+    /// The median.
+    pub(crate) cpu: Duration,
+    /// Half the distance between the quartiles.
+    pub(crate) spread: Duration,
+    /// The peak of all rounds.
+    pub(crate) memory_kib: u64,
+}
+
+/// A time, or the run that failed.
+pub(crate) type Measured = Result<Timing, TestResult>;
+
+pub(crate) struct ProblemResult {
+    pub(crate) name: Name,
+    pub(crate) run: Result<(Limits, Vec<CaseResult>), NotRun>,
+}
+
+pub(crate) struct CaseResult {
+    pub(crate) name: String,
+    pub(crate) output_judged: bool,
+    pub(crate) ours: Measured,
+    /// `None` for an interactive problem, where there is no input to read.
+    pub(crate) floor: Option<Timing>,
+    /// The solution of `--against`.
+    pub(crate) rival: Option<Measured>,
+}
+
+impl ProblemResult {
+    pub(crate) fn cases(&self) -> &[CaseResult] {
+        self.run.as_ref().map_or(&[], |(_, cases)| cases)
+    }
+
+    /// Each run that failed, ours before the rival's, with what to call it.
+    pub(crate) fn failures(&self) -> impl Iterator<Item = (String, &TestResult)> {
+        let ours = self
+            .cases()
+            .iter()
+            .filter_map(|case| Some((case.name.clone(), case.ours.as_ref().err()?)));
+        let rivals = self.cases().iter().filter_map(|case| {
+            Some((
+                format!("{} (--against)", case.name),
+                case.rival.as_ref()?.as_ref().err()?,
+            ))
+        });
+        ours.chain(rivals)
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        match &self.run {
+            Ok(_) => Verdict::of_cases(self.failures().map(|(_, result)| result.verdict)),
+            Err(not_run) => not_run.verdict(),
+        }
+    }
+
+    pub(crate) fn message(&self) -> Option<String> {
+        if let Err(not_run) = &self.run {
+            return Some(not_run.message().to_owned());
+        }
+        let verdict = self.verdict();
+        match self
+            .failures()
+            .find(|(_, result)| result.verdict == verdict)
+        {
+            Some((case, result)) => Some(format!("{case}: {}", result.message.as_deref()?)),
+            None => self.unjudged(),
+        }
+    }
+
+    pub(crate) fn unjudged(&self) -> Option<String> {
+        let names = self
+            .cases()
+            .iter()
+            .filter(|case| !case.output_judged)
+            .map(|case| case.name.as_str());
+        let names = names.collect::<Vec<_>>().join(", ");
+        (!names.is_empty())
+            .then(|| format!("judged on limits alone, as too big for the oracle: {names}"))
+    }
+}
+
+pub(crate) fn verdict_of(measured: &Measured) -> Verdict {
+    measured
+        .as_ref()
+        .map_or_else(|result| result.verdict, |_| Verdict::Accepted)
+}
+
+/// Times the oracle's worst cases, or else the stored cases.
+pub(crate) fn bench(
+    workspace: &Workspace,
+    session: &mut Session,
+    name: &Name,
+    wanted: Wanted,
+    rival: Option<&Source>,
+) -> ProblemResult {
+    let problem = Problem::load_to_run(workspace, name, wanted);
+    ProblemResult {
+        name: name.clone(),
+        run: problem.and_then(|problem| time_cases(workspace, session, problem, rival)),
+    }
+}
+
+fn time_cases(
+    workspace: &Workspace,
+    Session { pool, builder }: &mut Session,
+    problem: Problem,
+    rival: Option<&Source>,
+) -> Result<(Limits, Vec<CaseResult>), NotRun> {
+    let worker = pool.alone();
+    let oracle = Oracle::build(workspace, builder, worker, &problem)?;
+    let built = BuiltProblem::build(builder, worker, problem, Overflow::Wrapping)?;
+    let problem = &built.problem;
+    let mut build =
+        |source: &Source| builder.solution(worker, source, &problem.site, Overflow::Wrapping);
+    let floor = build(&Source {
+        label: "the read floor".into(),
+        bytes: FLOOR.into(),
+    })?;
+    let rival = rival.map(build).transpose()?;
+
+    let worst = oracle
+        .as_ref()
+        .map(|oracle| oracle.worst(worker))
+        .transpose()?
+        .unwrap_or_default();
+    let stored = if worst.is_empty() {
+        problem.cases.runnable(&problem.settings)?
+    } else {
+        Vec::new()
+    };
+    let progress = Progress::new(problem.name.as_str(), worst.len() + stored.len());
+    let mut pinned = worker.pinned()?;
+    let mut time = |name: String, test: Test| {
+        progress.step(measure(
+            &built,
+            &mut pinned,
+            name,
+            &test,
+            &floor,
+            rival.as_ref(),
+        ))
+    };
+    let mut results = Vec::new();
+    if let Some(oracle) = &oracle {
+        for name in worst {
+            let test = oracle.test(worker, &InputSource::Worst(name.clone()))?;
+            results.push(time(name, test));
+        }
+    }
+    for case in stored {
+        results.push(time(case.name.to_string(), problem.cases.read(&case)?));
+    }
+    Ok((built.limits, results))
+}
+
+/// Runs the programs in turn, round after round, so that the machine's changes of speed hit them alike.
+/// Every run is judged, and a program that fails runs no more.
+fn measure(
+    built: &BuiltProblem,
+    worker: &mut Worker,
+    name: String,
+    test: &Test,
+    floor: &Solution,
+    rival: Option<&Solution>,
+) -> CaseResult {
+    let unjudged = Test {
+        input: test.input.clone(),
+        answer: None,
+    };
+    let mut ours = TimedRuns::new(&built.solution, test);
+    let mut floor = built
+        .problem
+        .settings
+        .interactor
+        .is_none()
+        .then(|| TimedRuns::new(floor, &unjudged));
+    let mut rival = rival.map(|rival| TimedRuns::new(rival, test));
+
+    let start = Instant::now();
+    for round in 1..=ROUNDS {
+        for runs in [Some(&mut ours), floor.as_mut(), rival.as_mut()]
+            .into_iter()
+            .flatten()
+        {
+            runs.run(built, worker);
+        }
+        let is_over = ours.runs.is_err() && rival.as_ref().is_none_or(|rival| rival.runs.is_err());
+        if is_over || (round >= FEWEST_ROUNDS && start.elapsed() > SLOW_CASE_TIME) {
+            break;
+        }
+    }
+    CaseResult {
+        name,
+        output_judged: built.judges_output(test),
+        ours: ours.result(),
+        floor: floor.and_then(|floor| floor.result().ok()),
+        rival: rival.map(TimedRuns::result),
+    }
+}
+
+struct TimedRuns<'a> {
+    solution: &'a Solution,
+    test: &'a Test,
+    runs: Result<Vec<Usage>, TestResult>,
+}
+
+impl<'a> TimedRuns<'a> {
+    fn new(solution: &'a Solution, test: &'a Test) -> Self {
+        Self {
+            solution,
+            test,
+            runs: Ok(Vec::new()),
+        }
+    }
+
+    fn run(&mut self, built: &BuiltProblem, worker: &mut Worker) {
+        let Ok(runs) = &mut self.runs else { return };
+        let result = built.judge_other(worker, self.solution, self.test, Detail::Screen);
+        match result.verdict {
+            Verdict::Accepted => runs.push(result.usage),
+            _ => self.runs = Err(result),
+        }
+    }
+
+    fn result(self) -> Measured {
+        let mut runs = self.runs?;
+        runs.sort_by_key(|usage| usage.cpu);
+        let quartile = |which: usize| runs[(runs.len() - 1) * which / 4].cpu;
+        Ok(Timing {
+            cpu: quartile(2),
+            spread: (quartile(3) - quartile(1)) / 2,
+            memory_kib: runs.iter().map(|usage| usage.memory_kib).max().unwrap_or(0),
+        })
+    }
+}

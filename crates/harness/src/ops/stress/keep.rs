@@ -1,0 +1,119 @@
+//! Keeps a failing input: as a case where it would serve as one, and else under `target/`.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+
+use anyhow::{Context, Result};
+
+use super::search::Failure;
+use crate::judge::{self, BuiltProblem, Detail};
+use crate::model::{CaseFile, CaseName, Origin, Test};
+use crate::process::Worker;
+use crate::text::{self, MIB};
+use crate::workspace::{Workspace, layout};
+
+const MAX_STORED_BYTES: u64 = MIB;
+
+pub(crate) enum Kept {
+    /// As a new case.
+    Saved(CaseName),
+    /// A stored case has this input already.
+    Known(CaseName),
+    /// A stored case has this input, with an answer that the oracle disputes.
+    Disputed(CaseName),
+    /// At this path from the root, because of `why`.
+    Aside { path: String, why: &'static str },
+}
+
+pub(super) fn keep(
+    workspace: &Workspace,
+    built: &BuiltProblem,
+    worker: &mut Worker,
+    found: &Failure,
+) -> Result<Kept> {
+    let test = match as_stored(built, worker, found) {
+        Ok(test) => test,
+        Err(why) => {
+            return Ok(Kept::Aside {
+                path: set_aside(workspace, built, &found.test)?,
+                why,
+            });
+        }
+    };
+    let cases = &built.problem.cases;
+    let _lock = cases.lock_folder()?;
+    let names = cases.names()?;
+    let has_input = |name: &&CaseName| {
+        cases
+            .read_file(name, CaseFile::In)
+            .is_ok_and(|input| input == test.input)
+    };
+    if let Some(name) = names.iter().find(has_input) {
+        let stored = CaseFile::ANSWERS
+            .into_iter()
+            .find_map(|file| cases.read_file(name, file).ok());
+        let settings = &built.problem.settings;
+        let is_disputed = settings.needs_answers()
+            && stored.zip(test.answer).is_some_and(|(stored, answer)| {
+                judge::mismatch(settings.comparer, &answer, &stored).is_some()
+            });
+        let kept = if is_disputed {
+            Kept::Disputed
+        } else {
+            Kept::Known
+        };
+        return Ok(kept(name.clone()));
+    }
+    let last = names
+        .iter()
+        .filter_map(|name| name.number(Origin::Stress))
+        .max();
+    let name = CaseName::numbered(Origin::Stress, last.unwrap_or(0) + 1);
+    cases.add(&name, &test)?;
+    Ok(Kept::Saved(name))
+}
+
+/// The test as `check` would read it back, or why `check` would then not fail.
+fn as_stored(
+    built: &BuiltProblem,
+    worker: &mut Worker,
+    found: &Failure,
+) -> Result<Test, &'static str> {
+    const ONLY_RAW: &str = "it fails only with its CRLF or BOM, which a stored case loses";
+    let Test { input, answer } = &found.test;
+    if input.len().max(answer.as_ref().map_or(0, Vec::len)) as u64 > MAX_STORED_BYTES {
+        return Err("it is over 1 MiB");
+    }
+    if !built.judges_output(&found.test) {
+        return Err("the oracle has no answer for it");
+    }
+    let test = Test {
+        input: text::decode(input.clone()).map_err(|_| ONLY_RAW)?,
+        answer: answer.clone(),
+    };
+    let still_fails = test.input == *input
+        || built.judge(worker, &test, Detail::Screen).verdict == found.result.verdict;
+    still_fails.then_some(test).ok_or(ONLY_RAW)
+}
+
+/// Writes the input, and its answer beside it, under a name that follows from the input.
+fn set_aside(workspace: &Workspace, built: &BuiltProblem, test: &Test) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&test.input);
+    let folder = layout::FAILURES;
+    let path = format!(
+        "{folder}/{}-{:08x}.in",
+        built.problem.name,
+        hasher.finish() as u32
+    );
+    let write = || -> Result<()> {
+        let file = workspace.path(&path);
+        fs::create_dir_all(workspace.path(folder))?;
+        if let Some(answer) = &test.answer {
+            fs::write(file.with_extension("out"), answer)?;
+        }
+        Ok(fs::write(file, &test.input)?)
+    };
+    write().with_context(|| format!("cannot write {path}"))?;
+    Ok(path)
+}

@@ -1,0 +1,66 @@
+//! A progress bar on stderr: only on a terminal, and only once a run has proved long.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::escape::visible;
+
+const QUIET_START: Duration = Duration::from_millis(700);
+const REDRAW: Duration = Duration::from_millis(100);
+
+pub(crate) fn erase_line() -> &'static str {
+    if io::stderr().is_terminal() {
+        "\r\x1b[K"
+    } else {
+        ""
+    }
+}
+
+/// The bar goes away when this is dropped.
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    painter: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Progress {
+    pub(crate) fn new(doing: &str, steps: usize) -> Self {
+        let style = ProgressStyle::with_template("{msg} [{bar:24}] {pos}/{len} {elapsed}");
+        let bar = ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden())
+            .with_style(style.expect("the template is valid").progress_chars("=> "))
+            .with_message(visible(doing));
+        let painter = io::stderr().is_terminal().then(|| {
+            let (bar, (stop, stopped)) = (bar.clone(), mpsc::channel());
+            let waited = move |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+            let paint = move || {
+                if waited(QUIET_START) {
+                    bar.set_draw_target(ProgressDrawTarget::stderr());
+                    while waited(REDRAW) {
+                        bar.tick();
+                    }
+                    bar.finish_and_clear();
+                }
+            };
+            (stop, thread::spawn(paint))
+        });
+        Self { bar, painter }
+    }
+
+    /// Counts a step, and hands back its result.
+    pub(crate) fn step<T>(&self, result: T) -> T {
+        self.bar.inc(1);
+        result
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((stop, painter)) = self.painter.take() {
+            drop(stop);
+            let _ = painter.join();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Where everything is, as paths from the root. No other file spells one.
+
+use crate::model::{CaseFile, CaseName, Name};
+
+pub(crate) const MANIFEST: &str = "Cargo.toml";
+pub(crate) const LOCK_FILE: &str = "Cargo.lock";
+pub(crate) const CARGO_CONFIG: &str = ".cargo/config.toml";
+pub(crate) const CRATES: &str = "crates";
+pub(crate) const TESTCASES: &str = "testcases";
+/// The folders that have a folder for each problem.
+pub(crate) const PROBLEM_FOLDERS: [&str; 2] = [CRATES, TESTCASES];
+/// The folders of `crates/` that are not problems.
+pub(super) const NOT_PROBLEMS: [&str; 2] = ["harness", "oracles"];
+
+pub(crate) const ORACLES: &str = "crates/oracles";
+pub(crate) const ORACLES_MANIFEST: &str = "crates/oracles/Cargo.toml";
+pub(crate) const ORACLES_LIBRARY: &str = "crates/oracles/src/lib.rs";
+
+pub(crate) const CACHE: &str = "target/judge";
+/// Failing inputs that would not serve as cases.
+pub(crate) const FAILURES: &str = "target/judge/failures";
+
+/// In a problem's crate.
+pub(crate) const MAIN: &str = "src/main.rs";
+/// In a problem's folder of cases.
+pub(crate) const SETTINGS: &str = "problem.toml";
+
+pub(crate) fn source(name: &Name) -> String {
+    format!("{CRATES}/{name}/{MAIN}")
+}
+
+pub(crate) fn manifest(name: &Name) -> String {
+    format!("{CRATES}/{name}/{MANIFEST}")
+}
+
+pub(crate) fn cases(name: &Name) -> String {
+    format!("{TESTCASES}/{name}")
+}
+
+pub(crate) fn case_file(name: &Name, case: &CaseName, file: CaseFile) -> String {
+    format!("{TESTCASES}/{name}/{case}.{file}")
+}
+
+pub(crate) fn settings(name: &Name) -> String {
+    format!("{TESTCASES}/{name}/{SETTINGS}")
+}
+
+/// The problem's binary in `crates/oracles`.
+pub(crate) fn oracle_binary(name: &Name) -> String {
+    format!("{name}-oracle")
+}
+
+pub(crate) fn oracle_source(name: &Name) -> String {
+    format!("{ORACLES}/src/bin/{}.rs", oracle_binary(name))
+}

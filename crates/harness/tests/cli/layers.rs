@@ -1,0 +1,36 @@
+//! The harness's modules import in one direction: the order of `lib.rs`.
+
+use std::fs;
+use std::path::Path;
+
+fn sources(path: &Path) -> String {
+    match fs::read_dir(path) {
+        Ok(entries) => entries
+            .map(|entry| sources(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => fs::read_to_string(path.with_extension("rs")).unwrap(),
+    }
+}
+
+#[test]
+fn each_module_imports_only_from_those_above_it() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let lib = sources(&src.join("lib"));
+    let modules: Vec<&str> = lib
+        .lines()
+        .filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'))
+        .collect();
+    assert!(modules.contains(&"commands"));
+    for (i, module) in modules.iter().enumerate() {
+        for path in sources(&src.join(module)).split("crate::").skip(1) {
+            let used = path
+                .split(|letter: char| !letter.is_alphabetic())
+                .next()
+                .unwrap();
+            assert!(
+                modules[..=i].contains(&used),
+                "{module} imports crate::{path:.30}"
+            );
+        }
+    }
+}
