@@ -1,10 +1,13 @@
 //! BOJ 3095: counting pluses. <https://acmicpc.net/problem/3095>
 //!
-//! Rows are bit sets, and the pluses centred in one row grow together, a radius r at a time.
+//! In an N x N grid of 0s and 1s, count the pluses: squares of side 2r + 1, for any radius r from
+//! 1 up, with 1s on the middle row and the middle column and 0s everywhere else.
+//!
+//! Rows are bit sets, and `count_in_row` grows the pluses of one row together, a radius at a time.
 //! A column is *clear* while it has a 1 in that row, and only 0s for r rows above and below.
 //! A centre lives while its own column has only 1s, and r columns on each side are clear.
 //!
-//! One addition tests a side of every centre, since a carry runs along a stretch of 1s:
+//! In `keep_clear_sides`, one addition tests a side of every centre, since a carry runs along 1s:
 //!
 //! ```text
 //! clear     0 1 1 1 0 1 0 1 0    the low bit is on the left
@@ -13,7 +16,7 @@
 //! centres   . . . . ^ . . . ^    the carry reaches the first, and stops short of the second
 //! ```
 //!
-//! Once a row has few centres left, they grow one by one.
+//! Once a row has few centres left, `largest_radius` grows them one by one.
 //! Time O(N / 64) for each radius that a row reaches, memory O(N^2 / 64).
 
 use std::io::{self, BufRead, BufReader, Read};
@@ -119,18 +122,31 @@ fn largest_radius(grid: &[Row], y: usize, x: usize) -> usize {
 
 /// How many columns on both sides of `x`, up to `most`, have no bit in the words `wrong(i)`.
 fn room_around(x: usize, most: usize, wrong: impl Fn(usize) -> u64) -> usize {
-    let (mut i, mut after) = (x / 64, wrong(x / 64) & !1 << (x % 64));
-    while after == 0 && 64 * (i + 1) <= x + most {
+    room_left(x, room_right(x, most, &wrong), &wrong)
+}
+
+fn room_right(x: usize, most: usize, wrong: impl Fn(usize) -> u64) -> usize {
+    // For x = 3, with the low bit on the left, this turns abcdefgh into 0000efgh.
+    let right_of_x = u64::MAX << 1 << (x % 64);
+    let (mut i, mut word) = (x / 64, wrong(x / 64) & right_of_x);
+    while word == 0 && 64 * (i + 1) <= x + most {
         i += 1;
-        after = wrong(i);
+        word = wrong(i);
     }
-    let most = most.min(64 * i + after.trailing_zeros() as usize - x - 1);
-    let (mut i, mut before) = (x / 64, wrong(x / 64) & !(!0 << (x % 64)));
-    while before == 0 && 64 * i + most > x {
+    let room_end = 64 * i + word.trailing_zeros() as usize;
+    most.min(room_end - (x + 1))
+}
+
+fn room_left(x: usize, most: usize, wrong: impl Fn(usize) -> u64) -> usize {
+    // For x = 3, this turns abcdefgh into abc00000.
+    let left_of_x = (1 << (x % 64)) - 1;
+    let (mut i, mut word) = (x / 64, wrong(x / 64) & left_of_x);
+    while word == 0 && 64 * i + most > x {
         i -= 1;
-        before = wrong(i);
+        word = wrong(i);
     }
-    most.min(x + before.leading_zeros() as usize - 64 * (i + 1))
+    let room_start = 64 * (i + 1) - word.leading_zeros() as usize;
+    most.min(x - room_start)
 }
 
 /// A row's digits as bits, or `None` if it is cut off and so ends in white space.
@@ -172,6 +188,22 @@ unsafe fn pack_avx2(digits: &[u8]) -> Row {
     })
 }
 
+/// Asks Linux for all of an empty grid's pages in one call, which costs less than a fault on each.
+/// If it refuses, as it does before 5.14, the pages still arrive one by one.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn prefault(grid: &mut Vec<Row>) {
+    const PAGE: usize = 4096;
+    const MADV_POPULATE_WRITE: i32 = 23;
+    extern "C" {
+        fn madvise(page: *mut u8, len: usize, advice: i32) -> i32;
+    }
+    let rows = grid.spare_capacity_mut().as_mut_ptr_range();
+    let first_page = rows.start as usize / PAGE * PAGE;
+    let len = rows.end as usize - first_page;
+    // SAFETY: each of these pages holds part of the grid, and this advice changes no byte.
+    unsafe { madvise(first_page as *mut u8, len, MADV_POPULATE_WRITE) };
+}
+
 fn read_grid(mut input: impl BufRead) -> Option<Vec<Row>> {
     let bytes = input.by_ref().bytes().map_while(Result::ok);
     let token = bytes
@@ -181,6 +213,8 @@ fn read_grid(mut input: impl BufRead) -> Option<Vec<Row>> {
     let n = n.parse().ok().filter(|n| (1..=MAX_N).contains(n))?;
 
     let mut grid = Vec::with_capacity(n);
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    prefault(&mut grid);
     let mut line = vec![0; n];
     for _ in 0..n {
         while input.fill_buf().ok()?.first()?.is_ascii_whitespace() {
