@@ -1,11 +1,13 @@
 //! BOJ 15685: dragon curves. <https://acmicpc.net/problem/15685>
 //!
-//! A curve is a list of directions. The next generation appends that list backwards, with each
+//! A dragon curve starts as one step, and each generation adds a copy of the curve, turned a
+//! quarter about its end. Given N curves, count the unit squares with all four corners on them.
+//!
+//! Keep a curve as a list of directions. The copy is then that list backwards, with each
 //! direction turned once. Walk every curve, mark its points, and count the marked squares.
-//! Time O(N 2^g + SIDE^2), memory O(SIDE^2).
+//! Time O(N 2^g + SIDE^2) for generation g, memory O(2^g + SIDE^2).
 
 use std::io::{self, Read};
-use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 /// Points on a side of the grid: 0 to 100, so one more than there are squares.
@@ -33,8 +35,8 @@ impl Curve {
     }
 }
 
-/// How many unit squares have all four corners on a curve.
-fn count_squares(curves: &[Curve]) -> Result<usize, String> {
+/// How many unit squares have all four corners on a curve, or `None` if one leaves the grid.
+fn count_squares(curves: &[Curve]) -> Option<usize> {
     let mut marked = [[false; SIDE]; SIDE];
     for curve in curves {
         let (mut x, mut y) = curve.start;
@@ -42,10 +44,7 @@ fn count_squares(curves: &[Curve]) -> Result<usize, String> {
         for direction in curve.directions() {
             let (dx, dy) = STEPS[direction];
             (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
-            if x >= SIDE || y >= SIDE {
-                return Err("a curve leaves the grid".into());
-            }
-            marked[y][x] = true;
+            *marked.get_mut(y)?.get_mut(x)? = true;
         }
     }
 
@@ -56,41 +55,32 @@ fn count_squares(curves: &[Curve]) -> Result<usize, String> {
             squares += usize::from(above[x - 1] & above[x] & below[x - 1] & below[x]);
         }
     }
-    Ok(squares)
+    Some(squares)
 }
 
-fn read_curves() -> Result<Vec<Curve>, String> {
+fn read_curves() -> Option<Vec<Curve>> {
     let mut bytes = Vec::new();
-    let read = io::stdin().read_to_end(&mut bytes);
-    read.map_err(|error| error.to_string())?;
+    io::stdin().read_to_end(&mut bytes).ok()?;
     let text = String::from_utf8_lossy(&bytes);
     let mut tokens = text.trim_start_matches('\u{feff}').split_ascii_whitespace();
-    let mut next = |name: &str, range: RangeInclusive<usize>| {
-        let value = tokens.next().and_then(|token| token.parse().ok());
-        let value = value.filter(|value| range.contains(value));
-        value.ok_or_else(|| format!("expected {name} in {range:?}"))
-    };
+    let mut up_to = |max| tokens.next()?.parse().ok().filter(|&value| value <= max);
 
-    let mut curves = Vec::new();
-    for _ in 0..next("N", 1..=MAX_CURVES)? {
-        curves.push(Curve {
-            start: (next("x", 0..=SIDE - 1)?, next("y", 0..=SIDE - 1)?),
-            direction: next("d", 0..=3)?,
-            generation: next("g", 0..=MAX_GENERATION)?,
-        });
-    }
-    Ok(curves)
+    let n = up_to(MAX_CURVES).filter(|&n| n > 0)?;
+    let read_curve = |_| {
+        Some(Curve {
+            start: (up_to(SIDE - 1)?, up_to(SIDE - 1)?),
+            direction: up_to(STEPS.len() - 1)?,
+            generation: up_to(MAX_GENERATION)?,
+        })
+    };
+    (0..n).map(read_curve).collect()
 }
 
 fn main() -> ExitCode {
-    match read_curves().and_then(|curves| count_squares(&curves)) {
-        Ok(squares) => {
-            println!("{squares}");
-            ExitCode::SUCCESS
-        }
-        Err(reason) => {
-            eprintln!("bad input: {reason}");
-            ExitCode::FAILURE
-        }
-    }
+    let Some(squares) = read_curves().and_then(|curves| count_squares(&curves)) else {
+        eprintln!("bad input: expected N from 1 to {MAX_CURVES}, then N curves within the grid");
+        return ExitCode::FAILURE;
+    };
+    println!("{squares}");
+    ExitCode::SUCCESS
 }

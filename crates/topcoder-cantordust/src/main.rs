@@ -1,6 +1,9 @@
 //! TopCoder CantorDust: `int occurrencesNumber(String[] pattern, int time)`.
 //! On stdin: the number of rows, the rows, then `time`.
 //!
+//! A picture starts as one black cell. Each of `time` steps splits every cell 3 x 3, and only the
+//! corners of a black one stay black. Count the places where a pattern of `X` and `.` occurs.
+//!
 //! A cell of the picture is black exactly when its row and its column are both in the Cantor
 //! set. So a pattern with an `X` occurs only if it is the product of its two projections, and
 //! then wherever both projections match the set:
@@ -71,38 +74,26 @@ fn count_matches(set: &[bool], projection: u64, len: usize) -> usize {
     matches
 }
 
-fn read_arguments() -> Result<(Vec<String>, i32), &'static str> {
+fn read_arguments() -> Option<(Vec<String>, i32)> {
     let mut bytes = Vec::new();
-    let read = io::stdin().read_to_end(&mut bytes);
-    read.map_err(|_| "cannot read stdin")?;
+    io::stdin().read_to_end(&mut bytes).ok()?;
     let text = String::from_utf8_lossy(&bytes);
     let mut tokens = text.trim_start_matches('\u{feff}').split_ascii_whitespace();
-    let up_to = |max, token: Option<&str>| token?.parse().ok().filter(|n| (1..=max).contains(n));
+    let up_to = |max, token: &str| token.parse().ok().filter(|n| (1..=max).contains(n));
 
-    let height = up_to(MAX_SIDE, tokens.next()).ok_or("expected 1 to 50 rows")?;
+    let height = up_to(MAX_SIDE, tokens.next()?)?;
     let pattern: Vec<String> = tokens.by_ref().take(height).map(String::from).collect();
-    let time = up_to(MAX_TIME, tokens.next()).ok_or("expected the rows, then a time of 1 to 9")?;
-    for row in &pattern {
-        if row.len() != pattern[0].len() || row.len() > MAX_SIDE || row.contains(is_foreign) {
-            return Err("expected rows of one length, each 1 to 50 of `X` and `.`");
-        }
-    }
-    Ok((pattern, time as i32))
-}
-
-fn is_foreign(cell: char) -> bool {
-    cell != 'X' && cell != '.'
+    let time = up_to(MAX_TIME, tokens.next()?)?;
+    let width = pattern[0].len();
+    let is_row = |row: &String| row.len() == width && row.chars().all(|cell| "X.".contains(cell));
+    (width <= MAX_SIDE && pattern.iter().all(is_row)).then_some((pattern, time as i32))
 }
 
 fn main() -> ExitCode {
-    match read_arguments() {
-        Ok((pattern, time)) => {
-            println!("{}", occurrences_number(&pattern, time));
-            ExitCode::SUCCESS
-        }
-        Err(reason) => {
-            eprintln!("bad input: {reason}");
-            ExitCode::FAILURE
-        }
-    }
+    let Some((pattern, time)) = read_arguments() else {
+        eprintln!("bad input: expected a height, up to 50 x 50 of `X` and `.`, then a time of 1-9");
+        return ExitCode::FAILURE;
+    };
+    println!("{}", occurrences_number(&pattern, time));
+    ExitCode::SUCCESS
 }
