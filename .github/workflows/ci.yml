@@ -15,8 +15,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2
+      # rust-cache empties target/judge before it saves. This step comes later, so it saves first.
+      - uses: actions/cache@v4
         with:
-          cache-directories: target/judge/bin
+          path: target/judge
+          key: judge-${{ strategy.job-index }}-${{ github.sha }}
+          restore-keys: judge-${{ strategy.job-index }}-
       - run: .ci/run samples
 
   checks:
@@ -25,7 +29,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        step: [lint, test, stress]
+        step: [lint, test, stress, crates]
     steps:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2

@@ -38,8 +38,11 @@ use std::process::ExitCode;
 /// supervisor of its children.
 pub fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().collect();
-    if args.get(1).is_some_and(|arg| arg == process::SUPERVISE) {
-        return process::supervise().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if let [_, flag, scratch] = &args[..]
+        && flag == process::SUPERVISE
+    {
+        return process::supervise(scratch.into())
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     commands::execute(&args).into()
 }

@@ -1,4 +1,4 @@
-//! Reads the owner's files as text, however an editor saved them.
+//! Files as bytes and as text, however an editor saved them.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -32,6 +32,22 @@ pub(crate) fn read_argument(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
         return read_file(path, max_mib);
     }
     read_stream(File::open(path)?, max_mib)
+}
+
+/// Replaces a file of `judge`'s own, so that a reader or a kill never meets half of it. Only one
+/// run at a time may write to `path`.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let partial = path.with_extension("partial");
+    let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// FNV-1a, spelled out because what is stored must never depend on how `judge` was built.
+pub(crate) fn fingerprint(bytes: &[u8]) -> String {
+    let hash = bytes.iter().fold(0x811c_9dc5_u32, |hash, &byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    format!("{hash:08x}")
 }
 
 fn too_large(max_mib: u64) -> String {

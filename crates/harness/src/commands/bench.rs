@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{Invocation, conclude};
-use crate::model::Status;
+use crate::model::{Source, Status, Verdict};
 use crate::ops::bench::{ProblemResult, bench};
 use crate::report;
 use crate::text;
-use crate::workspace::{MAX_SOURCE_MIB, Source};
+use crate::workspace::MAX_SOURCE_MIB;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -46,7 +46,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             workspace,
             &mut session,
             name,
-            selection.wanted,
+            selection.wanted(name),
             rival.as_ref(),
         );
         if !args.json {
@@ -55,7 +55,10 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         results.push(result);
     }
     let (status, message) = conclude(
-        results.iter().map(ProblemResult::verdict),
+        results
+            .iter()
+            .map(ProblemResult::verdict)
+            .filter_map(Verdict::status),
         selection.mistake,
     );
     if args.json {

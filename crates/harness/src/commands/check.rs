@@ -5,13 +5,12 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, ensure};
 
 use super::{Invocation, conclude};
-use crate::compile::Builder;
-use crate::model::{CaseName, Name, Status, Verdict};
-use crate::ops::check::{ProblemResult, check};
-use crate::process::Worker;
+use crate::judge::Detail;
+use crate::model::{CaseName, Name, Status};
+use crate::ops::check::{Plan, ProblemResult, check};
 use crate::report;
 use crate::term;
-use crate::workspace::{Cases, Problem, Shard};
+use crate::workspace::{Cases, Shard};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -21,6 +20,9 @@ pub(crate) struct Args {
     /// Run only this case, and show its whole input, output and stderr
     #[arg(long, value_name = "NAME", allow_negative_numbers = true)]
     case: Option<CaseName>,
+    /// What the key `r` of `watch` runs: every case, shown as under --case
+    #[arg(long, hide = true)]
+    whole: bool,
     /// Builds and cases to run at once [default: one for each core]
     #[arg(short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -34,8 +36,8 @@ pub(crate) struct Args {
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let selection = workspace.select(&args.problems)?;
-    let mut names = selection.names;
+    let mut selection = workspace.select(&args.problems)?;
+    let mut names = std::mem::take(&mut selection.names);
     let has_case = |name: &Name| {
         args.case
             .as_ref()
@@ -51,18 +53,32 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         names = shard.take(names);
     }
     names.retain(has_case);
+    selection.names = names;
 
     let session = &mut invocation.session(args.jobs)?;
-    let load = |_: &Builder, _: &mut Worker, name: &Name| {
-        Problem::load_to_run(workspace, name, selection.wanted)
+    let detail = if args.case.is_some() || args.whole {
+        Detail::Window
+    } else {
+        Detail::Screen
     };
-    let results = check(session, &names, load, args.case.as_ref());
+    let plan = Plan {
+        workspace,
+        detail,
+        only: args.case.as_ref(),
+    };
+    let results = check(session, &plan, &selection, report::check::early_failures);
 
     report::check::warnings(&results);
+    if let ([result], Detail::Screen) = (&results[..], detail) {
+        report::check::note_debug_output(result);
+    }
     // Another shard may hold all that can run, so this one passes with nothing.
-    let idle_shard = args.shard.map(|_| Verdict::Accepted);
-    let verdicts = results.iter().map(ProblemResult::verdict).chain(idle_shard);
-    let (status, message) = conclude(verdicts, selection.mistake);
+    let idle_shard = args.shard.map(|_| Status::Passed);
+    let statuses = results
+        .iter()
+        .filter_map(ProblemResult::status)
+        .chain(idle_shard);
+    let (status, message) = conclude(statuses, selection.mistake);
     if args.json {
         report::check::json(&results, message);
     } else {

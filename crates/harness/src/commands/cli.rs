@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{Invocation, bench, check, copy, import, list, new, run, stress, watch};
+use super::{
+    Invocation, adopt, bench, check, completions, copy, import, init, list, new, run, stress, watch,
+};
 use crate::model::Status;
 use crate::report;
 use crate::term;
@@ -27,6 +29,8 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  judge init solutions
+  judge adopt ../old-solutions
   judge import https://acmicpc.net/problem/1000
   judge new boj-1000 --oracle
   judge watch
@@ -36,8 +40,10 @@ Examples:
   judge bench 1000
   judge copy 1000
   judge list
+  judge completions bash
 
-A PROBLEM is a full name (boj-1780), a bare id (1780), or a path to its crate or main.rs.
+A PROBLEM is a full name (boj-1780), an id as its site spells it (1780, abc096_a, 810D), or a path
+to its crate or main.rs. A contest (abc096) stands for all of its problems.
 Exit code: 0 all passed, 1 a solution failed, 2 something else is at fault or nothing ran.";
 
 #[derive(Subcommand)]
@@ -71,6 +77,19 @@ enum Command {
     /// Show the index of problems
     #[command(after_help = "Example:\n  judge list --markdown")]
     List(list::Args),
+    /// Start an empty workspace
+    #[command(
+        after_help = "Example:\n  judge init solutions --ci https://example.com/you/judge.git"
+    )]
+    Init(init::Args),
+    /// Copy existing solutions in
+    #[command(
+        after_help = "Examples:\n  judge adopt ../baekjoon --dry-run\n  judge adopt ../rounds --site codeforces"
+    )]
+    Adopt(adopt::Args),
+    /// Print the script that completes commands and problems in a shell
+    #[command(after_help = "Example:\n  judge completions bash >> ~/.bashrc")]
+    Completions(completions::Args),
 }
 
 pub(crate) fn execute(args: &[OsString]) -> Status {
@@ -99,7 +118,7 @@ pub(crate) fn execute(args: &[OsString]) -> Status {
 }
 
 fn dispatch(cli: Cli) -> Result<Status> {
-    let invocation = || Invocation::new(cli.root.as_deref(), cli.rustc);
+    let invocation = || Invocation::new(cli.root.as_deref(), cli.rustc.clone());
     match cli.command {
         Command::Check(args) => check::command(&invocation()?, args),
         Command::Run(args) => run::command(&invocation()?, args),
@@ -109,6 +128,9 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Import(args) => import::command(&invocation()?, args),
         Command::Watch(args) => watch::command(&invocation()?, args),
         Command::Copy(args) => copy::command(&invocation()?, args),
+        Command::Init(args) => init::command(cli.root.clone(), args),
+        Command::Adopt(args) => adopt::command(&invocation()?, args),
+        Command::Completions(args) => completions::command(Cli::command(), args),
         Command::List(args) => list::command(&invocation()?, args),
     }
 }

@@ -14,12 +14,14 @@ use crate::term;
 const TIME_ALLOWED: Duration = Duration::from_secs(5);
 
 /// The programs to try, in order: the variable that shows one can work, its name, its arguments.
-const PROGRAMS: [(Option<&str>, &str, &[&str]); 5] = [
+const PROGRAMS: [(Option<&str>, &str, &[&str]); 6] = [
     (None, "pbcopy", &[]),
     (None, WINDOWS, &[]),
     (Some("WAYLAND_DISPLAY"), "wl-copy", &[]),
     (Some("DISPLAY"), "xclip", &["-selection", "clipboard"]),
     (Some("DISPLAY"), "xsel", &["--clipboard", "--input"]),
+    // tmux drops the OSC 52 of a program inside it, but sends its own to the terminal.
+    (Some("TMUX"), "tmux", &["load-buffer", "-w", "-"]),
 ];
 const WINDOWS: &str = "clip.exe";
 
@@ -33,7 +35,14 @@ pub(crate) fn copy(text: &[u8]) -> Result<String> {
         }
     }
     term::raw(format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text)).as_bytes())?;
-    Ok("through the terminal (OSC 52); if nothing pastes, allow that in its settings, or pipe `judge copy`".into())
+    let setting = if env::var_os("TMUX").is_some() {
+        "run `tmux set -g set-clipboard on`"
+    } else {
+        "allow that in its settings"
+    };
+    Ok(format!(
+        "through the terminal (OSC 52); if nothing pastes, {setting}, or pipe `judge copy`"
+    ))
 }
 
 /// Windows reads anything but UTF-16 in the system's code page, which garbles Korean.

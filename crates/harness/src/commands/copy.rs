@@ -5,18 +5,16 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 
 use super::{Invocation, clipboard};
-use crate::compile::{Builder, Overflow};
-use crate::model::{Name, NotRun, Status};
-use crate::ops::check::check;
-use crate::process::Worker;
+use crate::model::Status;
+use crate::ops::check::check_source;
 use crate::report;
 use crate::term;
-use crate::workspace::{Problem, Source, layout};
+use crate::workspace::layout;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The problem whose main.rs is copied
-    problem: String,
+    /// The problem whose main.rs is copied [default: that of this folder, else the one saved last]
+    problem: Option<String>,
     /// Copy it even if the check fails
     #[arg(long)]
     force: bool,
@@ -24,23 +22,12 @@ pub(crate) struct Args {
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let name = workspace.select_one(&args.problem)?;
-    let source = Source::read(workspace, layout::source(&name))?;
+    let name = invocation.one_problem(args.problem.as_deref())?;
+    let source = workspace.source(layout::source(&name))?;
     let session = &mut invocation.session(None)?;
     let site = workspace.site(&name);
 
-    let load = |builder: &Builder, worker: &mut Worker, name: &Name| {
-        let problem = Problem {
-            source: source.clone(),
-            ..Problem::load(workspace, name)?
-        };
-        let Some(reason) = problem.settings.skip else {
-            return Ok(problem);
-        };
-        builder.solution(worker, &source, &site, Overflow::Checked)?;
-        Err(NotRun::Skip(reason))
-    };
-    let results = check(session, std::slice::from_ref(&name), load, None);
+    let results = [check_source(workspace, session, &name, &source)];
     term::err(&report::check::text(&results, &invocation.again()));
     report::check::warnings(&results);
     if let Some((release, ours)) = session
@@ -49,7 +36,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     {
         term::warn(&format!(
             "checked with rustc {ours}, but {} has {release}; to check with that: rustup toolchain install {release} --profile minimal",
-            site.title
+            site.title()
         ));
     }
 
@@ -57,6 +44,15 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     if status != Status::Passed && !args.force {
         term::note("nothing was copied; --force copies it all the same");
         return Ok(status);
+    }
+    if source.has_code("dbg!") {
+        term::warn(&format!(
+            "{} still has a `dbg!`, which prints on the site too, and slowly",
+            source.label
+        ));
+    }
+    if !source.has_main() {
+        term::note("it has no `main`, so it was compiled as the function of a function problem");
     }
     if io::stdout().is_terminal() {
         let means = clipboard::copy(&source.bytes)?;

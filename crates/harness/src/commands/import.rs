@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::Invocation;
+use super::editor::{self, Terminal};
 use crate::import;
 use crate::model::{Draft, Name, Status};
 use crate::report;
@@ -32,7 +33,8 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     } else {
         Extra::Nothing
     };
-    let import = |source: &str| -> Result<()> {
+    let mut written = Vec::new();
+    let mut import = |source: &str| -> Result<()> {
         let drafts = import::read(source)?;
         ensure!(args.name.is_none() || drafts.len() == 1, ONE_NAME);
         let mut writer = Writer::open(workspace)?;
@@ -41,7 +43,9 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
                 Some(name) => Draft { name, ..draft },
                 None => import::with_free_name(workspace, draft),
             };
-            report::written::text(&writer.write(draft, extra)?);
+            let problem = writer.write(draft, extra)?;
+            report::written::text(&problem);
+            written.push(problem);
         }
         Ok(())
     };
@@ -52,5 +56,6 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             status = Status::Error;
         }
     }
+    editor::open(workspace, &written, Terminal::Free);
     Ok(status)
 }

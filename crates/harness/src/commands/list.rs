@@ -10,6 +10,9 @@ use crate::term;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Only the problems whose name or title holds every word
+    #[arg(value_name = "WORD")]
+    words: Vec<String>,
     /// Print a Markdown table, for a README
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -28,6 +31,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             Entry::unreadable(name)
         }));
     }
+    entries.retain(|entry| args.words.iter().all(|word| entry.holds(word)));
     let status = if message.is_some() {
         Status::Error
     } else {

@@ -1,11 +1,15 @@
 //! A file for each command, and what they all start from.
 
+mod adopt;
 mod bench;
 mod check;
 mod cli;
 mod clipboard;
+mod completions;
 mod copy;
+mod editor;
 mod import;
+mod init;
 mod list;
 mod new;
 mod run;
@@ -19,7 +23,7 @@ use std::{env, fs};
 use anyhow::Result;
 
 use crate::compile::Session;
-use crate::model::{Status, Verdict};
+use crate::model::{Name, Status};
 use crate::ops;
 use crate::report;
 use crate::term;
@@ -28,6 +32,7 @@ use crate::workspace::{Workspace, layout};
 pub(crate) use cli::execute;
 
 /// What a command that works in a workspace starts from.
+#[derive(Clone)]
 pub(crate) struct Invocation {
     workspace: Workspace,
     rustc: Option<PathBuf>,
@@ -44,6 +49,20 @@ impl Invocation {
             workspace: Workspace::open(root)?,
             rustc: rustc.map(locate).transpose()?,
         })
+    }
+
+    /// The problem that is named, or else the one at hand.
+    fn one_problem(&self, word: Option<&str>) -> Result<Name> {
+        let (name, why) = match (word, self.workspace.here()) {
+            (Some(word), _) => return self.workspace.select_one(word),
+            (None, Some(name)) => (name, "the problem of this folder"),
+            (None, None) => (
+                self.workspace.saved_last()?,
+                "the problem that was saved last",
+            ),
+        };
+        term::note(&format!("{name}, {why}"));
+        Ok(name)
     }
 
     fn session(&self, jobs: Option<NonZeroUsize>) -> Result<Session> {
@@ -65,10 +84,10 @@ impl Invocation {
 
 /// The status of a run over many problems, and the message if the whole run is an `ERROR`.
 fn conclude(
-    verdicts: impl Iterator<Item = Verdict>,
+    of_those_that_ran: impl Iterator<Item = Status>,
     mistake: Option<anyhow::Error>,
 ) -> (Status, Option<String>) {
-    match ops::conclude(verdicts, mistake) {
+    match ops::conclude(of_those_that_ran, mistake) {
         Ok(status) => (status, None),
         Err(error) => {
             term::error(&error);

@@ -3,15 +3,18 @@
 use anyhow::{Result, anyhow, ensure};
 
 use super::Invocation;
+use super::editor::{self, Terminal};
 use crate::model::{Draft, Name, ProblemKeys, Status};
 use crate::report;
 use crate::scaffold::{Extra, Writer};
+use crate::term;
 use crate::workspace::Settings;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// <site>-<id>, such as boj-1000
-    name: String,
+    #[arg(value_name = "NAME", required = true)]
+    names: Vec<String>,
     /// Also start an oracle, for `judge stress`
     #[arg(long)]
     oracle: bool,
@@ -19,24 +22,40 @@ pub(crate) struct Args {
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let name = args.name.parse::<Name>().or_else(|rule| {
-        workspace
-            .select_one(&args.name)
-            .map_err(|_| anyhow!("`{}` is no name for a problem: {rule}", args.name))
-    })?;
-    if args.oracle {
-        let named = Settings::load(workspace, &name)?.oracle;
+    let name_of = |word: &String| -> Result<Name> {
+        let name = word.parse::<Name>().or_else(|rule| {
+            workspace
+                .select_one(word)
+                .map_err(|_| anyhow!("`{word}` is no name for a problem: {rule}"))
+        })?;
         ensure!(
-            named.is_none(),
+            !args.oracle || Settings::load(workspace, &name)?.oracle.is_none(),
             "{name} has the oracle that its problem.toml names; remove that `oracle` to start another"
         );
-    }
+        Ok(name)
+    };
+    let names: Vec<_> = args.names.iter().map(name_of).collect::<Result<_>>()?;
     let extra = if args.oracle {
         Extra::AddOracle
     } else {
         Extra::Nothing
     };
-    let draft = Draft::new(name, ProblemKeys::default(), Vec::new());
-    report::written::text(&Writer::open(workspace)?.write(draft, extra)?);
-    Ok(Status::Passed)
+
+    let (mut writer, mut written, mut status) =
+        (Writer::open(workspace)?, Vec::new(), Status::Passed);
+    for name in names {
+        match writer.write(Draft::new(name, ProblemKeys::default(), Vec::new()), extra) {
+            Ok(problem) => {
+                report::written::text(&problem);
+                written.push(problem);
+            }
+            Err(error) => {
+                term::error(&error);
+                status = Status::Error;
+            }
+        }
+    }
+    drop(writer);
+    editor::open(workspace, &written, Terminal::Free);
+    Ok(status)
 }

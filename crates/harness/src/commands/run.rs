@@ -6,69 +6,116 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Invocation;
-use crate::compile::Overflow;
-use crate::judge::BuiltProblem;
+use crate::compile::Build;
 use crate::model::{CaseName, Status};
-use crate::ops::run::{RunResult, run};
+use crate::ops::run::{Feed, RunResult, Runner};
 use crate::report;
-use crate::term;
+use crate::term::{self, escape};
 use crate::text;
 use crate::workspace::{MAX_CASE_MIB, Problem};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The problem whose solution runs
-    problem: String,
+    /// The problem whose solution runs [default: that of this folder, else the one saved last]
+    problem: Option<String>,
     /// The input [default: stdin]
     file: Option<PathBuf>,
+    /// Build with debug assertions and symbols, and show a backtrace on a panic
+    #[arg(long)]
+    debug: bool,
     /// Keep the input as a case
     #[arg(long, value_name = "NAME")]
     save: Option<CaseName>,
+    /// Keep the solution's own output as that case's answer
+    #[arg(long, requires = "save")]
+    accept: bool,
 }
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let problem = Problem::load(workspace, &workspace.select_one(&args.problem)?)?;
+    let problem = Problem::load(workspace, &invocation.one_problem(args.problem.as_deref())?)?;
+    let is_live = io::stdout().is_terminal();
+    let is_typed = is_live && args.file.is_none() && io::stdin().is_terminal();
     if let Some(name) = &args.save {
         ensure!(
-            !problem.cases.has(name),
-            "{} already has a case called `{name}`; choose another name",
-            problem.name
+            problem.settings.interactor.is_none() || !(is_typed || args.accept),
+            "a case of an interactive problem is the interactor's input; give that as FILE, without --accept"
         );
+        if !(args.accept && problem.cases.is_unanswered(name)) {
+            problem.cases.ensure_free(name)?;
+        }
     }
     let session = &mut invocation.session(None)?;
     // Built before the input is read, so that nothing is typed in vain.
-    let built = match BuiltProblem::build(
-        &session.builder,
-        session.pool.alone(),
+    let runner = match Runner::build(
+        workspace,
+        session,
         problem,
-        Overflow::Checked,
+        if args.debug {
+            Build::Debug
+        } else {
+            Build::Checked
+        },
     ) {
-        Ok(built) => built,
+        Ok(runner) => runner,
         Err(not_run) => {
             report::run::not_run(&not_run);
             return Ok(not_run.verdict().into());
         }
     };
+    if args.debug {
+        term::note(&format!(
+            "for a debugger: {}",
+            escape::shell_word(&runner.built.solution.binary.to_string_lossy())
+        ));
+    }
+    let feed = match is_live {
+        _ if is_typed => {
+            term::note("running; each line is passed on as you type it, and Ctrl-D ends the input");
+            Feed::Typed
+        }
+        true => Feed::Live(read_input(args.file.as_deref())?),
+        false => Feed::Redirected(read_input(args.file.as_deref())?),
+    };
+    let ran = runner.run(feed)?;
+    report::run::text(&ran)?;
 
-    let input = read_input(args.file.as_deref())?;
     let RunResult {
-        test,
+        built,
+        mut test,
         result,
         fault,
-    } = run(workspace, session, &built, input);
-    report::run::result(&result, built.limits, built.judges_output(&test))?;
-
-    match (fault, &args.save) {
-        (Some(fault), Some(_)) => return Err(fault.context("nothing was saved")),
-        (Some(fault), None) => return Err(fault),
-        (None, Some(name)) => {
-            built.problem.cases.add(name, &test)?;
-            report::run::saved(&built.problem, name, &test);
-        }
-        (None, None) => {}
+        ..
+    } = ran;
+    let status = result.verdict.into();
+    let Some(name) = &args.save else {
+        return fault.map_or(Ok(status), Err);
+    };
+    fault.map_or(Ok(()), Err).context("nothing was saved")?;
+    if args.accept {
+        let Some(output) = result
+            .evidence
+            .and_then(|evidence| evidence.output)
+            .filter(|_| status == Status::Passed)
+        else {
+            term::note("nothing was saved: the output of a run that failed is no answer");
+            return Ok(status);
+        };
+        test.answer = Some(output.bytes);
     }
-    Ok(result.verdict.into())
+    built.problem.cases.add(&workspace.lock()?, name, &test)?;
+    report::run::saved(
+        &built.problem,
+        name,
+        test.answer.map(|_| {
+            if args.accept {
+                "the solution's output"
+            } else {
+                "the oracle's answer"
+            }
+        }),
+    );
+    Ok(status)
 }
 
 /// The input as text, just as it would be read once it is stored.

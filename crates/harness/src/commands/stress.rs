@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Invocation, conclude};
-use crate::model::Status;
+use crate::model::{Status, Verdict};
 use crate::ops::stress::{Plan, ProblemResult, stress};
 use crate::process;
 use crate::report;
@@ -43,14 +43,17 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         .iter()
         .take_while(|_| !process::is_interrupted())
     {
-        let result = stress(workspace, &mut session, name, selection.wanted, plan);
+        let result = stress(workspace, &mut session, name, selection.wanted(name), plan);
         report.problem(&result);
         results.push(result);
     }
     let (status, message) = match process::is_interrupted() {
         true => (Status::Interrupted, Some("interrupted".into())),
         false => conclude(
-            results.iter().map(ProblemResult::verdict),
+            results
+                .iter()
+                .map(ProblemResult::verdict)
+                .filter_map(Verdict::status),
             selection.mistake,
         ),
     };

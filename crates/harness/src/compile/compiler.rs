@@ -6,8 +6,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Cache, rustup};
-use crate::process::{Ending, Worker};
+use super::cache::{Cache, Section};
+use super::rustup;
+use crate::process::{Ending, Launch, Worker};
+use crate::text;
+use crate::workspace;
 
 #[derive(Clone, Hash)]
 pub(super) struct Compiler {
@@ -25,16 +28,18 @@ impl Compiler {
         root: &Path,
     ) -> Result<Self> {
         // Asking through rustup costs as much as 25 small cases, so its answer is kept.
-        let record = rustup::state(path, root).map(|state| cache.identity(state));
+        let record = rustup::state(path, root).map(|state| cache.entry(Section::Compilers, state));
         let identity = match record
             .as_ref()
             .and_then(|record| fs::read_to_string(record).ok())
+            .filter(|identity| identity.starts_with("rustc "))
         {
             Some(identity) => identity,
             None => {
                 let identity = ask(worker, path, root)?;
                 if let Some(record) = record {
-                    fs::rename(worker.write("identity", identity.as_bytes())?, record)?;
+                    let _lock = workspace::lock_folder(record.parent().unwrap_or(root))?;
+                    text::write_whole(&record, identity.as_bytes())?;
                 }
                 identity
             }
@@ -45,6 +50,18 @@ impl Compiler {
         })
     }
 
+    pub(super) fn is_nightly(&self) -> bool {
+        self.version().ends_with("-nightly") || self.version().ends_with("-dev")
+    }
+
+    /// The target that it builds for.
+    pub(super) fn host(&self) -> &str {
+        self.identity
+            .lines()
+            .find_map(|line| line.strip_prefix("host: "))
+            .unwrap_or_default()
+    }
+
     /// Such as `1.73.0`.
     pub(super) fn version(&self) -> &str {
         self.identity.split_whitespace().nth(1).unwrap_or_default()
@@ -52,7 +69,12 @@ impl Compiler {
 }
 
 fn ask(worker: &mut Worker, path: &Path, root: &Path) -> Result<String> {
-    let answer = worker.capture(path, vec!["-vV".into()], root, b"", Duration::from_secs(60));
+    let answer = worker.capture(
+        Launch::tool(path, Duration::from_secs(60))
+            .args(["-vV"])
+            .within(root),
+        b"",
+    );
     let answer = answer.context("no compiler; install Rust, or name one with --rustc PATH")?;
     let identity = String::from_utf8_lossy(&answer.stdout).into_owned();
     ensure!(

@@ -42,7 +42,7 @@ impl Toolchains {
 /// Whether a version or a toolchain's name, such as `1.73.0-x86_64-…`, is of that `major.minor`.
 pub(super) fn is_release(name: &str, release: &str) -> bool {
     name.strip_prefix(release)
-        .is_some_and(|rest| rest.starts_with(['.', '-']))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
 }
 
 /// All that decides which compiler `rustc` runs in `root`, or `None` if it is not rustup's proxy.

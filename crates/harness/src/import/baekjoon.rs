@@ -48,26 +48,36 @@ fn draft(page: &Page, id: &str) -> Result<Draft> {
         .starting_at("problem_title")
         .next()
         .and_then(|element| page.text_of(element));
-    let mut cells = page
+    let cells = page
         .starting_at("problem-info")
         .filter(|element| element.is("td"));
-    let mut limit = |unit: &str, scale: f64| {
-        let (number, _) = page.text_of(cells.next()?)?.split_once(unit)?;
+    let limits: Vec<&str> = cells
+        .take(2)
+        .map(|cell| page.text_of(cell).unwrap_or_default())
+        .collect();
+    let limit = |cell: usize, unit: &str, scale: f64| {
+        let (number, _) = limits.get(cell)?.split_once(unit)?;
         Some((number.trim().parse::<f64>().ok()? * scale).round() as u64)
     };
     let skip = SKIPPED_KINDS.iter().find(|(label, _)| has_label(label));
     let keys = ProblemKeys {
         title: title.map(|title| title.trim().to_owned()),
         url: Some(format!("https://acmicpc.net/problem/{id}")),
-        time_limit_ms: limit("초", 1000.0),
-        memory_limit_mb: limit("MB", 1.0),
+        time_limit_ms: limit(0, "초", 1000.0),
+        memory_limit_mb: limit(1, "MB", 1.0),
+        extra_memory_mb: limits
+            .iter()
+            .any(|cell| cell.contains("추가 메모리 없음"))
+            .then_some(0),
         skip: skip.map(|(_, reason)| reason.to_string()),
         ..ProblemKeys::default()
     };
     let mut draft = Draft::new(Name::from_words(&["boj"], &[id]), keys, samples(page)?);
-    if has_label("spj") || has_label("partial") {
-        let warning = "it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml";
-        draft.warnings.push(warning.into());
+    draft.has_special_judge = has_label("spj") || has_label("partial");
+    if has_label("language-restrict") {
+        draft
+            .warnings
+            .push("it takes only some languages; see on its page whether Rust is one".into());
     }
     Ok(draft)
 }

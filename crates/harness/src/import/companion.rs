@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{INTERACTIVE, address, review};
-use crate::model::{Draft, ProblemKeys, Sample};
+use super::{INTERACTIVE, review};
+use crate::model::{Draft, ProblemKeys, Sample, address};
 use crate::text;
 
 #[derive(Deserialize)]

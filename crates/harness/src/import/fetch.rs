@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use super::html::Page;
 use super::{MAX_MIB, OTHER_WAYS};
 use crate::process;
 use crate::text;
@@ -81,19 +82,20 @@ pub(super) fn fetch(url: &str) -> Result<Vec<u8>> {
     }
 }
 
-/// Whether a page that is no problem bears the marks of a check for humans.
+/// Whether a page that is no problem is a check for humans. An ordinary page may load the scripts
+/// of one, or speak of one, but it has much more to say.
 pub(super) fn is_challenge(page: &[u8]) -> bool {
-    let page = String::from_utf8_lossy(page).to_ascii_lowercase();
-    [
+    const MARKS: [&str; 7] = [
         "just a moment",
         "cf-chl",
         "cf_chl",
         "challenge-platform",
         "awswaf",
-        "captcha",
         "human verification",
         "are human",
-    ]
-    .iter()
-    .any(|mark| page.contains(mark))
+    ];
+    const MAX_WORDS: usize = 100;
+    let page = String::from_utf8_lossy(page).to_ascii_lowercase();
+    MARKS.iter().any(|mark| page.contains(mark))
+        && Page::parse(&page).is_ok_and(|page| page.text.split_whitespace().count() <= MAX_WORDS)
 }

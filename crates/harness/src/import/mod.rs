@@ -1,6 +1,6 @@
 //! Turns a page, a statement or Competitive Companion's JSON into drafts, told apart by content.
 
-mod address;
+mod adopt;
 mod baekjoon;
 pub(crate) mod companion;
 mod fetch;
@@ -11,10 +11,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::model::{CaseFile, CaseName, Draft, Origin, ProblemKeys};
+use crate::model::{CaseFile, CaseName, Draft, Origin, ProblemKeys, address};
 use crate::text;
 use crate::workspace::{Cases, Settings, Workspace};
 use html::Page;
+
+pub(crate) use adopt::{Adoption, LeftOut, Survey, survey};
 
 /// The largest source: a file, a download or a request.
 pub(crate) const MAX_MIB: u64 = 8;

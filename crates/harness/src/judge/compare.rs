@@ -1,6 +1,6 @@
 //! Compares an output with the answer in one pass, and says where they first differ.
 
-use crate::model::Comparer;
+use crate::model::{Comparer, Rule};
 
 /// Where the first difference is, as a byte offset into each text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,13 +20,13 @@ pub(crate) fn mismatch(comparer: Comparer, expected: &[u8], got: &[u8]) -> Optio
         expected: end_of(expected),
         got: end_of(got),
     };
-    let equal = |a: &[u8], b: &[u8]| a == b;
-    match comparer {
-        Comparer::Lines => first_unlike(lines(expected), lines(got), end, equal),
-        Comparer::Tokens => first_unlike(tokens(expected), tokens(got), end, equal),
-        Comparer::Exact => Some(parting((0, expected), (0, got))),
-        Comparer::Tolerance(tolerance) => {
-            let alike = |a: &[u8], b: &[u8]| a == b || are_close(a, b, tolerance);
+    let equal = |a: &[u8], b: &[u8]| a == b || (comparer.ignore_case && a.eq_ignore_ascii_case(b));
+    match comparer.rule {
+        Rule::Lines => first_unlike(lines(expected), lines(got), end, equal),
+        Rule::Tokens => first_unlike(tokens(expected), tokens(got), end, equal),
+        Rule::Exact => Some(parting((0, expected), (0, got))),
+        Rule::Tolerance(tolerance) => {
+            let alike = |a: &[u8], b: &[u8]| equal(a, b) || are_close(a, b, tolerance);
             first_unlike(tokens(expected), tokens(got), end, alike)
         }
     }
@@ -108,7 +108,7 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
-    use crate::model::Comparer::*;
+    use crate::model::Rule::*;
 
     #[rstest]
     #[case(Lines, "1 2\n", "1 2\r\n", true)]
@@ -131,18 +131,28 @@ mod tests {
     #[case(Tolerance(1e-6), "YES 1", "yes 1", false)]
     #[case(Tolerance(1e-6), "1", "1 1", false)]
     fn accepts_only_what_it_should(
-        #[case] comparer: Comparer,
+        #[case] rule: Rule,
         #[case] expected: &str,
         #[case] got: &str,
         #[case] accepted: bool,
     ) {
-        let mismatch = mismatch(comparer, expected.as_bytes(), got.as_bytes());
+        let mismatch = mismatch(rule.into(), expected.as_bytes(), got.as_bytes());
         assert_eq!(mismatch.is_none(), accepted);
+    }
+
+    #[rstest]
+    fn case_is_ignored_where_asked(#[values(Lines, Tokens, Tolerance(1e-6))] rule: Rule) {
+        let comparer = Comparer {
+            rule,
+            ignore_case: true,
+        };
+        assert_eq!(mismatch(comparer, b"YES 1\n", b"yEs 1"), None);
+        assert!(mismatch(comparer, b"YES 1", b"yet 1").is_some());
     }
 
     #[test]
     fn points_at_the_first_differing_byte() {
-        let mismatch = mismatch(Lines, b"a\nbcd\ne", b"a  \nbxd\nf");
+        let mismatch = mismatch(Lines.into(), b"a\nbcd\ne", b"a  \nbxd\nf");
         assert_eq!(
             mismatch,
             Some(Mismatch {
@@ -167,7 +177,7 @@ mod tests {
                     .map(|_| rng.choice(['1', '1', ' ', '\n', '\r']).unwrap())
                     .collect()
             });
-            for (comparer, same) in [
+            for (rule, same) in [
                 (Lines, plain_lines(&a) == plain_lines(&b)),
                 (Tokens, a.split_whitespace().eq(b.split_whitespace())),
                 (
@@ -176,8 +186,8 @@ mod tests {
                 ),
                 (Exact, a == b),
             ] {
-                let mismatch = mismatch(comparer, a.as_bytes(), b.as_bytes());
-                assert_eq!(mismatch.is_none(), same, "{comparer:?} {a:?} {b:?}");
+                let mismatch = mismatch(rule.into(), a.as_bytes(), b.as_bytes());
+                assert_eq!(mismatch.is_none(), same, "{rule:?} {a:?} {b:?}");
                 assert!(mismatch.is_none_or(|at| at.expected <= a.len() && at.got <= b.len()));
             }
         }

@@ -1,8 +1,9 @@
 //! Turns what happened in a run into a verdict and its reason.
 
+use super::evidence::Crash;
 use super::{Difference, Neighbourhood, mismatch};
-use crate::model::{Comparer, Verdict};
-use crate::process::{Ending, Limit, Limits, Usage};
+use crate::model::{Comparer, Rule, Verdict};
+use crate::process::{self, Ending, Limit, Limits, Usage};
 
 /// How far past twice its answer a solution must have printed for that to be a flood.
 const FLOOD_BYTES: u64 = 64 * 1024;
@@ -61,39 +62,82 @@ impl Decision {
             Limit::Memory => (
                 Verdict::MemoryLimit,
                 format!(
-                    "memory limit exceeded: at least {:.1} MiB, and the limit is {} MiB",
+                    "memory limit exceeded: at least {:.1} MiB, and the limit is {} MiB{}",
                     usage.memory_kib as f64 / 1024.0,
-                    limits.memory_kib / 1024
+                    limits.memory_kib / 1024,
+                    if limits.extra_memory_kib > 0 { format!(", plus the site's {}", limits.extra_memory_kib / 1024) } else { String::new() }
                 ),
+            ),
+            Limit::Load => (
+                Verdict::Error,
+                format!("the machine is under too much load: the solution got {} ms of CPU in {} ms; run it again when that is over", usage.cpu.as_millis(), usage.wall.as_millis()),
             ),
         };
         Self::new(verdict, message)
     }
 
-    pub(super) fn crashed(ending: Ending) -> Self {
-        Self::new(Verdict::RuntimeError, format!("runtime error: it {ending}"))
+    pub(super) fn crashed(crash: &Crash, ending: Ending, limits: Limits) -> Self {
+        let hard_limit = process::hard_stack_limit_kib();
+        let (verdict, message) = match crash {
+            Crash::Overflow(panic) | Crash::Panic(panic) => {
+                (Verdict::RuntimeError, format!("{panic} ({ending})"))
+            }
+            Crash::Stack if hard_limit < limits.stack_kib => (
+                Verdict::Error,
+                format!(
+                    "it {ending} with its stack capped at {hard_limit} KiB by this machine's hard limit (`ulimit -Hs`), where the site gives {} KiB; raise that limit",
+                    limits.stack_kib
+                ),
+            ),
+            _ if ending == Ending::KILLED => (
+                Verdict::Error,
+                "it was killed from outside (SIGKILL); is the machine out of memory?".into(),
+            ),
+            Crash::Stack | Crash::Other => {
+                (Verdict::RuntimeError, format!("runtime error: it {ending}"))
+            }
+        };
+        Self::new(verdict, message)
     }
 
-    /// Follows testlib: 0 accepts, 1 and 2 reject, and anything else is the helper's own fault.
+    /// Follows testlib: 0 accepts; 1, 2 and partial points reject; anything else is the helper's own fault.
     pub(super) fn by_helper(role: &str, label: &str, ending: Ending, said: String) -> Self {
+        let fault = |hint: &str| {
+            Self::new(
+                Verdict::Error,
+                format!("the {role} {label} {ending}, without a verdict{hint}\n{said}")
+                    .trim_end()
+                    .into(),
+            )
+        };
+        let rejection = |what: &str| {
+            let colon = if said.is_empty() { "" } else { ": " };
+            Self::new(
+                Verdict::WrongAnswer,
+                format!("{what}, says the {role}{colon}{said}"),
+            )
+        };
         match ending {
+            Ending::Exit(code)
+                if code == 7
+                    || said
+                        .lines()
+                        .any(|line| line.starts_with("partially correct")) =>
+            {
+                rejection("only partly right")
+            }
             Ending::Exit(0) => Self {
                 message: Some(said).filter(|said| !said.is_empty()),
                 ..Self::ACCEPTED
             },
-            Ending::Exit(1 | 2) => {
-                let colon = if said.is_empty() { "" } else { ": " };
-                Self::new(
-                    Verdict::WrongAnswer,
-                    format!("wrong answer, says the {role}{colon}{said}"),
-                )
+            Ending::Exit(1) if is_python_fault(&said) => {
+                fault("; it must catch what a wrong output can raise")
             }
-            _ => Self::new(
-                Verdict::Error,
-                format!("the {role} {label} {ending}, without a verdict\n{said}")
-                    .trim_end()
-                    .into(),
+            Ending::Exit(1 | 2) => rejection("wrong answer"),
+            Ending::Exit(42 | 43) => fault(
+                "; that is Kattis's convention, and judge follows testlib's: 0 accepts, 1 rejects",
             ),
+            _ => fault(""),
         }
     }
 
@@ -103,21 +147,75 @@ impl Decision {
         };
         let expected = Neighbourhood::around(answer, at.expected);
         let got = Neighbourhood::around(output, at.got);
-        let hint = if answer.strip_suffix(b"\n") == Some(output) {
-            "; only the final newline is missing"
-        } else if output.strip_suffix(b"\n") == Some(answer) {
-            "; only the final newline is one too many"
-        } else if mismatch(Comparer::Tokens, answer, output).is_none() {
-            "; only the layout differs (spaces or line breaks)"
-        } else if str::from_utf8(answer).is_err() {
-            "; the expected output is not UTF-8, so check how it was saved"
-        } else {
-            ""
-        };
-        let message = format!("wrong answer on line {}{hint}", got.number);
+        let count = differing_lines(comparer, answer, output)
+            .map(|(differing, all)| format!(" ({differing} of {all} lines differ)"));
+        let hint = hint(comparer, answer, output).map(|hint| format!("; {hint}"));
+        let message = format!(
+            "wrong answer on line {}{}{}",
+            got.number,
+            count.unwrap_or_default(),
+            hint.unwrap_or_default()
+        );
         Self {
             difference: Some(Difference { expected, got }),
             ..Self::new(Verdict::WrongAnswer, message)
         }
     }
+}
+
+/// Python exits with 1 on any exception. Only a failed `assert` is meant as a rejection.
+fn is_python_fault(stderr: &str) -> bool {
+    let mut lines = stderr
+        .lines()
+        .skip_while(|line| !line.starts_with("  File \""));
+    lines.next().is_some() && !lines.any(|line| line.starts_with("AssertionError"))
+}
+
+/// How many lines differ, of how many, where that is several and the lines pair up.
+fn differing_lines(comparer: Comparer, answer: &[u8], output: &[u8]) -> Option<(usize, usize)> {
+    let [answer, output] =
+        [answer, output].map(|text| text.trim_ascii_end().split(|&byte| byte == b'\n'));
+    let all = Some(answer.clone().count()).filter(|&all| all == output.clone().count())?;
+    let differing = answer
+        .zip(output)
+        .filter(|(answer, output)| mismatch(comparer, answer, output).is_some())
+        .count();
+    (differing > 1).then_some((differing, all))
+}
+
+/// What is special about a wrong answer, with the key that would accept it if there is one.
+fn hint(comparer: Comparer, answer: &[u8], output: &[u8]) -> Option<String> {
+    let accepts = |comparer| mismatch(comparer, answer, output).is_none();
+    let has_fractions = || answer.contains(&b'.') || output.contains(&b'.');
+    let tolerance = || {
+        [1e-9, 1e-6, 1e-4].into_iter().find(|&tolerance| {
+            accepts(Comparer {
+                rule: Rule::Tolerance(tolerance),
+                ..comparer
+            })
+        })
+    };
+    Some(if answer.strip_suffix(b"\n") == Some(output) {
+        "only the final newline is missing".into()
+    } else if output.strip_suffix(b"\n") == Some(answer) {
+        "only the final newline is one too many".into()
+    } else if accepts(Rule::Tokens.into()) {
+        "only the layout differs (spaces or line breaks)".into()
+    } else if comparer.rule != Rule::Exact
+        && accepts(Comparer {
+            ignore_case: true,
+            ..comparer
+        })
+    {
+        "only capitals differ, which `ignore_case = true` would accept".into()
+    } else if has_fractions()
+        && let Some(tolerance) = tolerance()
+    {
+        format!("the numbers are close, and `tolerance = {tolerance:e}` would accept them")
+    } else {
+        str::from_utf8(answer)
+            .err()
+            .map(|_| "the expected output is not UTF-8, so check how it was saved")?
+            .into()
+    })
 }

@@ -11,22 +11,68 @@ use crate::text::MIB;
 
 /// The bytes of a stream that are kept for one screen.
 const SCREEN_BYTES: u64 = 2048;
+const WINDOW_BYTES: u64 = 64 * 1024;
 /// How far back from the end of stderr a panic is looked for.
 const PANIC_BYTES: u64 = MIB;
 /// The bytes of a line that are kept on each side of a difference.
 const LINE_BYTES: usize = 256;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+const PANICKED: &str = "panicked at ";
+
+/// Why a solution crashed, as its stderr tells.
+pub(super) enum Crash {
+    /// Each of these two has its place and its words, on one line.
+    Overflow(String),
+    Panic(String),
+    Stack,
+    Other,
+}
+
+impl Crash {
+    pub(super) fn read(stderr: &Path, label: &str) -> Result<Self> {
+        let stderr = Excerpt::read(stderr, PANIC_BYTES, u64::saturating_sub)?.relabelled(label);
+        let text = String::from_utf8_lossy(&stderr.bytes);
+        let panics = text.split(PANICKED).skip(1).map(|rest| {
+            format!(
+                "{PANICKED}{:.290}",
+                rest.lines().take(2).collect::<Vec<_>>().join(" ")
+            )
+        });
+        let mut panics: Vec<_> = panics.collect();
+        // A solution that runs in a thread, for its stack, panics again when it joins that.
+        if panics.len() > 1 {
+            panics.pop_if(|last| last.ends_with("Any { .. }"));
+        }
+        Ok(match panics.pop() {
+            _ if text.contains("has overflowed its stack") => Self::Stack,
+            Some(panic) if panic.contains(": attempt to ") && panic.ends_with(" with overflow") => {
+                Self::Overflow(panic)
+            }
+            Some(panic) => Self::Panic(panic),
+            None => Self::Other,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
     /// A screenful, and only of a failure.
     Screen,
+    /// A screenful, pass or fail.
+    AlwaysScreen,
+    /// All of each stream that is not huge, pass or fail. A huge one is cut, and kept as a file.
+    Window,
     /// Everything, pass or fail.
     Whole,
 }
 
 impl Detail {
-    fn keeps(self, bytes: u64) -> u64 {
-        if self == Self::Whole { u64::MAX } else { bytes }
+    fn keeps(self) -> u64 {
+        match self {
+            Self::Whole => u64::MAX,
+            Self::Window => WINDOW_BYTES,
+            Self::Screen | Self::AlwaysScreen => SCREEN_BYTES,
+        }
     }
 }
 
@@ -38,6 +84,9 @@ pub(crate) struct Evidence {
     pub(crate) stderr: Excerpt,
     /// The interactor's stderr.
     pub(crate) interactor: Option<Excerpt>,
+    /// What the solution and the interactor said to each other.
+    pub(crate) exchange: Option<Excerpt>,
+    pub(crate) compiler_warnings: Vec<String>,
     pub(crate) difference: Option<Difference>,
 }
 
@@ -46,48 +95,47 @@ pub(crate) struct Excerpt {
     pub(crate) bytes: Vec<u8>,
     /// The size of the whole stream.
     pub(crate) size: u64,
+    /// A file that holds the whole stream, from the root.
+    pub(crate) whole: Option<String>,
 }
 
 impl Excerpt {
+    /// A screenful.
+    pub(crate) fn start_of(bytes: &[u8]) -> Self {
+        Self {
+            bytes: bytes[..bytes.len().min(SCREEN_BYTES as usize)].into(),
+            size: bytes.len() as u64,
+            whole: None,
+        }
+    }
+
     pub(super) fn head(path: &Path, detail: Detail) -> Result<Self> {
-        Self::read(path, detail.keeps(SCREEN_BYTES), |_, _| 0)
+        Self::read(path, detail.keeps(), |_, _| 0)
     }
 
     pub(super) fn tail(path: &Path, detail: Detail) -> Result<Self> {
-        Self::read(path, detail.keeps(SCREEN_BYTES), u64::saturating_sub)
+        Self::read(path, detail.keeps(), u64::saturating_sub)
     }
 
-    /// The end of a solution's stderr, and its last panic as one line, both with the real path.
-    pub(super) fn of_stderr(
-        path: &Path,
-        detail: Detail,
-        label: &str,
-    ) -> Result<(Self, Option<String>)> {
-        const PANICKED: &[u8] = b"panicked at ";
-        let Self { mut bytes, size } =
-            Self::read(path, detail.keeps(PANIC_BYTES), u64::saturating_sub)?;
-        let panic = bytes
-            .windows(PANICKED.len())
-            .rposition(|window| window == PANICKED)
-            .map(|at| {
-                let file = at + PANICKED.len();
-                if bytes[file..].starts_with(format!("{LONE_FILE}:").as_bytes()) {
-                    bytes.splice(file..file + LONE_FILE.len(), label.bytes());
-                }
-                let text = String::from_utf8_lossy(&bytes[at..]);
-                format!(
-                    "{:.300}",
-                    text.lines().take(2).collect::<Vec<_>>().join(" ")
-                )
-            });
-        let start = (bytes.len() as u64).saturating_sub(detail.keeps(SCREEN_BYTES));
-        Ok((
-            Self {
-                bytes: bytes.split_off(start as usize),
-                size,
-            },
-            panic,
-        ))
+    /// With the solution's real path in each panic.
+    pub(super) fn relabelled(mut self, label: &str) -> Self {
+        let (old, new) = (
+            format!("{PANICKED}{LONE_FILE}:"),
+            format!("{PANICKED}{label}:"),
+        );
+        let mut bytes = Vec::with_capacity(self.bytes.len());
+        for chunk in self.bytes.utf8_chunks() {
+            bytes.extend(
+                chunk
+                    .valid()
+                    .replace(&old, &new)
+                    .bytes()
+                    .chain(chunk.invalid().iter().copied()),
+            );
+        }
+        self.size += bytes.len() as u64;
+        self.size -= self.bytes.len() as u64;
+        Self { bytes, ..self }
     }
 
     fn read(path: &Path, kept: u64, start: fn(u64, u64) -> u64) -> Result<Self> {
@@ -96,7 +144,11 @@ impl Excerpt {
         file.seek(SeekFrom::Start(start(size, kept)))?;
         let mut bytes = Vec::new();
         file.take(kept).read_to_end(&mut bytes)?;
-        Ok(Self { bytes, size })
+        Ok(Self {
+            bytes,
+            size,
+            whole: None,
+        })
     }
 }
 

@@ -1,30 +1,38 @@
 //! The steps of one run: start the solution, decide the verdict, and gather the evidence.
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::decision::Decision;
-use super::{BuiltProblem, Detail, Evidence, Excerpt, TestResult};
-use crate::compile::Solution;
+use super::evidence::Crash;
+use super::result::Doubt;
+use super::{BuiltProblem, Detail, Difference, Evidence, Excerpt, TestResult};
+use crate::compile::{Helper, Solution};
 use crate::model::{Test, Verdict};
-use crate::process::{self, Ending, Job, Launch, Outcome, Role, Streams, Worker};
+use crate::process::{Ending, Job, Launch, Limit, Outcome, Streams, Worker};
+use crate::text;
+use crate::workspace::layout;
 
 /// How long a checker may take, and an interactor once the solution has ended.
 const CHECKER_TIME: Duration = Duration::from_secs(10);
 
+/// The scratch file that records an interaction.
+const EXCHANGE: &str = "exchange";
+
 /// A test, laid out in a worker's scratch files.
 pub(super) struct Run<'a> {
-    built: &'a BuiltProblem,
+    built: &'a BuiltProblem<'a>,
     worker: &'a mut Worker,
     test: &'a Test,
     input: PathBuf,
     output: PathBuf,
     stderr: PathBuf,
     interactor_stderr: PathBuf,
+    /// It ran against the interactor.
+    is_joined: bool,
 }
 
 impl<'a> Run<'a> {
@@ -32,12 +40,14 @@ impl<'a> Run<'a> {
         built: &'a BuiltProblem,
         worker: &'a mut Worker,
         test: &'a Test,
+        [output, stderr]: [&[u8]; 2],
     ) -> Result<Self> {
         Ok(Self {
             input: worker.write("input", &test.input)?,
-            output: worker.write("output", b"")?,
-            stderr: worker.write("stderr", b"")?,
-            interactor_stderr: worker.write("interactor.err", b"")?,
+            output: worker.write("output", output)?,
+            stderr: worker.write("stderr", stderr)?,
+            interactor_stderr: worker.path("interactor.err"),
+            is_joined: false,
             built,
             worker,
             test,
@@ -46,118 +56,184 @@ impl<'a> Run<'a> {
 
     pub(super) fn judge(mut self, solution: &Solution, detail: Detail) -> Result<TestResult> {
         let outcome = self.run(solution)?;
-        let decision = self.decide(&outcome)?;
-        let mut result = TestResult {
-            verdict: decision.verdict,
+        self.conclude(solution, &outcome, detail)
+    }
+
+    /// Judges a run that has ended, and whose streams are in the scratch files.
+    pub(super) fn conclude(
+        mut self,
+        solution: &Solution,
+        outcome: &Outcome,
+        detail: Detail,
+    ) -> Result<TestResult> {
+        self.is_joined = outcome.interactor.is_some();
+        let crash = match outcome.ending {
+            Ending::Exit(0) | Ending::Over(_) => None,
+            _ => Some(Crash::read(&self.stderr, &solution.label)?),
+        };
+        let decision = self.decide(outcome, crash.as_ref())?;
+        let verdict = decision.verdict;
+        let doubt = match (verdict, crash) {
+            (Verdict::Accepted | Verdict::Error, _) => None,
+            (Verdict::TimeLimit, _) => Some(Doubt::Time),
+            (Verdict::MemoryLimit, _) => Some(Doubt::Memory),
+            (_, Some(Crash::Overflow(panic))) => Some(Doubt::Overflow(panic)),
+            (_, Some(Crash::Stack)) => Some(Doubt::Stack),
+            _ => None,
+        };
+        let evidence = (verdict != Verdict::Accepted || detail != Detail::Screen)
+            .then(|| self.evidence(solution, detail, verdict, decision.difference));
+        Ok(TestResult {
+            verdict,
             message: decision.message,
             usage: outcome.usage,
-            evidence: None,
-            overflow_unchecked: false,
-        };
-        if result.verdict == Verdict::Accepted && detail == Detail::Screen {
-            return Ok(result);
-        }
+            evidence: evidence.transpose()?.map(Box::new),
+            doubt,
+            stderr_bytes: fs::metadata(&self.stderr)?.len(),
+            ran_out_of_time: verdict == Verdict::TimeLimit,
+        })
+    }
 
-        let (stderr, panic) = Excerpt::of_stderr(&self.stderr, detail, &solution.label)?;
-        let crashed = result.verdict == Verdict::RuntimeError;
-        if let Some(panic) = panic.filter(|_| crashed) {
-            result.message = Some(format!("{panic} ({})", outcome.ending));
-        }
-        let (mut output, mut interactor) = (None, None);
-        if self.built.interactor.is_none() {
-            output = Some(Excerpt::head(&self.output, detail)?);
-        } else if crashed || result.verdict.is_limit() {
-            // Otherwise the interactor gave the verdict, and its stderr is the message already.
-            interactor = Some(Excerpt::tail(&self.interactor_stderr, detail)?);
-        }
-        let input = Excerpt::head(&self.input, detail)?;
-        result.evidence = Some(Box::new(Evidence {
+    fn evidence(
+        &self,
+        solution: &Solution,
+        detail: Detail,
+        verdict: Verdict,
+        difference: Option<Difference>,
+    ) -> Result<Evidence> {
+        let is_interactive = self.is_joined;
+        // Otherwise the interactor gave the verdict, and its stderr is the message already.
+        let shows_interactor =
+            is_interactive && (verdict == Verdict::RuntimeError || verdict.is_limit());
+        let excerpt =
+            |read: fn(&Path, Detail) -> Result<Excerpt>, path: &Path| -> Result<Excerpt> {
+                let mut excerpt = read(path, detail)?;
+                if detail == Detail::Window && excerpt.size > excerpt.bytes.len() as u64 {
+                    excerpt.whole = Some(self.keep_whole(path)?);
+                }
+                Ok(excerpt)
+            };
+        Ok(Evidence {
             detail,
-            input,
-            output,
-            stderr,
-            interactor,
-            difference: decision.difference,
-        }));
-        Ok(result)
+            input: Excerpt::head(&self.input, detail)?,
+            output: (!is_interactive)
+                .then(|| excerpt(Excerpt::head, &self.output))
+                .transpose()?,
+            stderr: excerpt(Excerpt::tail, &self.stderr)?.relabelled(&solution.label),
+            interactor: shows_interactor
+                .then(|| excerpt(Excerpt::tail, &self.interactor_stderr))
+                .transpose()?,
+            exchange: is_interactive
+                .then(|| excerpt(Excerpt::tail, &self.worker.path(EXCHANGE)))
+                .transpose()?,
+            compiler_warnings: solution.warnings.clone(),
+            difference,
+        })
+    }
+
+    /// Copies a scratch file to where it outlasts the run. The next run on this input replaces it.
+    fn keep_whole(&self, scratch: &Path) -> Result<String> {
+        let (workspace, stream) = (
+            &self.built.builder.workspace,
+            scratch.file_name().unwrap_or_default().display(),
+        );
+        let path = format!(
+            "{}/{}-{}.{stream}",
+            layout::FAILURES,
+            self.built.problem.name,
+            text::fingerprint(&self.test.input)
+        );
+        let kept = fs::create_dir_all(workspace.path(layout::FAILURES))
+            .and_then(|()| fs::copy(scratch, workspace.path(&path)));
+        kept.with_context(|| format!("cannot write {path}"))?;
+        Ok(path)
     }
 
     fn run(&mut self, solution: &Solution) -> Result<Outcome> {
-        let folder = self.worker.empty_folder("cwd")?;
         let streams = match &self.built.interactor {
             None => Streams::Files {
                 stdin: self.input.clone(),
                 stdout: self.output.clone(),
             },
-            Some(interactor) => Streams::Joined(Launch {
-                program: interactor.path.clone(),
-                args: self.helper_args()?,
-                folder: folder.clone(),
-                stderr: self.interactor_stderr.clone(),
-                role: Role::Tool(process::helper_time(CHECKER_TIME)),
-            }),
+            Some(interactor) => Streams::Joined {
+                interactor: self.launch(interactor)?,
+                stderr: self.worker.write("interactor.err", b"")?,
+                exchange: self.worker.write(EXCHANGE, b"")?,
+            },
         };
-        let launch = Launch {
-            program: solution.binary.clone(),
-            args: Vec::new(),
-            folder,
+        let launch = self.built.launch(solution);
+        self.worker.run(&Job {
+            launch,
+            streams,
             stderr: self.stderr.clone(),
-            role: Role::Solution(self.built.limits),
-        };
-        self.worker.run(&Job { launch, streams })
+        })
     }
 
     /// A limit comes first, then an interactor's rejection, then a crash, then the output.
-    fn decide(&mut self, outcome: &Outcome) -> Result<Decision> {
-        let (built, answer) = (self.built, self.test.answer.as_deref());
-        let settings = &built.problem.settings;
+    fn decide(&mut self, outcome: &Outcome, crash: Option<&Crash>) -> Result<Decision> {
+        let built = self.built;
         if let Ending::Over(limit) = outcome.ending {
             let printed = fs::metadata(&self.output)?.len();
-            let answer = answer.filter(|answer| !answer.is_empty() || settings.needs_answers());
-            return Ok(Decision::over(
-                limit,
-                built.limits,
-                outcome.usage,
-                printed,
-                answer,
-            ));
+            let answer = self
+                .test
+                .answer
+                .as_deref()
+                .filter(|answer| !answer.is_empty() || built.problem.settings.needs_answers());
+            let mut decision = Decision::over(limit, built.limits, outcome.usage, printed, answer);
+            if let Some(message) = decision
+                .message
+                .as_mut()
+                .filter(|_| self.is_joined && limit == Limit::Wall)
+            {
+                *message += "; if both sides were waiting, flush stdout after each message";
+            }
+            return Ok(decision);
         }
-        let crashed = outcome.ending != Ending::Exit(0);
         let mut decision = Decision::ACCEPTED;
         if let (Some(interactor), Some(said)) = (&built.interactor, outcome.interactor)
-            && (said.unprompted || !crashed)
+            && (said.unprompted || crash.is_none())
         {
             let message = Worker::read_message(&self.interactor_stderr)?;
             decision = Decision::by_helper("interactor", &interactor.label, said.ending, message);
         }
-        Ok(match (&built.checker, answer) {
+        Ok(match crash {
             _ if decision.verdict != Verdict::Accepted => decision,
-            _ if crashed => Decision::crashed(outcome.ending),
-            (Some(checker), _) if built.judges_output(self.test) => {
-                let (args, folder) = (self.helper_args()?, self.worker.empty_folder("cwd")?);
-                let said = self.worker.capture(
-                    &checker.path,
-                    args,
-                    &folder,
-                    b"",
-                    process::helper_time(CHECKER_TIME),
-                )?;
-                Decision::by_helper("checker", &checker.label, said.ending, said.stderr)
-            }
-            (None, Some(answer)) if settings.needs_answers() => {
-                let output = fs::read(&self.output).context("cannot read the output")?;
-                Decision::by_comparing(settings.comparer, answer, &output)
-            }
-            _ => decision,
+            Some(crash) => Decision::crashed(crash, outcome.ending, built.limits),
+            None => self.decide_on_output()?.unwrap_or(decision),
         })
     }
 
-    /// `INPUT OUTPUT ANSWER`, as testlib's programs take them.
-    fn helper_args(&self) -> Result<Vec<OsString>> {
-        let answer = self.test.answer.as_deref().unwrap_or_default();
-        let answer = self.worker.write("answer", answer)?;
-        Ok([&self.input, &self.output, &answer]
-            .map(OsString::from)
-            .into())
+    /// `None` where there is nothing to judge the output by.
+    pub(super) fn decide_on_output(&mut self) -> Result<Option<Decision>> {
+        let (built, settings) = (self.built, &self.built.problem.settings);
+        Ok(match (&built.checker, &self.test.answer) {
+            (Some(checker), _) if built.judges_output(self.test) => {
+                let said = self
+                    .worker
+                    .capture(self.launch(checker)?, b"")
+                    .with_context(|| format!("cannot run {}", checker.label))?;
+                Some(Decision::by_helper(
+                    "checker",
+                    &checker.label,
+                    said.ending,
+                    said.stderr,
+                ))
+            }
+            (None, Some(answer)) if settings.needs_answers() => {
+                let output = fs::read(&self.output).context("cannot read the output")?;
+                Some(Decision::by_comparing(settings.comparer, answer, &output))
+            }
+            _ => None,
+        })
+    }
+
+    /// With `INPUT OUTPUT ANSWER`, as testlib's programs take them.
+    fn launch(&self, helper: &Helper) -> Result<Launch> {
+        let answer = self
+            .worker
+            .write("answer", self.test.answer.as_deref().unwrap_or_default())?;
+        Ok(helper
+            .launch(CHECKER_TIME)
+            .args([&self.input, &self.output, &answer]))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Name, ProblemKeys};
+use super::{Name, ProblemKeys, Source};
 
 /// How the `todo!` of every scaffold begins.
 pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
@@ -10,13 +10,23 @@ pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
 pub(crate) struct Draft {
     pub(crate) name: Name,
     pub(crate) keys: ProblemKeys,
-    /// A start for `main.rs` that fits this very problem.
-    pub(crate) scaffold: Option<String>,
+    pub(crate) start: Start,
     pub(crate) samples: Vec<Sample>,
+    /// Outputs other than the samples' may be right, and nothing here can tell yet.
+    pub(crate) has_special_judge: bool,
     pub(crate) warnings: Vec<String>,
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+/// What a new `main.rs` holds.
+pub(crate) enum Start {
+    Template,
+    /// A scaffold that fits this very problem.
+    Scaffold(String),
+    /// An existing solution, labelled with the end of its path.
+    Adopted(Source),
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub(crate) struct Sample {
     pub(crate) input: String,
     pub(crate) output: String,
@@ -27,8 +37,9 @@ impl Draft {
         Self {
             name,
             keys,
-            scaffold: None,
+            start: Start::Template,
             samples,
+            has_special_judge: false,
             warnings: Vec::new(),
         }
     }

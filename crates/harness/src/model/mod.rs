@@ -1,15 +1,18 @@
 //! Plain values. Nothing here reads a file or starts a process.
 
+pub(crate) mod address;
 mod case;
 mod draft;
 mod keys;
 mod name;
 mod site;
+mod source;
 mod verdict;
 
 pub(crate) use case::{CaseFile, CaseName, Origin, Test};
-pub(crate) use draft::{Draft, NOT_STARTED, Sample};
-pub(crate) use keys::{Compare, Comparer, ProblemKeys};
-pub(crate) use name::Name;
-pub(crate) use site::{Edition, Site, Sites};
+pub(crate) use draft::{Draft, NOT_STARTED, Sample, Start};
+pub(crate) use keys::{Compare, Comparer, ProblemKeys, Rule};
+pub(crate) use name::{Name, natural};
+pub(crate) use site::{Crates, Edition, Package, Site};
+pub(crate) use source::Source;
 pub(crate) use verdict::{NotRun, Status, Verdict};

@@ -44,6 +44,11 @@ impl Name {
         Self(format!("{lead}{site}-{id}"))
     }
 
+    /// Whether a name could start with this, before its first hyphen.
+    pub(crate) fn is_site(site: &str) -> bool {
+        !site.contains('-') && format!("{site}-1").parse::<Self>().is_ok()
+    }
+
     pub(crate) fn with_suffix(&self, suffix: &str) -> Self {
         Self(format!("{self}-{suffix}"))
     }
@@ -102,7 +107,7 @@ impl PartialOrd for Name {
 }
 
 /// Compares runs of digits by their value, and everything else by its bytes.
-pub(super) fn natural(a: &str, b: &str) -> Ordering {
+pub(crate) fn natural(a: &str, b: &str) -> Ordering {
     fn key(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         let runs = name
             .as_bytes()

@@ -24,6 +24,11 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Skip)
     }
 
+    /// `None` for a `SKIP`, which is no run.
+    pub(crate) fn status(self) -> Option<Status> {
+        (self != Self::Skip).then(|| self.into())
+    }
+
     pub(crate) fn is_limit(self) -> bool {
         matches!(
             self,
@@ -67,6 +72,8 @@ pub(crate) enum NotRun {
     CompileError(String),
     Error(String),
     Skip(String),
+    /// It compiles, and has and needs no cases. That is a `SKIP` which counts as having run.
+    OnlyCompiled,
 }
 
 impl NotRun {
@@ -74,13 +81,15 @@ impl NotRun {
         match self {
             Self::CompileError(_) => Verdict::CompileError,
             Self::Error(_) => Verdict::Error,
-            Self::Skip(_) => Verdict::Skip,
+            Self::Skip(_) | Self::OnlyCompiled => Verdict::Skip,
         }
     }
 
     pub(crate) fn message(&self) -> &str {
-        let (Self::CompileError(message) | Self::Error(message) | Self::Skip(message)) = self;
-        message
+        match self {
+            Self::CompileError(message) | Self::Error(message) | Self::Skip(message) => message,
+            Self::OnlyCompiled => "it compiles, and has no cases",
+        }
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::compile::{Overflow, Session, Solution};
+use crate::compile::{Build, Session, Solution};
 use crate::judge::{BuiltProblem, Detail, TestResult};
-use crate::model::{Name, NotRun, Test, Verdict};
-use crate::oracle::{InputSource, Oracle};
+use crate::model::{Name, NotRun, Source, Test, Verdict};
+use crate::oracle::Oracle;
 use crate::process::{Limits, Usage, Worker};
 use crate::term::Progress;
-use crate::workspace::{Problem, Source, Wanted, Workspace};
+use crate::workspace::{Problem, Settings, Wanted, Workspace};
 
 /// The least that any solution must do.
 const FLOOR: &str = "\
@@ -130,32 +130,45 @@ pub(crate) fn bench(
 fn time_cases(
     workspace: &Workspace,
     Session { pool, builder }: &mut Session,
-    problem: Problem,
+    mut problem: Problem,
     rival: Option<&Source>,
 ) -> Result<(Limits, Vec<CaseResult>), NotRun> {
+    let oracle = Oracle::open(workspace, builder, pool.alone(), &mut problem)?.ok();
+    let worst = oracle
+        .as_ref()
+        .map(|oracle| oracle.worst_cases(pool.alone()))
+        .transpose()?
+        .unwrap_or_default();
+    let mut oracle = oracle.filter(|_| !worst.is_empty());
+    if oracle.is_none() {
+        // The stored cases are judged as `check` judges them.
+        problem.settings = Settings::load(workspace, &problem.name)?;
+    }
+    let stored = match &oracle {
+        Some(_) => Vec::new(),
+        None if !problem.settings.needs_cases && problem.cases.all()?.is_empty() => {
+            return Err(NotRun::Skip("no cases".into()));
+        }
+        None => problem.cases.at_least_one()?,
+    };
+
     let worker = pool.alone();
-    let oracle = Oracle::build(workspace, builder, worker, &problem)?;
-    let built = BuiltProblem::build(builder, worker, problem, Overflow::Wrapping)?;
-    let problem = &built.problem;
-    let mut build =
-        |source: &Source| builder.solution(worker, source, &problem.site, Overflow::Wrapping);
+    let built = BuiltProblem::build(builder, worker, problem, Build::Site)?;
+    let Problem {
+        name,
+        site,
+        settings,
+        cases,
+        ..
+    } = &built.problem;
+    let mut build = |source: &Source| builder.solution(worker, source, site, Build::Site);
     let floor = build(&Source {
         label: "the read floor".into(),
         bytes: FLOOR.into(),
     })?;
     let rival = rival.map(build).transpose()?;
 
-    let worst = oracle
-        .as_ref()
-        .map(|oracle| oracle.worst(worker))
-        .transpose()?
-        .unwrap_or_default();
-    let stored = if worst.is_empty() {
-        problem.cases.runnable(&problem.settings)?
-    } else {
-        Vec::new()
-    };
-    let progress = Progress::new(problem.name.as_str(), worst.len() + stored.len());
+    let progress = Progress::new(name.as_str(), worst.len() + stored.len());
     let mut pinned = worker.pinned()?;
     let mut time = |name: String, test: Test| {
         progress.step(measure(
@@ -168,14 +181,23 @@ fn time_cases(
         ))
     };
     let mut results = Vec::new();
-    if let Some(oracle) = &oracle {
-        for name in worst {
-            let test = oracle.test(worker, &InputSource::Worst(name.clone()))?;
-            results.push(time(name, test));
+    if let Some(oracle) = &mut oracle {
+        oracle.try_on_samples(worker, &built)?;
+        for source in worst {
+            let input = oracle.make(worker, &source)?;
+            let answer = oracle
+                .validate(worker, &input)
+                .and_then(|()| oracle.solve_worst_case(worker, &input));
+            let answer = answer.with_context(|| oracle.on_input_of(&source))?;
+            results.push(time(source.name().into(), Test { input, answer }));
         }
     }
     for case in stored {
-        results.push(time(case.name.to_string(), problem.cases.read(&case)?));
+        let test = cases.read(&case, settings)?;
+        if test.answer.is_none() {
+            return Err(NotRun::Error(cases.lacks_answer(&case.name)));
+        }
+        results.push(time(case.name.to_string(), test));
     }
     Ok((built.limits, results))
 }
@@ -242,7 +264,7 @@ impl<'a> TimedRuns<'a> {
 
     fn run(&mut self, built: &BuiltProblem, worker: &mut Worker) {
         let Ok(runs) = &mut self.runs else { return };
-        let result = built.judge_other(worker, self.solution, self.test, Detail::Screen);
+        let result = built.run(worker, self.solution, self.test, Detail::Screen);
         match result.verdict {
             Verdict::Accepted => runs.push(result.usage),
             _ => self.runs = Err(result),

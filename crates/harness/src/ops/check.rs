@@ -1,15 +1,22 @@
 //! Runs the stored cases.
 
-use crate::compile::{Builder, Overflow, Session};
+use std::time::{Duration, Instant};
+
+use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Detail, TestResult};
-use crate::model::{CaseName, Name, NotRun, Test, Verdict};
+use crate::model::{CaseFile, CaseName, Crates, Name, NotRun, Source, Status, Verdict};
 use crate::process::{Limits, Worker};
 use crate::term::Progress;
-use crate::workspace::{Case, Problem};
+use crate::workspace::{Case, Problem, Selection, Workspace};
+
+const FIRST_BATCH_PER_WORKER: usize = 16;
+const QUICK_BATCH: Duration = Duration::from_secs(1);
 
 pub(crate) struct ProblemResult {
     pub(crate) name: Name,
     pub(crate) run: Result<(Limits, Vec<CaseResult>), NotRun>,
+    /// What the solution uses and its manifest lacks.
+    pub(crate) undeclared_crates: Crates,
 }
 
 pub(crate) struct CaseResult {
@@ -27,6 +34,11 @@ impl ProblemResult {
             Ok((_, cases)) => Verdict::of_cases(cases.iter().map(|case| case.result.verdict)),
             Err(not_run) => not_run.verdict(),
         }
+    }
+
+    /// `None` if it was passed over.
+    pub(crate) fn status(&self) -> Option<Status> {
+        (!matches!(self.run, Err(NotRun::Skip(_)))).then(|| self.verdict().into())
     }
 
     /// Why it did not run, or what the case that gave it its verdict did.
@@ -47,60 +59,143 @@ impl ProblemResult {
     }
 }
 
-/// Builds everything, then runs every case, then confirms time limits with nothing else running.
+/// Which cases a check runs, and how much of them it keeps to show.
+pub(crate) struct Plan<'a> {
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) detail: Detail,
+    pub(crate) only: Option<&'a CaseName>,
+}
+
+/// Checks the problems a batch at a time. `found` hears of each batch that is not the last, so
+/// that a long run can tell of its failures early.
 pub(crate) fn check(
-    Session { pool, builder }: &mut Session,
-    names: &[Name],
-    load: impl Fn(&Builder, &mut Worker, &Name) -> Result<Problem, NotRun> + Sync,
-    only: Option<&CaseName>,
+    session: &mut Session,
+    plan: &Plan,
+    selection: &Selection,
+    found: impl Fn(&[ProblemResult]),
 ) -> Vec<ProblemResult> {
-    let builder = &*builder;
-    let detail = if only.is_some() {
-        Detail::Whole
-    } else {
-        Detail::Screen
-    };
-    let progress = Progress::new("building", names.len());
-    let prepare = |worker: &mut Worker, name: &Name| -> Result<(BuiltProblem, Vec<Case>), NotRun> {
-        let problem = load(builder, worker, name)?;
-        let mut cases = problem.cases.runnable(&problem.settings)?;
-        cases.retain(|case| only.is_none_or(|only| case.name == *only));
-        if cases.is_empty() {
-            return Err(NotRun::Error(
-                "the case's files are named in other capitals; give its exact name".into(),
-            ));
+    let names = &selection.names;
+    let mut results = Vec::with_capacity(names.len());
+    let mut size = FIRST_BATCH_PER_WORKER * session.pool.size();
+    while results.len() < names.len() {
+        let (start, done) = (Instant::now(), results.len());
+        let batch = &names[done..names.len().min(done + size)];
+        let place = if batch.len() == names.len() {
+            String::new()
+        } else {
+            format!("{done} of {} done, ", names.len())
+        };
+        results.extend(check_batch(session, plan, batch, &place, |name| {
+            Problem::load_to_run(plan.workspace, name, selection.wanted(name))
+        }));
+        if results.len() < names.len() {
+            found(&results[done..]);
         }
-        Ok((
-            BuiltProblem::build(builder, worker, problem, Overflow::Checked)?,
-            cases,
-        ))
+        // Workers idle at the end of a batch, so batches grow for as long as they are quick.
+        size = if start.elapsed() < QUICK_BATCH {
+            2 * size
+        } else {
+            FIRST_BATCH_PER_WORKER * session.pool.size()
+        };
+    }
+    results
+}
+
+/// Checks the very bytes that are about to be pasted. A problem with nothing to run is only
+/// compiled, and may be a function without a `main`.
+pub(crate) fn check_source(
+    workspace: &Workspace,
+    session: &mut Session,
+    name: &Name,
+    source: &Source,
+) -> ProblemResult {
+    let load = |name: &Name| {
+        Ok(Problem {
+            source: source.clone(),
+            ..Problem::load(workspace, name)?
+        })
     };
-    let prepared = pool.map(names, |worker, name| progress.step(prepare(worker, name)));
+    let reason_not_to_run = |problem: &Problem| match &problem.settings.skip {
+        Some(reason) => Some(NotRun::Skip(reason.clone())),
+        None => (!problem.settings.needs_cases && problem.cases.all().ok()?.is_empty())
+            .then_some(NotRun::OnlyCompiled),
+    };
+    if let Ok(problem) = load(name)
+        && let Some(reason) = reason_not_to_run(&problem)
+    {
+        let compiled = session.builder.solution(
+            session.pool.alone(),
+            &source.with_main(),
+            &problem.site,
+            Build::Checked,
+        );
+        return ProblemResult {
+            name: name.clone(),
+            run: compiled.and(Err(reason)),
+            undeclared_crates: Crates::new(),
+        };
+    }
+    let plan = Plan {
+        workspace,
+        detail: Detail::Screen,
+        only: None,
+    };
+    check_batch(session, &plan, std::slice::from_ref(name), "", load).remove(0)
+}
+
+/// Builds everything, then runs every case, then confirms time limits with nothing else running.
+fn check_batch(
+    Session { pool, builder }: &mut Session,
+    plan: &Plan,
+    names: &[Name],
+    place: &str,
+    load: impl Fn(&Name) -> Result<Problem, NotRun> + Sync,
+) -> Vec<ProblemResult> {
+    let detail = plan.detail;
+    let progress = Progress::new(&format!("{place}building"), names.len());
+    let prepared = pool.map(names, |worker, name| {
+        let problem = load(name);
+        let undeclared = problem
+            .as_ref()
+            .map(|problem| problem.undeclared_crates(plan.workspace))
+            .unwrap_or_default();
+        progress.step((
+            problem.and_then(|problem| prepare(builder, worker, problem, plan.only)),
+            undeclared,
+        ))
+    });
     drop(progress);
 
-    let runs = prepared.iter().flatten();
+    let runs = prepared
+        .iter()
+        .filter_map(|(prepared, _)| prepared.as_ref().ok());
     let runs: Vec<(&BuiltProblem, &Case)> = runs
         .flat_map(|(built, cases)| cases.iter().map(move |case| (built, case)))
         .collect();
-    let progress = Progress::new("running", runs.len());
-    let results = pool.map(&runs, |worker, &(built, case)| {
-        progress.step(on_case(built, case, |test| {
-            built.judge(worker, test, detail)
-        }))
-    });
+    let progress = Progress::new(&format!("{place}running"), runs.len());
+    let mut results = pool
+        .map(&runs, |worker, &(built, case)| {
+            progress.step(run_case(built, worker, case, detail))
+        })
+        .into_iter();
 
-    let mut results = results.into_iter();
     let mut finish = |built: &BuiltProblem, cases: Vec<Case>| {
-        let mut confirmed = false;
+        // One real `TLE` settles the problem's verdict, and each costs a whole time limit.
+        let mut is_confirmed = false;
         let results = cases
             .into_iter()
             .zip(results.by_ref())
             .map(|(case, mut result)| {
-                if result.verdict == Verdict::TimeLimit && !confirmed {
-                    result = on_case(built, &case, |test| {
-                        built.confirm(builder, pool.alone(), test, detail)
-                    });
-                    confirmed = result.verdict == Verdict::TimeLimit;
+                if result.ran_out_of_time
+                    && !is_confirmed
+                    && let Ok(test) = built.problem.cases.read(&case, &built.problem.settings)
+                {
+                    result = built.second_run(pool.alone(), result, &test, detail);
+                    is_confirmed = result.ran_out_of_time;
+                }
+                if let Some(evidence) = &mut result.evidence {
+                    evidence.input.whole =
+                        Some(built.problem.cases.label(&case.name, CaseFile::In));
                 }
                 CaseResult {
                     name: case.name,
@@ -112,20 +207,61 @@ pub(crate) fn check(
     let results = names
         .iter()
         .zip(prepared)
-        .map(|(name, prepared)| ProblemResult {
+        .map(|(name, (prepared, undeclared_crates))| ProblemResult {
             name: name.clone(),
             run: prepared.map(|(built, cases)| finish(&built, cases)),
+            undeclared_crates,
         });
     results.collect()
 }
 
-fn on_case(
-    built: &BuiltProblem,
-    case: &Case,
-    judge: impl FnOnce(&Test) -> TestResult,
-) -> TestResult {
-    match built.problem.cases.read(case) {
-        Ok(test) => judge(&test),
-        Err(error) => NotRun::from(error).into(),
+fn prepare<'a>(
+    builder: &'a Builder,
+    worker: &mut Worker,
+    problem: Problem,
+    only: Option<&CaseName>,
+) -> Result<(BuiltProblem<'a>, Vec<Case>), NotRun> {
+    let mut cases = if problem.settings.needs_cases {
+        problem.cases.at_least_one()?
+    } else {
+        problem.cases.all()?
+    };
+    if cases.is_empty() {
+        builder.solution(worker, &problem.source, &problem.site, Build::Checked)?;
+        return Err(NotRun::OnlyCompiled);
     }
+    cases.retain(|case| only.is_none_or(|only| case.name == *only));
+    if cases.is_empty() {
+        return Err(NotRun::Error(
+            "the case's files are named in other capitals; give its exact name".into(),
+        ));
+    }
+    Ok((
+        BuiltProblem::build(builder, worker, problem, Build::Checked)?,
+        cases,
+    ))
+}
+
+fn run_case(built: &BuiltProblem, worker: &mut Worker, case: &Case, detail: Detail) -> TestResult {
+    let Problem {
+        cases, settings, ..
+    } = &built.problem;
+    let test = match cases.read(case, settings) {
+        Ok(test) if test.answer.is_some() => return built.judge(worker, &test, detail),
+        Ok(test) => test,
+        Err(error) => return NotRun::from(error).into(),
+    };
+    // It runs all the same, since its output may be just the answer that is wanted.
+    let mut result = built.run(
+        worker,
+        &built.solution,
+        &test,
+        detail.max(Detail::AlwaysScreen),
+    );
+    let failure = result
+        .message
+        .map(|message| format!("\nthe run failed, too: {message}"));
+    result.message = Some(cases.lacks_answer(&case.name) + &failure.unwrap_or_default());
+    (result.verdict, result.ran_out_of_time) = (Verdict::Error, false);
+    result
 }

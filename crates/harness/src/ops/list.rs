@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::model::{CaseFile, Name};
-use crate::oracle::Oracle;
+use crate::oracle::OracleSource;
 use crate::workspace::{Cases, Settings, Workspace};
 
 #[derive(Serialize)]
@@ -16,9 +16,20 @@ pub(crate) struct Entry {
     pub(crate) memory_limit_mb: Option<u64>,
     pub(crate) cases: usize,
     pub(crate) oracle: bool,
+    pub(crate) oracle_from: Option<OracleSource>,
 }
 
 impl Entry {
+    /// Whether its name or its title holds the word, in any case.
+    pub(crate) fn holds(&self, word: &str) -> bool {
+        let texts = [Some(self.name.as_str()), self.title.as_deref()]
+            .into_iter()
+            .flatten();
+        texts
+            .map(str::to_lowercase)
+            .any(|text| text.contains(&word.to_lowercase()))
+    }
+
     /// A problem whose settings or cases cannot be read.
     pub(crate) fn unreadable(name: Name) -> Self {
         Self {
@@ -29,15 +40,18 @@ impl Entry {
             memory_limit_mb: None,
             cases: 0,
             oracle: false,
+            oracle_from: None,
         }
     }
 }
 
 pub(crate) fn entry(workspace: &Workspace, name: &Name) -> Result<Entry> {
     let (settings, cases) = (Settings::load(workspace, name)?, Cases::of(workspace, name));
+    let oracle_from = OracleSource::of(workspace, name, &settings)?;
     Ok(Entry {
         name: name.clone(),
-        oracle: Oracle::exists(workspace, name, &settings),
+        oracle: oracle_from.is_some(),
+        oracle_from,
         cases: cases
             .names()?
             .iter()

@@ -1,10 +1,8 @@
 //! One child of a supervisor: how it starts, when it is stopped, and how it ended.
 
-use std::env;
-use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,49 +10,45 @@ use anyhow::{Result, anyhow};
 use nix::sys::signal::Signal;
 use nix::unistd::Pid;
 
-use super::{Ending, Launch, Limit, Role, Usage, os};
+use super::launch::Caps;
+use super::output::Output;
+use super::{Ending, Launch, Limit, Usage, os};
+
+/// A child that waits for a core is given up on after this many times its wall-clock limit.
+const LOAD_FACTOR: u32 = 10;
 
 /// A process that leads its own group. Dropping it ends the group.
 pub(super) struct Child {
     pub(super) pid: Pid,
-    role: Role,
+    pub(super) caps: Caps,
     started: Instant,
-    pub(super) time_allowed: Duration,
     pub(super) deadline: Instant,
+    pub(super) outputs: Vec<Output>,
     stopped_at: Option<Limit>,
     pub(super) end: Option<(Ending, Usage)>,
 }
 
 impl Child {
+    /// `scratch` is its folder, unless `launch` names one.
     pub(super) fn start(
         launch: Launch,
+        scratch: &Path,
         stdin: impl Into<Stdio>,
         stdout: impl Into<Stdio>,
+        stderr: PathBuf,
     ) -> Result<Self> {
+        let (output, stderr) = Output::to(stderr)?;
         let mut command = Command::new(&launch.program);
         command
             .args(launch.args)
-            .current_dir(launch.folder)
+            .current_dir(launch.folder.as_deref().unwrap_or(scratch))
             .process_group(0);
-        command
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(writing(&launch.stderr)?);
-        let time_allowed = match launch.role {
-            Role::Solution(limits) => {
-                command.env_clear();
-                limits.wall()
-            }
-            Role::Tool(time) => {
-                for (name, _) in
-                    env::vars_os().filter(|(name, _)| is_hidden(&name.to_string_lossy()))
-                {
-                    command.env_remove(name);
-                }
-                time
-            }
-        };
-        os::confine(&mut command, launch.role);
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
+        if launch.is_isolated {
+            command.env_clear();
+        }
+        command.envs(launch.env);
+        os::confine(&mut command, launch.caps);
 
         let started = Instant::now();
         let child = command.spawn().map_err(|error| {
@@ -63,36 +57,66 @@ impl Child {
                 ErrorKind::NotFound if launch.program.is_file() => {
                     "; its `#!` line must name a program that exists, and end in LF, not CRLF"
                 }
+                ErrorKind::NotFound => "; install it",
                 _ => "",
             };
             anyhow!("cannot start {}: {error}{hint}", launch.program.display())
         })?;
         Ok(Self {
             pid: os::pid_of(&child),
-            role: launch.role,
+            caps: launch.caps,
             started,
-            time_allowed,
-            deadline: started + time_allowed,
+            deadline: started + launch.caps.wall,
+            outputs: vec![output],
             stopped_at: None,
             end: None,
         })
     }
 
-    pub(super) fn enforce(&mut self) {
-        let over = match self.role {
-            Role::Solution(limits) if os::cpu_time(self.pid) > Some(limits.cpu) => Limit::Cpu,
-            _ if Instant::now() > self.deadline => Limit::Wall,
-            Role::Solution(limits) if os::resident_kib(self.pid) > Some(limits.memory_kib) => {
-                Limit::Memory
+    /// Stops it if it is over its time or memory. `queued` gives how long the job has waited for a core.
+    pub(super) fn enforce(&mut self, queued: impl Fn() -> Duration) {
+        let (caps, now) = (self.caps, Instant::now());
+        if caps.cpu.is_some() && os::cpu_time(self.pid) > caps.cpu {
+            self.stop(Limit::Cpu);
+        } else if caps.memory_kib.is_some() && os::resident_kib(self.pid) > caps.memory_kib {
+            self.stop(Limit::Memory);
+        } else if now > self.deadline {
+            // A solution that is ready to run will meet its CPU limit instead.
+            if now > self.deadline + queued() && !(caps.cpu.is_some() && os::is_runnable(self.pid))
+            {
+                self.stop(Limit::Wall);
+            } else if now > self.deadline + (LOAD_FACTOR - 1) * caps.wall {
+                self.stop(Limit::Load);
             }
-            _ => return,
-        };
-        self.stopped_at.get_or_insert(over);
-        os::kill_group(self.pid);
-        os::kill(self.pid);
+        }
     }
 
-    pub(super) fn finish(&mut self, reaped: &os::Reaped) {
+    fn stop(&mut self, limit: Limit) {
+        self.stopped_at.get_or_insert(limit);
+        if self.end.is_none() {
+            os::kill_group(self.pid);
+            os::kill(self.pid);
+        }
+    }
+
+    /// Empties its pipes once, and gives the most that one of them held.
+    pub(super) fn take_output(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        let mut most = 0;
+        for output in &mut self.outputs {
+            most = most.max(output.take(buffer)?);
+        }
+        if self
+            .outputs
+            .iter()
+            .any(|output| output.size > self.caps.output_bytes)
+        {
+            self.stop(Limit::Output);
+            self.outputs.clear();
+        }
+        Ok(most)
+    }
+
+    pub(super) fn finish(&mut self, reaped: &os::Reaped, buffer: &mut [u8]) -> Result<()> {
         os::kill_group(self.pid);
         let usage = Usage {
             cpu: reaped.cpu,
@@ -100,18 +124,30 @@ impl Child {
             memory_kib: reaped.memory_kib,
         };
         let signal = reaped.status.signal();
-        let over = match self.role {
-            _ if signal == Some(Signal::SIGXFSZ as i32) => Some(Limit::Output),
-            Role::Solution(limits) if usage.memory_kib > limits.memory_kib => Some(Limit::Memory),
-            Role::Solution(limits) if usage.cpu > limits.cpu => Some(Limit::Cpu),
-            _ => self.stopped_at,
-        };
-        let ending = match (over, signal) {
-            (Some(limit), _) => Ending::Over(limit),
-            (None, Some(signal)) => Ending::Signal(signal),
-            (None, None) => Ending::Exit(reaped.status.code().unwrap_or(-1)),
-        };
+        let ending = signal.map_or(
+            Ending::Exit(reaped.status.code().unwrap_or(-1)),
+            Ending::Signal,
+        );
         self.end = Some((ending, usage));
+        while self.take_output(buffer)? > 0 {}
+        self.outputs.clear();
+
+        let over =
+            if signal == Some(Signal::SIGXFSZ as i32) || self.stopped_at == Some(Limit::Output) {
+                Some(Limit::Output)
+            } else if self
+                .caps
+                .memory_kib
+                .is_some_and(|cap| usage.memory_kib > cap)
+            {
+                Some(Limit::Memory)
+            } else if self.caps.cpu.is_some_and(|cap| usage.cpu > cap) {
+                Some(Limit::Cpu)
+            } else {
+                self.stopped_at
+            };
+        self.end = Some((over.map_or(ending, Ending::Over), usage));
+        Ok(())
     }
 }
 
@@ -121,16 +157,4 @@ impl Drop for Child {
             os::kill_group(self.pid);
         }
     }
-}
-
-/// Opens a file that the worker has emptied.
-pub(super) fn writing(path: &Path) -> io::Result<File> {
-    File::options().write(true).open(path)
-}
-
-/// What `cargo run` adds to the environment, and what would change a build or swell a panic.
-fn is_hidden(variable: &str) -> bool {
-    ["CARGO", "RUSTC", "RUSTC_BOOTSTRAP", "RUST_BACKTRACE"].contains(&variable)
-        || variable.starts_with("CARGO_PKG_")
-        || variable.starts_with("CARGO_MANIFEST_")
 }

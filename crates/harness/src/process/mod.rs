@@ -11,43 +11,40 @@
 //! - Peak memory is inherited over `fork`, so a child must come from a small parent.
 //! - When `judge` dies, even by `kill -9`, the socket closes and the supervisor ends its children.
 //!
-//! A worker sends a [`Job`] as one line of JSON, and gets an [`Outcome`] back. Streams are files,
-//! so nothing deadlocks or fills memory. All of the harness's `unsafe` is in [`os`].
+//! A worker sends a [`Job`] as one line of JSON, and gets an [`Outcome`] back. Stdin is a file.
+//! Stdout and stderr are pipes that the supervisor empties into files, so nothing deadlocks or
+//! fills memory, and a full disk is the supervisor's error and not the program's.
+//! All of the harness's `unsafe` is in [`os`].
 
 mod child;
+mod exchange;
+mod interaction;
+mod launch;
+mod live;
 mod os;
+mod output;
 mod pool;
 mod supervisor;
 mod worker;
 
-use std::ffi::OsString;
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use os::{catch_interrupts, end_with_parent, is_interrupted};
+pub(crate) use launch::{Launch, Limits};
+pub(crate) use live::LiveRun;
+pub(crate) use os::{catch_interrupts, end_with_parent, hard_stack_limit_kib, is_interrupted};
 pub(crate) use pool::Pool;
 pub(crate) use supervisor::{SUPERVISE, supervise};
 pub(crate) use worker::{Captured, Worker, this_program};
-
-/// How long a checker, an interactor or an oracle is given. In a debug build, a test of one that
-/// hangs sets a variable so as not to wait that out.
-pub(crate) fn helper_time(usual: Duration) -> Duration {
-    let is_shortened =
-        cfg!(debug_assertions) && std::env::var_os("JUDGE_TEST_SMALL_LIMITS").is_some();
-    if is_shortened {
-        Duration::from_secs(1)
-    } else {
-        usual
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Job {
     pub(crate) launch: Launch,
     pub(crate) streams: Streams,
+    pub(crate) stderr: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,50 +53,12 @@ pub(crate) enum Streams {
         stdin: PathBuf,
         stdout: PathBuf,
     },
-    /// Stdin and stdout are joined to those of an interactor.
-    Joined(Launch),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Launch {
-    pub(crate) program: PathBuf,
-    pub(crate) args: Vec<OsString>,
-    pub(crate) folder: PathBuf,
-    pub(crate) stderr: PathBuf,
-    pub(crate) role: Role,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Role {
-    /// Gets an empty environment, and the site's limits.
-    Solution(Limits),
-    /// Any other program. It keeps the environment, and is stopped after this long.
-    Tool(Duration),
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Limits {
-    pub(crate) cpu: Duration,
-    pub(crate) memory_kib: u64,
-    pub(crate) stack_kib: u64,
-}
-
-impl Limits {
-    /// The most that a solution may write to one stream.
-    pub(crate) const OUTPUT_MIB: u64 = 64;
-
-    /// How much of the time and of the memory a run used, where 1 is all of it.
-    pub(crate) fn shares(self, usage: Usage) -> [f64; 2] {
-        [
-            usage.cpu.div_duration_f64(self.cpu),
-            usage.memory_kib as f64 / self.memory_kib as f64,
-        ]
-    }
-
-    /// The backstop for a solution that waits instead of computing.
-    fn wall(self) -> Duration {
-        2 * self.cpu + Duration::from_secs(1)
-    }
+    /// Stdin and stdout are joined to those of an interactor, and what passes is recorded.
+    Joined {
+        interactor: Launch,
+        stderr: PathBuf,
+        exchange: PathBuf,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -129,6 +88,8 @@ pub(crate) enum Limit {
     Wall,
     Memory,
     Output,
+    /// Other work on the machine kept it from running.
+    Load,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -136,6 +97,11 @@ pub(crate) struct Usage {
     pub(crate) cpu: Duration,
     pub(crate) wall: Duration,
     pub(crate) memory_kib: u64,
+}
+
+impl Ending {
+    /// `SIGKILL` that was not `judge`'s own comes from a person, or from a system short of memory.
+    pub(crate) const KILLED: Self = Self::Signal(nix::libc::SIGKILL);
 }
 
 impl fmt::Display for Ending {
@@ -146,6 +112,9 @@ impl fmt::Display for Ending {
             Self::Over(Limit::Cpu | Limit::Wall) => f.write_str("timed out"),
             Self::Over(Limit::Memory) => f.write_str("used too much memory"),
             Self::Over(Limit::Output) => f.write_str("wrote too much"),
+            Self::Over(Limit::Load) => {
+                f.write_str("hardly got to run, under the machine's other load")
+            }
         }
     }
 }

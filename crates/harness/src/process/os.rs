@@ -1,6 +1,6 @@
 //! The system calls that the standard library lacks, each behind a safe function.
 
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 use std::{io, mem};
 
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::libc;
 use nix::poll::{PollFd, PollFlags, PollTimeout};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -16,11 +17,7 @@ use nix::sys::signal::{self, Signal};
 use nix::unistd::Pid;
 use signal_hook::consts::{SIGCHLD, SIGINT};
 
-use super::{Limits, Role};
-use crate::text::MIB;
-
-/// The most that a tool may write to one file: room for any input, and a stop for a flood.
-const TOOL_OUTPUT_MIB: u64 = 512;
+use super::launch::Caps;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -41,16 +38,28 @@ pub(super) fn child_exits() -> io::Result<UnixStream> {
 }
 
 /// Waits until a descriptor can be read or is closed, and says which are.
-pub(super) fn poll<const N: usize>(fds: [BorrowedFd; N], timeout: Duration) -> [bool; N] {
-    let mut fds = fds.map(|fd| PollFd::new(fd, PollFlags::POLLIN));
+pub(super) fn poll(fds: &[BorrowedFd], timeout: Duration) -> Vec<bool> {
+    let mut fds: Vec<_> = fds
+        .iter()
+        .map(|&fd| PollFd::new(fd, PollFlags::POLLIN))
+        .collect();
     // A signal ends the wait early, with nothing ready.
     let _ = nix::poll::poll(&mut fds, timeout.try_into().unwrap_or(PollTimeout::MAX));
-    fds.map(|fd| fd.any() != Some(false))
+    fds.iter().map(|fd| fd.any() != Some(false)).collect()
 }
 
-/// Makes the child start under the limits of its role. It also forces a real `fork`: after a
+pub(super) fn set_nonblocking(pipe: impl AsFd) -> nix::Result<()> {
+    fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).map(drop)
+}
+
+/// The largest stack that a child can be given.
+pub(crate) fn hard_stack_limit_kib() -> u64 {
+    getrlimit(Resource::RLIMIT_STACK).map_or(u64::MAX, |(_, hard)| hard / 1024)
+}
+
+/// Makes the child start under its limits. It also forces a real `fork`: after a
 /// `vfork`, the child's peak memory would begin at its parent's.
-pub(super) fn confine(command: &mut Command, role: Role) {
+pub(super) fn confine(command: &mut Command, caps: Caps) {
     let limit = |resource, wanted: u64| {
         // A lower hard limit is the most there is.
         let _ =
@@ -58,12 +67,10 @@ pub(super) fn confine(command: &mut Command, role: Role) {
     };
     let prepare = move || {
         limit(Resource::RLIMIT_CORE, 0);
-        let Role::Solution(limits) = role else {
-            limit(Resource::RLIMIT_FSIZE, TOOL_OUTPUT_MIB * MIB);
-            return Ok(());
-        };
-        limit(Resource::RLIMIT_FSIZE, Limits::OUTPUT_MIB * MIB);
-        limit(Resource::RLIMIT_STACK, limits.stack_kib * 1024);
+        limit(Resource::RLIMIT_FSIZE, caps.output_bytes);
+        if let Some(stack_kib) = caps.stack_kib {
+            limit(Resource::RLIMIT_STACK, stack_kib * 1024);
+        }
         Ok(())
     };
     // SAFETY: `prepare` makes plain system calls. It takes no lock and allocates nothing.
@@ -118,8 +125,16 @@ pub(super) fn signal_name(number: i32) -> String {
     Signal::try_from(number).map_or(format!("signal {number}"), |signal| signal.to_string())
 }
 
+impl Core {
+    pub(super) fn pin_this_thread(self) {
+        self.pin(Pid::from_raw(0));
+    }
+}
+
 pub(crate) use platform::end_with_parent;
-pub(super) use platform::{adopt_orphans, children, cpu_time, pin, resident_kib};
+pub(super) use platform::{
+    Core, adopt_orphans, children, cpu_time, is_runnable, queued_time, resident_kib,
+};
 
 #[cfg(target_os = "linux")]
 mod platform {
@@ -142,15 +157,24 @@ mod platform {
         let _ = prctl::set_child_subreaper(true);
     }
 
-    /// Keeps a process, and its children to come, on the core that this thread is on.
-    pub(crate) fn pin(pid: Pid) {
-        let mut cores = CpuSet::new();
-        if sched_getcpu().and_then(|core| cores.set(core)).is_ok() {
-            let _ = sched_setaffinity(pid, &cores);
+    #[derive(Clone, Copy)]
+    pub(crate) struct Core(CpuSet);
+
+    impl Core {
+        /// The one that this thread is on.
+        pub(crate) fn current() -> Self {
+            let mut cores = CpuSet::new();
+            let _ = sched_getcpu().and_then(|core| cores.set(core));
+            Self(cores)
+        }
+
+        /// Keeps a process, and its children to come, on this core.
+        pub(crate) fn pin(self, pid: Pid) {
+            let _ = sched_setaffinity(pid, &self.0);
         }
     }
 
-    fn status_field(pid: Pid, field: &str) -> Option<u64> {
+    fn status_field<T: std::str::FromStr>(pid: Pid, field: &str) -> Option<T> {
         let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
         let value = status.lines().find_map(|line| line.strip_prefix(field))?;
         value.split_whitespace().next()?.parse().ok()
@@ -160,6 +184,23 @@ mod platform {
     /// busy core is far too much.
     pub(crate) fn cpu_time(pid: Pid) -> Option<Duration> {
         Some(clock_getcpuclockid(pid).ok()?.now().ok()?.into())
+    }
+
+    /// How long its threads have been ready to run, but had no core.
+    pub(crate) fn queued_time(pid: Pid) -> Duration {
+        let threads = fs::read_dir(format!("/proc/{pid}/task"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let nanos = threads.filter_map(|thread| {
+            let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
+            figures.split(' ').nth(1)?.parse::<u64>().ok()
+        });
+        Duration::from_nanos(nanos.sum())
+    }
+
+    pub(crate) fn is_runnable(pid: Pid) -> bool {
+        status_field(pid, "State:") == Some('R')
     }
 
     pub(crate) fn resident_kib(pid: Pid) -> Option<u64> {
@@ -185,7 +226,24 @@ mod platform {
 
     pub(crate) fn adopt_orphans() {}
 
-    pub(crate) fn pin(_: Pid) {}
+    #[derive(Clone, Copy)]
+    pub(crate) struct Core;
+
+    impl Core {
+        pub(crate) fn current() -> Self {
+            Self
+        }
+
+        pub(crate) fn pin(self, _: Pid) {}
+    }
+
+    pub(crate) fn queued_time(_: Pid) -> Duration {
+        Duration::ZERO
+    }
+
+    pub(crate) fn is_runnable(_: Pid) -> bool {
+        false
+    }
 
     /// The wall clock stops a solution here, and its CPU time is judged once it has ended.
     pub(crate) fn cpu_time(_: Pid) -> Option<Duration> {

@@ -28,6 +28,10 @@ impl Pool {
         })
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.workers.len()
+    }
+
     /// A worker that has the machine to itself.
     pub(crate) fn alone(&mut self) -> &mut Worker {
         &mut self.workers[0]

@@ -4,48 +4,74 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::child::{Child, writing};
-use super::{Ending, Interaction, Job, Launch, Outcome, Streams, os};
+use super::child::Child;
+use super::output::{Output, PIPE_BYTES};
+use super::{Job, Outcome, Streams, os};
 
-/// The argument that makes `judge` a supervisor.
+/// The argument that makes `judge` a supervisor. The next one is its children's scratch folder.
 pub(crate) const SUPERVISE: &str = "--supervise";
 /// How often a running child's time and memory are looked at. An exit is noticed at once.
 const TICK: Duration = Duration::from_millis(10);
-/// How long an interactor has, from reading the last of a crashed solution's output, to reject it.
-const GRACE: Duration = Duration::from_millis(300);
+/// How long a pipe that held little is left to fill. Waking the supervisor for every line would be
+/// charged to the program that prints it.
+const PIPE_REST: Duration = Duration::from_millis(2);
 
 /// Serves jobs from the socket on stdin, until it closes.
-pub(crate) fn supervise() -> Result<()> {
+pub(crate) fn supervise(scratch: PathBuf) -> Result<()> {
     os::adopt_orphans();
-    let supervisor = Supervisor {
-        socket: io::stdin().as_fd().try_clone_to_owned()?.into(),
+    let socket: UnixStream = io::stdin().as_fd().try_clone_to_owned()?.into();
+    let mut supervisor = Supervisor {
+        socket: socket.try_clone()?,
         child_exits: os::child_exits()?,
+        scratch,
+        buffer: vec![0; PIPE_BYTES],
+        next_tick: Instant::now(),
+        rest: Duration::ZERO,
     };
-    for line in BufReader::new(&supervisor.socket).lines() {
+    for line in BufReader::new(&socket).lines() {
         let outcome = supervisor.run(serde_json::from_str(&line?)?);
         end_leftovers();
         let reply = serde_json::to_string(&outcome.map_err(|error| format!("{error:#}")))?;
-        (&supervisor.socket).write_all((reply + "\n").as_bytes())?;
+        (&socket).write_all((reply + "\n").as_bytes())?;
     }
     Ok(())
 }
 
-struct Supervisor {
+pub(super) struct Supervisor {
     socket: UnixStream,
     child_exits: UnixStream,
+    pub(super) scratch: PathBuf,
+    buffer: Vec<u8>,
+    next_tick: Instant,
+    /// How long the next wait leaves the pipes alone.
+    rest: Duration,
 }
 
 impl Supervisor {
-    fn run(&self, job: Job) -> Result<Outcome> {
+    fn run(&mut self, job: Job) -> Result<Outcome> {
+        (self.next_tick, self.rest) = (Instant::now() + TICK, PIPE_REST);
         match job.streams {
-            Streams::Joined(interactor) => self.interact(job.launch, interactor),
+            Streams::Joined {
+                interactor,
+                stderr,
+                exchange,
+            } => self.interact((job.launch, job.stderr), (interactor, stderr), &exchange),
             Streams::Files { stdin, stdout } => {
-                let mut child = Child::start(job.launch, File::open(stdin)?, writing(&stdout)?)?;
+                let (output, stdout) = Output::to(stdout)?;
+                let mut child = Child::start(
+                    job.launch,
+                    &self.scratch,
+                    File::open(stdin)?,
+                    stdout,
+                    job.stderr,
+                )?;
+                child.outputs.push(output);
                 loop {
                     if let Some((ending, usage)) = child.end {
                         return Ok(Outcome {
@@ -54,91 +80,53 @@ impl Supervisor {
                             interactor: None,
                         });
                     }
-                    self.wait_one_tick(&mut [&mut child])?;
+                    self.wait(&mut [&mut child])?;
                 }
             }
         }
     }
 
-    /// Runs a solution against an interactor, and finds out which of them gave up first.
-    fn interact(&self, solution: Launch, interactor: Launch) -> Result<Outcome> {
-        let (questions, to_solution) = io::pipe()?;
-        let (replies, to_interactor) = io::pipe()?;
-        // Copies of three ends stay open here: neither side meets a broken pipe, and the
-        // interactor reads no end of input until it is known who gave up first.
-        let mut interactor = Child::start(interactor, replies.try_clone()?, to_solution)?;
-        let mut solution =
-            Child::start(solution, questions.try_clone()?, to_interactor.try_clone()?)?;
-        interactor.deadline += solution.time_allowed;
-        let mut replies = Some(replies);
-        let (ending, usage) = loop {
-            match (solution.end, interactor.end) {
-                (Some(end), _) => break end,
-                (None, Some((Ending::Exit(0), _))) => replies.take().into_iter().for_each(drain),
-                (None, Some(_)) => os::kill_group(solution.pid),
-                (None, None) => {}
-            }
-            self.wait_one_tick(&mut [&mut solution, &mut interactor])?;
-        };
-
-        drain(questions);
-        let crashed = matches!(ending, Ending::Exit(1..) | Ending::Signal(_));
-        let mut all_read = Instant::now();
-        while crashed && interactor.end.is_none() && all_read.elapsed() < GRACE {
-            self.wait_one_tick(&mut [&mut interactor])?;
-            if replies
-                .iter()
-                .any(|pipe| os::poll([pipe.as_fd()], Duration::ZERO) == [true])
-            {
-                all_read = Instant::now();
-            }
+    /// Waits for an exit, some output or a tick. Then it collects what has ended, and stops what is
+    /// over a limit.
+    pub(super) fn wait(&mut self, children: &mut [&mut Child]) -> Result<()> {
+        let mut fds = vec![self.socket.as_fd(), self.child_exits.as_fd()];
+        if self.rest.is_zero() {
+            fds.extend(
+                children
+                    .iter()
+                    .flat_map(|child| &child.outputs)
+                    .filter_map(Output::fd),
+            );
         }
-        let unprompted = interactor.end.is_some();
-        drop(to_interactor);
-        // The interactor's own time counts from here. After a limit, it has no say.
-        interactor.deadline = Instant::now() + interactor.time_allowed;
-        loop {
-            match interactor.end {
-                Some((verdict, _)) => {
-                    let interaction = Some(Interaction {
-                        ending: verdict,
-                        unprompted,
-                    });
-                    return Ok(Outcome {
-                        ending,
-                        usage,
-                        interactor: interaction,
-                    });
-                }
-                None if matches!(ending, Ending::Over(_)) => os::kill_group(interactor.pid),
-                None => {}
-            }
-            self.wait_one_tick(&mut [&mut interactor])?;
-        }
-    }
-
-    /// Waits for an exit or a tick, then collects what has ended and stops what is over a limit.
-    fn wait_one_tick(&self, children: &mut [&mut Child]) -> Result<()> {
-        let [closed, has_exit] = os::poll([self.socket.as_fd(), self.child_exits.as_fd()], TICK);
-        ensure!(!closed, "the harness is gone");
-        if has_exit {
+        let ready = os::poll(&fds, if self.rest.is_zero() { TICK } else { self.rest });
+        ensure!(!ready[0], "the harness is gone");
+        if ready[1] {
             let _ = (&self.child_exits).read(&mut [0; 64])?;
         }
         while let Ok(Some(reaped)) = os::reap() {
             if let Some(child) = children.iter_mut().find(|child| child.pid == reaped.pid) {
-                child.finish(&reaped);
+                child.finish(&reaped, &mut self.buffer)?;
             }
         }
-        for child in children.iter_mut().filter(|child| child.end.is_none()) {
-            child.enforce();
+        let mut most = 0;
+        for child in children.iter_mut() {
+            most = most.max(child.take_output(&mut self.buffer)?);
+        }
+        self.rest = if (1..PIPE_BYTES / 32).contains(&most) {
+            PIPE_REST
+        } else {
+            Duration::ZERO
+        };
+
+        if Instant::now() >= self.next_tick {
+            self.next_tick = Instant::now() + TICK;
+            let pids: Vec<_> = children.iter().map(|child| child.pid).collect();
+            for child in children.iter_mut().filter(|child| child.end.is_none()) {
+                child.enforce(|| pids.iter().copied().map(os::queued_time).sum());
+            }
         }
         Ok(())
     }
-}
-
-/// Reads a pipe whose reader has ended, so that its writer never blocks.
-fn drain(mut pipe: io::PipeReader) {
-    thread::spawn(move || io::copy(&mut pipe, &mut io::sink()));
 }
 
 /// Ends what a job left behind, even outside its process group.

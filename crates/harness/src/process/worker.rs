@@ -1,7 +1,5 @@
 //! What runs one job at a time: a supervisor, and a scratch folder for the files of its jobs.
 
-use std::ffi::OsString;
-use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -10,13 +8,16 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
+use std::{env, fmt};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Ending, Job, Launch, Outcome, Role, SUPERVISE, Streams, is_interrupted, os};
+use super::{Ending, Job, Launch, Outcome, SUPERVISE, Streams, is_interrupted, os};
 
 /// How soon a waiting worker notices Ctrl-C.
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+/// The scratch folder that children run in.
+const CHILDREN: &str = "cwd";
 /// How much of a tool's stderr is kept.
 const MAX_STDERR: u64 = 64 * 1024;
 
@@ -26,7 +27,7 @@ pub(crate) fn this_program() -> io::Result<Command> {
     let mut command = Command::new(if running.exists() {
         running.into()
     } else {
-        std::env::current_exe()?
+        env::current_exe()?
     });
     command.arg0("judge");
     Ok(command)
@@ -68,18 +69,21 @@ impl Worker {
     /// Another worker, whose jobs all run on one core. Cores differ in speed, and programs that
     /// take turns would otherwise settle on a core each.
     pub(crate) fn pinned(&self) -> Result<Self> {
-        let supervisor = SupervisorHandle::start()?;
-        os::pin(os::pid_of(&supervisor.process));
-        Ok(Self {
-            supervisor: Some(supervisor),
-            ..Self::new(self.folder.join("pinned"))?
-        })
+        let mut pinned = Self::new(self.folder.join("pinned"))?;
+        let supervisor = SupervisorHandle::start(&pinned.empty_folder(CHILDREN)?)?;
+        os::Core::current().pin(os::pid_of(&supervisor.process));
+        pinned.supervisor = Some(supervisor);
+        Ok(pinned)
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
     }
 
     /// A scratch file with these bytes. It is written over, since making a file costs as much as
     /// a tenth of a small case.
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let path = self.folder.join(name);
+        let path = self.path(name);
         let write = || {
             let mut file = File::options()
                 .write(true)
@@ -99,7 +103,7 @@ impl Worker {
 
     /// A folder with nothing in it, whatever the last job left there.
     pub(crate) fn empty_folder(&self, name: &str) -> Result<PathBuf> {
-        let path = self.folder.join(name);
+        let path = self.path(name);
         if !fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_none()) {
             let _ = fs::remove_dir_all(&path);
             fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
@@ -109,9 +113,10 @@ impl Worker {
 
     pub(crate) fn run(&mut self, job: &Job) -> Result<Outcome> {
         ensure!(!is_interrupted(), "interrupted");
+        let scratch = self.empty_folder(CHILDREN)?;
         let mut supervisor = match self.supervisor.take() {
             Some(supervisor) => supervisor,
-            None => SupervisorHandle::start()?,
+            None => SupervisorHandle::start(&scratch)?,
         };
         // On an error the handle is dropped, which ends the job.
         let reply = supervisor.ask(job)?;
@@ -119,29 +124,18 @@ impl Worker {
         reply.map_err(|message| anyhow!(message))
     }
 
-    /// Runs a program that is not a solution, in `folder`, and collects what it wrote.
-    pub(crate) fn capture(
-        &mut self,
-        program: &Path,
-        args: Vec<OsString>,
-        folder: &Path,
-        input: &[u8],
-        time: Duration,
-    ) -> Result<Captured> {
+    /// Runs a program that is not a solution, and collects what it wrote.
+    pub(crate) fn capture(&mut self, launch: Launch, input: &[u8]) -> Result<Captured> {
         let stdin = self.write("tool.in", input)?;
         let (stdout, stderr) = (self.write("tool.out", b"")?, self.write("tool.err", b"")?);
+        let streams = Streams::Files {
+            stdin,
+            stdout: stdout.clone(),
+        };
         let outcome = self.run(&Job {
-            launch: Launch {
-                program: program.to_owned(),
-                args,
-                folder: folder.to_owned(),
-                stderr: stderr.clone(),
-                role: Role::Tool(time),
-            },
-            streams: Streams::Files {
-                stdin,
-                stdout: stdout.clone(),
-            },
+            launch,
+            streams,
+            stderr: stderr.clone(),
         })?;
         let finished = matches!(outcome.ending, Ending::Exit(_));
         Ok(Captured {
@@ -170,11 +164,16 @@ struct SupervisorHandle {
 }
 
 impl SupervisorHandle {
-    fn start() -> Result<Self> {
+    fn start(scratch: &Path) -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         // In a group of its own, it outlives Ctrl-C for long enough to end its children.
-        let process = this_program()?
+        let mut command = this_program()?;
+        for (name, _) in env::vars_os().filter(|(name, _)| is_hidden(&name.to_string_lossy())) {
+            command.env_remove(name);
+        }
+        let process = command
             .arg(SUPERVISE)
+            .arg(scratch)
             .process_group(0)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
@@ -190,7 +189,7 @@ impl SupervisorHandle {
     fn ask(&mut self, job: &Job) -> Result<Result<Outcome, String>> {
         let request = serde_json::to_string(job)? + "\n";
         self.socket.get_mut().write_all(request.as_bytes())?;
-        while os::poll([self.socket.get_ref().as_fd()], INTERRUPT_POLL) == [false] {
+        while !os::poll(&[self.socket.get_ref().as_fd()], INTERRUPT_POLL)[0] {
             ensure!(!is_interrupted(), "interrupted");
         }
         let mut reply = String::new();
@@ -204,4 +203,12 @@ impl Drop for SupervisorHandle {
         let _ = self.socket.get_ref().shutdown(std::net::Shutdown::Both);
         let _ = self.process.wait();
     }
+}
+
+/// What no child sees: what `cargo run` adds to the environment, and what would change a build or
+/// swell a panic.
+fn is_hidden(variable: &str) -> bool {
+    ["CARGO", "RUSTC", "RUSTC_BOOTSTRAP", "RUST_BACKTRACE"].contains(&variable)
+        || variable.starts_with("CARGO_PKG_")
+        || variable.starts_with("CARGO_MANIFEST_")
 }

@@ -1,16 +1,22 @@
 //! The report of `judge check`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::table::Align::{Left, Right};
 use super::table::table;
 use super::{Counts, RepeatCommand, failure, github, json, mebibytes, millis, painted};
+use crate::judge::Detail;
 use crate::model::{CaseName, NotRun, Verdict};
 use crate::ops::check::{CaseResult, ProblemResult};
 use crate::term::{self, escape};
+use crate::workspace::layout;
 
 /// Failures of one problem that get a screen each. The rest are named on one line.
 const SCREENS: usize = 3;
+/// Past this many, the problems that were only compiled share one line.
+const ROWS_WITHOUT_CASES: usize = 5;
 
 fn annotation(result: &ProblemResult) -> String {
     github::annotation(
@@ -34,8 +40,19 @@ fn counts(results: &[ProblemResult]) -> Counts {
 }
 
 pub(crate) fn text(results: &[ProblemResult], again: &RepeatCommand) -> String {
-    let rows: Vec<_> = results.iter().map(row).collect();
+    let is_only_compiled =
+        |result: &&ProblemResult| matches!(result.run, Err(NotRun::OnlyCompiled));
+    let only_compiled = Some(results.iter().filter(is_only_compiled).count())
+        .filter(|&count| count > ROWS_WITHOUT_CASES);
+    let rows: Vec<_> = results
+        .iter()
+        .filter(|result| only_compiled.is_none() || !is_only_compiled(result))
+        .map(row)
+        .collect();
     let mut text = table(&[Left, Left, Right, Right, Right], &rows);
+    text.extend(
+        only_compiled.map(|count| format!("{count} more problems compile, and have no cases\n")),
+    );
     text.extend(results.iter().map(|result| screens(result, again)));
     text.extend(results.iter().map(annotation));
     format!("{text}\n{}\n", counts(results))
@@ -47,7 +64,7 @@ fn row(result: &ProblemResult) -> Vec<String> {
         painted(result.verdict()),
     ];
     match &result.run {
-        Err(NotRun::Skip(reason)) => row.push(escape::cut(reason, 200)),
+        Err(skip) if !skip.verdict().is_failure() => row.push(escape::cut(skip.message(), 200)),
         Err(_) => row.push(String::new()),
         Ok((_, cases)) => {
             let results = || cases.iter().map(|case| &case.result);
@@ -78,26 +95,35 @@ fn screens(result: &ProblemResult, again: &RepeatCommand) -> String {
     let name = result.name.as_str();
     let repeat = |words: &[&str]| failure::field("again", [again.command(words)]);
     match &result.run {
-        Err(NotRun::Skip(_)) => return String::new(),
+        Err(skip) if !skip.verdict().is_failure() => return String::new(),
         Err(not_run) => {
             return failure::heading(name, not_run.message()) + &repeat(&["check", name]);
         }
         Ok(_) => {}
     }
     let mut text = String::new();
-    let (mut shown, mut others) = (Vec::new(), Vec::new());
+    let (mut shown, mut others, mut has_warned) = (Vec::new(), Vec::new(), false);
     for CaseResult { name: case, result } in result.cases() {
         if !result.verdict.is_failure() && result.evidence.is_none() {
             continue;
         }
         // A new kind of failure always gets its screen.
-        if shown.len() >= SCREENS && shown.contains(&result.verdict) {
+        if result
+            .evidence
+            .as_ref()
+            .is_none_or(|evidence| evidence.detail < Detail::Window)
+            && shown.len() >= SCREENS
+            && shown.contains(&result.verdict)
+        {
             others.push(format!("{case} {}", result.verdict));
             continue;
         }
         shown.push(result.verdict);
         text += &failure::screen(&format!("{name} {case}"), result);
         if result.verdict.is_failure() {
+            if !std::mem::replace(&mut has_warned, true) {
+                text += &failure::compiler_warnings(result);
+            }
             text += &repeat(&["check", name, "--case", &case.to_string()]);
         }
     }
@@ -113,14 +139,83 @@ fn screens(result: &ProblemResult, again: &RepeatCommand) -> String {
 /// Warns of passes that the site might not repeat.
 pub(crate) fn warnings(results: &[ProblemResult]) {
     for result in results {
+        warn_of_undeclared_crates(result);
         let Ok((limits, cases)) = &result.run else {
             continue;
         };
+        let mut warnings: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for case in cases {
             for warning in case.result.warnings(*limits) {
-                term::warn(&format!("{} {} {warning}", result.name, case.name));
+                warnings
+                    .entry(warning)
+                    .or_default()
+                    .push(case.name.to_string());
             }
         }
+        for (warning, cases) in warnings {
+            term::warn(&format!(
+                "{} {} {warning}",
+                result.name,
+                escape::cut(cases.join(", "), 60)
+            ));
+        }
+    }
+}
+
+fn warn_of_undeclared_crates(
+    ProblemResult {
+        name,
+        undeclared_crates,
+        ..
+    }: &ProblemResult,
+) {
+    if undeclared_crates.is_empty() {
+        return;
+    }
+    let mut words = vec!["cargo".into(), "add".into(), "-p".into(), name.to_string()];
+    for (package, requirement) in undeclared_crates {
+        words.push(format!("{package}@{}", requirement.version()));
+        words.extend(
+            requirement
+                .features()
+                .iter()
+                .map(|feature| format!("-F{package}/{feature}")),
+        );
+    }
+    term::warn(&format!(
+        "{} lacks a crate, so cargo and editors cannot build it; to mend that:\n{}",
+        layout::manifest(name),
+        escape::shell_line(words)
+    ));
+}
+
+/// A pass shows no streams, so it says when there was something on stderr.
+pub(crate) fn note_debug_output(problem: &ProblemResult) {
+    let chatty = problem
+        .cases()
+        .iter()
+        .find(|case| case.result.stderr_bytes > 0);
+    if let Some(case) = chatty.filter(|_| problem.verdict() == Verdict::Accepted) {
+        term::note(&format!(
+            "{} wrote debug output to stderr; `--case {}` shows it",
+            problem.name, case.name
+        ));
+    }
+}
+
+/// A line for each failure, while a long run goes on.
+pub(crate) fn early_failures(results: &[ProblemResult]) {
+    for result in results
+        .iter()
+        .filter(|result| result.verdict().is_failure())
+    {
+        let reason = result.message().unwrap_or_default();
+        let name = escape::visible(result.name.as_str());
+        term::err(&format!(
+            "{name}   {}   {}\n",
+            painted(result.verdict()),
+            escape::cut(reason.lines().next().unwrap_or_default(), 200)
+        ));
     }
 }
 

@@ -4,6 +4,7 @@ use crate::judge::{Detail, Difference, Excerpt, Neighbourhood, TestResult};
 use crate::term::{self, BOLD, DIM, MESSAGE_WIDTH, escape};
 
 const STREAM_LINES: usize = 10;
+const WARNINGS: usize = 3;
 const STDERR_LINES: usize = 5;
 /// With the label before it, a line of data fits 80 columns.
 const DATA_WIDTH: usize = 68;
@@ -37,7 +38,7 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
     let Some(evidence) = &result.evidence else {
         return text;
     };
-    let whole = evidence.detail == Detail::Whole;
+    let whole = evidence.detail >= Detail::Window;
     let start = |stream| if whole { all(stream) } else { head(stream) };
     let or_empty = |lines: Vec<String>| {
         if lines.is_empty() {
@@ -55,8 +56,34 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
     }
     text.extend(evidence.difference.as_ref().map(difference));
     let end = |stream| if whole { all(stream) } else { tail(stream) };
-    text + &field("stderr", end(&evidence.stderr))
-        + &field("referee", evidence.interactor.iter().flat_map(end))
+    let exchange = evidence.exchange.iter().flat_map(|exchange| {
+        if whole {
+            all(exchange)
+        } else {
+            last(exchange, STREAM_LINES)
+        }
+    });
+    text + &field("exchange", exchange)
+        + &field("stderr", end(&evidence.stderr))
+        + &field("judge log", evidence.interactor.iter().flat_map(end))
+}
+
+/// What rustc warned of, which is often the very bug.
+pub(super) fn compiler_warnings(result: &TestResult) -> String {
+    let warnings = result
+        .evidence
+        .as_ref()
+        .map_or(&[][..], |evidence| &evidence.compiler_warnings);
+    let more =
+        (warnings.len() > WARNINGS).then(|| aside(&format!("{} more", warnings.len() - WARNINGS)));
+    field(
+        "rustc",
+        warnings
+            .iter()
+            .take(WARNINGS)
+            .map(|warning| escape::cut(warning, 160))
+            .chain(more),
+    )
 }
 
 pub(super) fn difference(Difference { expected, got }: &Difference) -> String {
@@ -76,13 +103,16 @@ fn neighbourhood(side: &Neighbourhood, digits: Option<usize>) -> Vec<String> {
             // A long line scrolls until its difference is in view.
             let starts_a_character =
                 |&from: &usize| line.get(from).is_none_or(|byte| byte & 0xc0 != 0x80);
-            let lead = |from: usize| escape::visible(&line[from..side.column]).chars().count();
+            let lead = |from: usize| escape::exact(&line[from..side.column]).chars().count();
             let scroll = (1..=side.column)
                 .filter(starts_a_character)
                 .find(|&from| lead(from) <= width / 2);
             let shown = match scroll.filter(|_| lead(0) + ROOM_TO_DIFFER > width) {
-                Some(from) => format!("…{}", escape::cut(&line[from..], width - 1)),
-                None => escape::cut(line, width),
+                Some(from) => format!(
+                    "…{}",
+                    escape::shortened(escape::exact(&line[from..]), width - 1)
+                ),
+                None => escape::shortened(escape::exact(line), width),
             };
             let kept = shown.trim_end_matches(' ');
             kept.to_owned() + &r"\x20".repeat(shown.len() - kept.len())
@@ -117,8 +147,23 @@ fn lines(stream: &Excerpt) -> Vec<&[u8]> {
         .collect()
 }
 
-fn all(stream: &Excerpt) -> Vec<String> {
-    lines(stream).into_iter().map(escape::visible).collect()
+pub(super) fn all(stream: &Excerpt) -> Vec<String> {
+    let note = stream
+        .whole
+        .as_ref()
+        .filter(|_| stream.size > stream.bytes.len() as u64);
+    let note = note.map(|path| {
+        aside(&format!(
+            "cut: all {} bytes are in {}",
+            stream.size,
+            escape::visible(path)
+        ))
+    });
+    lines(stream)
+        .into_iter()
+        .map(escape::visible)
+        .chain(note)
+        .collect()
 }
 
 /// A note for a stream that is not all on the screen.
@@ -127,7 +172,7 @@ fn cut_note(stream: &Excerpt, hidden_lines: usize) -> Option<String> {
     is_cut.then(|| aside(&format!("cut: {} bytes in all", stream.size)))
 }
 
-fn head(stream: &Excerpt) -> Vec<String> {
+pub(super) fn head(stream: &Excerpt) -> Vec<String> {
     let shown = lines(stream)
         .into_iter()
         .take(STREAM_LINES)
@@ -141,10 +186,14 @@ fn head(stream: &Excerpt) -> Vec<String> {
 }
 
 fn tail(stream: &Excerpt) -> Vec<String> {
+    last(stream, STDERR_LINES)
+}
+
+fn last(stream: &Excerpt, count: usize) -> Vec<String> {
     let mut lines = lines(stream);
     // This advice cannot work here, where a solution's environment is empty.
     lines.pop_if(|line| line.starts_with(b"note: run with `RUST_BACKTRACE"));
-    let last = &lines[lines.len().saturating_sub(STDERR_LINES)..];
+    let last = &lines[lines.len().saturating_sub(count)..];
     let shown = last.iter().skip_while(|line| line.is_empty()).map(|line| {
         let excess = line.len().saturating_sub(MESSAGE_WIDTH);
         format!(

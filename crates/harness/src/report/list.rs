@@ -5,6 +5,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::table::Align::{Left, Right};
 use super::table::table;
 use crate::ops::list::Entry;
+use crate::oracle::OracleSource;
 use crate::term::{self, DIM, escape};
 use crate::workspace::layout;
 
@@ -41,7 +42,14 @@ fn cells(entry: &Entry) -> Vec<String> {
             .memory_limit_mb
             .map_or("?".into(), |limit| format!("{limit} MB")),
         entry.cases.to_string(),
-        if entry.oracle { "yes" } else { "no" }.into(),
+        match entry.oracle_from {
+            None => "no",
+            Some(OracleSource::Program) => "yes",
+            Some(OracleSource::Parts) => "parts",
+            Some(OracleSource::Archive) => "archive",
+            Some(OracleSource::PartsAndArchive) => "parts and archive",
+        }
+        .into(),
     ]
 }
 

@@ -1,5 +1,6 @@
 //! Renders results as text or JSON. It decides nothing.
 
+pub(crate) mod adopt;
 pub(crate) mod bench;
 pub(crate) mod check;
 mod failure;

@@ -5,9 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Result;
 
 use super::{failure, mebibytes, millis, painted};
-use crate::judge::TestResult;
-use crate::model::{CaseFile, CaseName, NotRun, Test, Verdict};
-use crate::process::Limits;
+use crate::model::{CaseFile, CaseName, NotRun, Verdict};
+use crate::ops::run::RunResult;
 use crate::term;
 use crate::workspace::Problem;
 
@@ -18,17 +17,32 @@ pub(crate) fn not_run(not_run: &NotRun) {
     ));
 }
 
-/// `judged` says whether anything looked at the output. Without that, a clean run is not an `AC`.
-pub(crate) fn result(result: &TestResult, limits: Limits, judged: bool) -> Result<()> {
-    if let Some(evidence) = &result.evidence {
-        let output = evidence
-            .output
-            .as_ref()
-            .map_or(&[][..], |output| &output.bytes);
-        let stderr = &evidence.stderr.bytes;
+pub(crate) fn text(
+    RunResult {
+        built,
+        test,
+        result,
+        live,
+        ..
+    }: &RunResult,
+) -> Result<()> {
+    let is_open = |stream: &[u8]| stream.last().is_some_and(|&last| last != b'\n');
+    let line_end = |needed: bool| if needed { &b"\n"[..] } else { b"" };
+    if let Some(live) = live {
+        let _ = io::stderr().write_all(line_end(is_open(&live.stdout) || is_open(&live.stderr)));
+    } else if let Some(evidence) = &result.evidence {
+        term::err(&failure::field(
+            "exchange",
+            evidence.exchange.iter().flat_map(failure::all),
+        ));
+        let (output, stderr) = (
+            evidence
+                .output
+                .as_ref()
+                .map_or(&[][..], |output| &output.bytes),
+            &evidence.stderr.bytes,
+        );
         term::raw(output)?;
-        let is_open = |stream: &[u8]| stream.last().is_some_and(|&last| last != b'\n');
-        let line_end = |needed: bool| if needed { &b"\n"[..] } else { b"" };
         for part in [
             line_end(is_open(output) && io::stdout().is_terminal()),
             stderr,
@@ -37,6 +51,8 @@ pub(crate) fn result(result: &TestResult, limits: Limits, judged: bool) -> Resul
             let _ = io::stderr().write_all(part);
         }
     }
+    // If nothing looked at the output, a clean run is not an `AC`.
+    let (judged, limits) = (built.judges_output(test), built.limits);
     let (verdict, remark) = match (result.verdict, judged) {
         (Verdict::Accepted, false) => ("ran".to_owned(), "no oracle's answer to compare with"),
         (Verdict::Accepted, true) => (painted(result.verdict), "the answer is right"),
@@ -57,19 +73,24 @@ pub(crate) fn result(result: &TestResult, limits: Limits, judged: bool) -> Resul
     {
         term::err(&failure::difference(difference));
     }
+    if result.verdict.is_failure() {
+        term::err(&failure::compiler_warnings(result));
+    }
     for warning in result.warnings(limits) {
         term::warn(&format!("the run {warning}"));
     }
     Ok(())
 }
 
-pub(crate) fn saved(problem: &Problem, name: &CaseName, test: &Test) {
-    let [input, answer] = [CaseFile::In, CaseFile::Out].map(|file| problem.cases.label(name, file));
-    term::note(&match test.answer {
-        Some(_) => format!("saved {input}, and the oracle's answer as {answer}"),
+/// `answer` says what was stored as the answer.
+pub(crate) fn saved(problem: &Problem, name: &CaseName, answer: Option<&str>) {
+    let [input, answer_file] =
+        [CaseFile::In, CaseFile::Out].map(|file| problem.cases.label(name, file));
+    term::note(&match answer {
+        Some(answer) => format!("saved {input}, and {answer} as {answer_file}"),
         None if problem.settings.needs_answers() => {
-            format!("saved {input}; write the expected output to {answer}")
+            format!("saved {input}; write the expected output to {answer_file}")
         }
-        None => format!("saved {input}; {answer} is optional for this problem"),
+        None => format!("saved {input}; {answer_file} is optional for this problem"),
     });
 }

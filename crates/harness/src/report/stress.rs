@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Counts, RepeatCommand, failure, github, json, painted};
 use crate::model::{CaseFile, Name, NotRun, Verdict};
 use crate::ops::stress::{InputCounts, Kept, KeptFailure, Plan, ProblemResult};
-use crate::term::{self, escape};
+use crate::term::{self, DIM, escape};
 use crate::workspace::layout;
 
 pub(crate) struct Report {
@@ -38,28 +38,43 @@ impl Report {
 
     pub(crate) fn problem(&self, result: &ProblemResult) {
         let (name, verdict) = (&result.name, result.verdict());
-        let annotation = github::annotation(name, verdict, &result.message().unwrap_or_default());
+        let annotation = github::annotation(name, verdict, &message(result).unwrap_or_default());
         if self.json {
             return term::err(&annotation);
         }
-        let ran = format!(
-            "{}, {}",
-            term::counted(result.counts.inputs, "input"),
-            term::counted(result.counts.worst_cases, "worst case")
+        let InputCounts {
+            fixed_inputs,
+            inputs,
+            worst_cases,
+            ..
+        } = result.counts;
+        let fixed = (fixed_inputs > 0).then(|| term::counted(fixed_inputs, "fixed input") + ", ");
+        let mut remark = format!(
+            "{}{}, {}",
+            fixed.unwrap_or_default(),
+            term::counted(inputs, "input"),
+            term::counted(worst_cases, "worst case")
         );
-        let (remark, screen) = match &result.outcome {
-            Err(NotRun::Skip(reason)) => (escape::cut(reason, 200), String::new()),
-            Err(not_run) => (
-                ran,
-                failure::heading(name.as_str(), not_run.message()) + &self.repeat(name) + "\n",
-            ),
-            Ok(Some(failure)) => (ran, self.screen(result, failure) + "\n"),
-            Ok(None) => (
-                result
-                    .unanswered()
-                    .map_or(ran.clone(), |note| format!("{ran}; {note}")),
-                String::new(),
-            ),
+        let screen = match &result.outcome {
+            Err(NotRun::Skip(reason)) => {
+                remark = escape::cut(reason, 300);
+                String::new()
+            }
+            Err(not_run) => {
+                let input = result.fault_input.iter().map(|(input, path)| {
+                    failure::field("input", failure::head(input))
+                        + &failure::field("kept", [format!("as {}", escape::visible(path))])
+                });
+                failure::heading(name.as_str(), not_run.message())
+                    + &String::from_iter(input)
+                    + &self.repeat(name)
+                    + "\n"
+            }
+            Ok(Some(failure)) => self.screen(result, failure) + "\n",
+            Ok(None) => {
+                remark.extend(gaps(&result.counts).map(|gaps| format!("; {gaps}")));
+                failure::field("oracle", result.credits.iter().map(escape::visible))
+            }
         };
         let (name, width) = (escape::visible(name.as_str()), self.name_width);
         let padding = " ".repeat("ERROR".len() - verdict.to_string().len());
@@ -71,8 +86,20 @@ impl Report {
 
     fn screen(&self, result: &ProblemResult, failure: &KeptFailure) -> String {
         let name = result.name.as_str();
-        let text = failure::screen(&format!("{name} `{}`", failure.source), &failure.result)
-            + &failure::field("kept", [escape::visible(result.whereabouts(&failure.kept))]);
+        let text = failure::screen(&format!("{name} {}", failure.title), &failure.result)
+            + &failure::compiler_warnings(&failure.result)
+            + &failure::field(
+                "oracle",
+                result
+                    .credits
+                    .iter()
+                    .chain(&failure.remarks)
+                    .map(escape::visible),
+            )
+            + &failure::field(
+                "kept",
+                [escape::visible(whereabouts(&result.name, &failure.kept))],
+            );
         match &failure.kept {
             Kept::Saved(case) | Kept::Known(case) => {
                 text + &failure::field(
@@ -83,14 +110,8 @@ impl Report {
                 )
             }
             Kept::Disputed(_) | Kept::Aside { .. } => {
-                let words = [failure.oracle.display().to_string()]
-                    .into_iter()
-                    .chain(failure.source.args());
-                let made_by = words
-                    .map(|word| escape::shell_word(&word))
-                    .collect::<Vec<_>>()
-                    .join(" ");
-                text + &failure::field("made by", [made_by]) + &self.repeat(&result.name)
+                text + &failure::field("made by", failure.made_by.as_ref().map(escape::shell_line))
+                    + &self.repeat(&result.name)
             }
         }
     }
@@ -121,14 +142,25 @@ impl Report {
             inputs: usize,
             worst_cases: usize,
             saved: Option<String>,
-            kept: Option<&'a str>,
+            kept: Option<&'a String>,
+            fixed_inputs: usize,
+            passed_over: usize,
+            oracle: &'a [String],
         }
         if !self.json {
             let has_gap = results
                 .last()
                 .is_some_and(|last| last.verdict().is_failure());
             let counts = Counts::of(results.iter().map(ProblemResult::verdict));
-            return term::out(&format!("{}{counts}\n", if has_gap { "" } else { "\n" }));
+            let caveat = if counts.passed > 0 {
+                "A pass here is evidence, not the site's word: its tests are other ones.\n"
+            } else {
+                ""
+            };
+            return term::out(&format!(
+                "{}{DIM}{caveat}{DIM:#}{counts}\n",
+                if has_gap { "" } else { "\n" }
+            ));
         }
         let problems = results.iter().map(|result| {
             let (saved, kept) = match result.failure().map(|failure| &failure.kept) {
@@ -136,22 +168,27 @@ impl Report {
                     Some(layout::case_file(&result.name, case, CaseFile::In)),
                     None,
                 ),
-                Some(Kept::Aside { path, .. }) => (None, Some(path.as_str())),
-                _ => (None, None),
+                Some(Kept::Aside { path, .. }) => (None, Some(path)),
+                _ => (None, result.fault_input.as_ref().map(|(_, path)| path)),
             };
             let InputCounts {
+                fixed_inputs,
                 inputs,
                 worst_cases,
+                passed_over,
                 ..
             } = result.counts;
             Problem {
                 name: &result.name,
                 verdict: result.verdict(),
-                message: result.message(),
+                message: self::message(result),
                 inputs,
                 worst_cases,
                 saved,
                 kept,
+                fixed_inputs,
+                passed_over,
+                oracle: &result.credits,
             }
         });
         json::print(
@@ -161,5 +198,53 @@ impl Report {
             problems,
             message,
         );
+    }
+}
+
+fn message(result: &ProblemResult) -> Option<String> {
+    match &result.outcome {
+        Ok(None) => gaps(&result.counts),
+        Ok(Some(failure)) => {
+            let found = format!(
+                "{}: {}; kept {}",
+                failure.title,
+                failure.result.message.as_deref()?,
+                whereabouts(&result.name, &failure.kept)
+            );
+            Some([&[found], &failure.remarks[..]].concat().join("; "))
+        }
+        Err(not_run) => Some(not_run.message().to_owned()),
+    }
+}
+
+/// What a pass says nothing about.
+fn gaps(
+    &InputCounts {
+        unanswered,
+        passed_over,
+        ..
+    }: &InputCounts,
+) -> Option<String> {
+    let gaps = [
+        (unanswered > 0)
+            .then(|| format!("{unanswered} judged on limits alone, as too big for the oracle")),
+        (passed_over > 0)
+            .then(|| format!("{passed_over} passed over, as illegal or because a part failed")),
+    ];
+    gaps.into_iter()
+        .flatten()
+        .reduce(|first, second| format!("{first}; {second}"))
+}
+
+fn whereabouts(name: &Name, kept: &Kept) -> String {
+    let input = |case| layout::case_file(name, case, CaseFile::In);
+    match kept {
+        Kept::Saved(case) => format!("as {}", input(case)),
+        Kept::Known(case) => format!("already, as {}", input(case)),
+        Kept::Disputed(case) => format!(
+            "already, as {}, but the answer stored there is not the oracle's; correct one of them",
+            input(case)
+        ),
+        Kept::Aside { path, why } => format!("as {path}, not as a case: {why}"),
     }
 }

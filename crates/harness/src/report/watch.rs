@@ -5,13 +5,21 @@ use std::collections::BTreeSet;
 use crate::model::Name;
 use crate::term::{self, DIM, escape};
 
-/// The line that sets one check of `watch` apart from the last.
-pub(crate) fn rechecking(names: &BTreeSet<Name>) {
+/// The line that sets one command of `watch` apart from the last.
+pub(crate) fn starting(doing: &str, names: &BTreeSet<Name>) {
     let names: Vec<&str> = names.iter().map(Name::as_str).collect();
     // A check that was replaced may have left its progress bar on this line.
     term::err(&format!(
-        "{}\n{DIM}checking {}{DIM:#}\n",
+        "{}\n{DIM}{doing} {}{DIM:#}\n",
         term::erase_line(),
         escape::cut(names.join(", "), 70)
+    ));
+}
+
+pub(crate) fn keys(last: Option<&Name>) {
+    let name = last.map(|name| escape::visible(name.as_str()) + ": ");
+    term::err(&format!(
+        "{DIM}{}c copy, s stress, r show the cases, q quit{DIM:#}\n",
+        name.unwrap_or_default()
     ));
 }

@@ -1,7 +1,10 @@
-//! What `import` or `new` put on disk.
+//! What `import`, `new` or `init` put on disk.
+
+use std::path::Path;
 
 use super::failure;
-use crate::scaffold::Written;
+use crate::model::CaseName;
+use crate::scaffold::{Started, Written};
 use crate::term::{self, BOLD, escape};
 
 pub(crate) fn text(Written { draft, files }: &Written) {
@@ -23,7 +26,7 @@ pub(crate) fn text(Written { draft, files }: &Written) {
     };
     let others = files
         .iter()
-        .filter(|file| file.ends_with(".rs") || file.ends_with(".toml"));
+        .filter(|file| CaseName::of_file(file).is_none());
     let mut lines: Vec<String> = others.map(escape::visible).collect();
     lines.sort();
     let samples = count(".in").max(count(".out"));
@@ -36,4 +39,27 @@ pub(crate) fn text(Written { draft, files }: &Written) {
     for warning in &draft.warnings {
         term::warn(&format!("{}: {warning}", draft.name));
     }
+}
+
+pub(crate) fn workspace(
+    root: &Path,
+    Started {
+        written,
+        already_there,
+    }: &Started,
+) {
+    let name = escape::visible(root.to_string_lossy().as_ref());
+    let mut next =
+        Vec::from_iter((root != Path::new(".")).then(|| escape::shell_line(["cd", &name])));
+    next.extend(
+        [
+            "judge new boj-1000    start a problem",
+            "judge adopt ../old    or copy existing solutions in",
+        ]
+        .map(String::from),
+    );
+    let fields = failure::field("wrote", written.iter().cloned())
+        + &failure::field("left", already_there.iter().cloned())
+        + &failure::field("next", next);
+    term::out(&format!("{BOLD}a workspace in {name}{BOLD:#}\n{fields}"));
 }

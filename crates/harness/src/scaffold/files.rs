@@ -1,14 +1,29 @@
 //! The text of a new problem's files.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use toml_edit::ser::to_document;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
-use crate::model::{Draft, Edition, Name, ProblemKeys, Site};
+use crate::model::{self, Compare, Draft, Edition, Name, ProblemKeys, Site, Source, Start};
 use crate::term::escape;
+use crate::text;
 use crate::workspace::{Workspace, layout};
 
-pub(super) fn solution(draft: &Draft, site: &Site) -> String {
+/// What a new manifest lists, where the site has them. All of AtCoder's would cost an editor minutes.
+const USUAL_CRATES: [&str; 2] = ["itertools", "proconio"];
+
+/// All that rustc warns of. `-D warnings` would override `warnings` alone.
+const RUSTC_LINTS: [&str; 6] = [
+    "warnings",
+    "unused",
+    "nonstandard_style",
+    "deprecated",
+    "future_incompatible",
+    "unexpected_cfgs",
+];
+
+/// The built-in start for a `main.rs`.
+pub(super) fn scaffold(draft: &Draft, site: &Site) -> String {
     let ProblemKeys { title, url, .. } = &draft.keys;
     let mut header = format!("//! {}", draft.name);
     header.extend(
@@ -20,12 +35,45 @@ pub(super) fn solution(draft: &Draft, site: &Site) -> String {
         url.as_ref()
             .map(|url| format!(" <{}>", escape::visible(url))),
     );
-    let body = match &draft.scaffold {
-        Some(scaffold) => scaffold,
-        None if site.crates.contains_key("proconio") => include_str!("../../templates/proconio.rs"),
-        None => include_str!("../../templates/std.rs"),
+    let body = match &draft.start {
+        Start::Scaffold(scaffold) => scaffold,
+        _ if site.crates.keys().any(|package| package.0 == "proconio") => {
+            include_str!("../../templates/proconio.rs")
+        }
+        _ => include_str!("../../templates/std.rs"),
     };
     format!("{header}\n\n{body}")
+}
+
+/// The owner's template, filled in, if there is one. A value is one line, and is not filled in again.
+pub(super) fn from_template(
+    workspace: &Workspace,
+    Draft { name, keys, .. }: &Draft,
+) -> Result<Option<Vec<u8>>> {
+    let Some(path) = layout::templates(name)
+        .into_iter()
+        .find(|path| workspace.has(path))
+    else {
+        return Ok(None);
+    };
+    let template = text::decode_utf8(workspace.source(path.clone())?.bytes)
+        .with_context(|| format!("cannot read {path}"))?;
+    let values = [
+        ("{{name}}", Some(name.as_str())),
+        ("{{title}}", keys.title.as_deref()),
+        ("{{url}}", keys.url.as_deref()),
+    ];
+    let (mut filled, mut rest) = (String::new(), template.as_str());
+    while let Some((at, field, value)) = values
+        .iter()
+        .filter_map(|&(field, value)| Some((rest.find(field)?, field, value)))
+        .min()
+    {
+        filled += &rest[..at];
+        filled += &escape::visible(value.unwrap_or_default());
+        rest = &rest[at + field.len()..];
+    }
+    Ok(Some((filled + rest).into()))
 }
 
 /// Where the workspace lacks the library of `crates/oracles`, the oracle answers the calls itself.
@@ -35,6 +83,18 @@ pub(super) fn oracle(workspace: &Workspace, name: &Name) -> String {
         false => include_str!("../../templates/oracle-alone.rs"),
     };
     format!("//! The oracle of {name}.\n\n{body}")
+}
+
+/// The keys, with what a new problem takes from its site where they do not say otherwise.
+pub(super) fn with_site(keys: &ProblemKeys, site: &Site) -> ProblemKeys {
+    let new = site.new_problem;
+    let has_rule = keys.compare.is_some() || keys.tolerance.is_some() || keys.checker.is_some();
+    ProblemKeys {
+        edition: keys.edition.or(new.edition),
+        compare: if has_rule { keys.compare } else { new.compare },
+        ignore_case: (new.ignore_case && keys.compare != Some(Compare::Exact)).then_some(true),
+        ..keys.clone()
+    }
 }
 
 pub(super) fn keys(keys: &ProblemKeys) -> Result<DocumentMut> {
@@ -62,11 +122,41 @@ pub(super) fn settings(known: &ProblemKeys) -> Result<String> {
     Ok(file.to_string())
 }
 
+/// Where a `main.rs` came from, as far as its manifest cares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Judge,
+    Template,
+    Adopted,
+}
+
 /// A problem's manifest. It inherits only what `shared`, the root's `[workspace]`, defines.
-pub(super) fn manifest(name: &Name, site: &Site, shared: &Table) -> Result<String> {
-    let mut manifest = package(name.as_str(), site.edition);
-    if let Some(release) = &site.rust {
+pub(super) fn manifest(
+    name: &Name,
+    site: &Site,
+    edition: Edition,
+    (source, author): (&Source, Author),
+    shared: &Table,
+) -> Result<String> {
+    let mut manifest = package(name.as_str(), edition);
+    // Cargo refuses a `rust-version` from before the edition.
+    if let Some(release) = site
+        .rust
+        .as_ref()
+        .filter(|release| edition != Edition::E2024 || model::natural(release, "1.85").is_ge())
+    {
         manifest["package"]["rust-version"] = value(release);
+    }
+    let notes = match author {
+        Author::Judge => Vec::new(),
+        Author::Template => vec![("template", source.fingerprint())],
+        Author::Adopted => vec![
+            ("adopted", source.fingerprint()),
+            ("from", source.label.clone()),
+        ],
+    };
+    if !notes.is_empty() {
+        manifest["package"]["metadata"] = nested([("judge", Table::from_iter(notes))]);
     }
     let binary = [
         ("name", value(name.as_str())),
@@ -74,7 +164,13 @@ pub(super) fn manifest(name: &Name, site: &Site, shared: &Table) -> Result<Strin
         ("test", value(false)),
     ];
     manifest["bin"] = ArrayOfTables::from_iter([Table::from_iter(binary)]).into();
-    let mut dependencies = to_document(&site.crates)?.into_table();
+
+    let mut crates = source.crates(&site.crates);
+    let usual = site.crates.iter().filter(|(package, _)| {
+        author != Author::Adopted && USUAL_CRATES.contains(&package.0.as_str())
+    });
+    crates.extend(usual.map(|(package, requirement)| (package.clone(), requirement.clone())));
+    let mut dependencies = to_document(&crates)?.into_table();
     for (name, requirement) in dependencies.iter_mut() {
         if shared
             .get("dependencies")
@@ -88,7 +184,22 @@ pub(super) fn manifest(name: &Name, site: &Site, shared: &Table) -> Result<Strin
     if !dependencies.is_empty() {
         manifest["dependencies"] = dependencies.into();
     }
-    Ok(with_lints(manifest, shared))
+    if author != Author::Adopted {
+        return Ok(with_lints(manifest, shared));
+    }
+    let allowed = |lints: &[&str]| Table::from_iter(lints.iter().map(|&lint| (lint, "allow")));
+    manifest["lints"] = nested([
+        ("rust", allowed(&RUSTC_LINTS)),
+        ("clippy", allowed(&["all"])),
+    ]);
+    Ok(manifest.to_string())
+}
+
+/// A table that holds only tables, and needs no heading of its own.
+fn nested<const N: usize>(tables: [(&str, Table); N]) -> Item {
+    let mut outer = Table::from_iter(tables);
+    outer.set_implicit(true);
+    outer.into()
 }
 
 pub(super) fn oracles_manifest(shared: &Table) -> String {

@@ -1,18 +1,23 @@
 //! Puts drafts on disk. It writes only what is missing, and each problem appears whole.
 
+mod archive;
 mod files;
+mod init;
+mod lock_file;
 mod samples;
 
-use std::fs::File;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::compile::Session;
-use crate::model::{Comparer, Draft, ProblemKeys};
+use crate::model::{Draft, ProblemKeys, Rule, Source, Start};
+use crate::process::{Launch, Worker};
 use crate::term;
-use crate::workspace::{self, Cases, Settings, Transaction, Workspace, layout};
+use crate::workspace::{Cases, Settings, Workspace, WriteLock, layout};
+use files::Author;
+
+pub(crate) use init::{Started, init};
 
 const TOOL_TIME: Duration = Duration::from_secs(120);
 
@@ -31,6 +36,13 @@ pub(crate) struct Written {
     pub(crate) files: Vec<String>,
 }
 
+impl Written {
+    /// The `main.rs`, if it is new.
+    pub(crate) fn new_source(&self) -> Option<String> {
+        Some(layout::source(&self.draft.name)).filter(|source| self.files.contains(source))
+    }
+}
+
 /// Writes any number of drafts, while no other writer is at work. When it is dropped, the lock
 /// file learns of all the new crates at once.
 pub(crate) struct Writer<'a> {
@@ -38,14 +50,21 @@ pub(crate) struct Writer<'a> {
     session: Session,
     /// The root manifest's `[workspace]`.
     shared: toml_edit::Table,
-    has_new_crates: bool,
-    _lock: File,
+    /// Whether the lock file is owed an update.
+    pub(crate) has_new_crates: bool,
+    lock: WriteLock<'a>,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn open(workspace: &'a Workspace) -> Result<Self> {
+        for absent in workspace.archives().filter(|archive| !archive.exists()) {
+            term::warn(&format!(
+                "judge.toml names {}, but there is no archive there, with a folder testcase/",
+                absent.label
+            ));
+        }
         Ok(Self {
-            _lock: workspace::lock_folder(&workspace.path(layout::CRATES))?,
+            lock: workspace.lock()?,
             session: Session::open(workspace, None, None)?,
             shared: workspace.shared_tables()?,
             has_new_crates: false,
@@ -54,12 +73,30 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn write(&mut self, mut draft: Draft, extra: Extra) -> Result<Written> {
-        let (workspace, name) = (self.workspace, &draft.name);
-        let site = workspace.site(name);
-        let mut change =
-            Transaction::new(workspace, &self.session.pool.alone().empty_folder("stage")?)?;
+        let (workspace, mut change) = (self.workspace, self.lock.begin());
+        archive::complete(workspace, &mut change, &mut draft)?;
+        if draft.has_special_judge {
+            let warning = "it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml";
+            draft.warnings.push(warning.into());
+        }
+        let (name, site) = (&draft.name, workspace.site(&draft.name));
+        let existing = workspace
+            .has(layout::source(name))
+            .then(|| workspace.source(layout::source(name)))
+            .transpose()?;
+        let mut keys = if existing.is_none() {
+            files::with_site(&draft.keys, &site)
+        } else {
+            draft.keys.clone()
+        };
+        if matches!(draft.start, Start::Adopted(_))
+            && draft.samples.is_empty()
+            && keys.skip.is_none()
+        {
+            keys.needs_cases = Some(false);
+        }
 
-        let of_settings = match change.add(layout::settings(name), files::settings(&draft.keys)?)? {
+        let of_settings = match change.add(layout::settings(name), files::settings(&keys)?)? {
             true => draft
                 .keys
                 .skip
@@ -73,15 +110,41 @@ impl<'a> Writer<'a> {
             &draft.samples,
             extra,
         )?;
-        if !workspace.has(layout::source(name)) {
+        let written = |bytes| Source {
+            label: layout::source(name),
+            bytes,
+        };
+        let (source, author) = match (existing, &draft.start) {
+            (Some(source), _) => (source, Author::Judge),
+            (None, Start::Adopted(source)) => (source.clone(), Author::Adopted),
+            (None, start) => match files::from_template(workspace, &draft)?
+                .filter(|_| matches!(start, Start::Template))
+            {
+                Some(bytes) => (written(bytes), Author::Template),
+                None => (
+                    written(formatted(
+                        self.session.pool.alone(),
+                        workspace,
+                        files::scaffold(&draft, &site),
+                    )),
+                    Author::Judge,
+                ),
+            },
+        };
+        change.add(layout::source(name), &source.bytes)?;
+        if author == Author::Adopted {
             change.add(
-                layout::source(name),
-                self.formatted(files::solution(&draft, &site)),
+                layout::crate_file(name, "rustfmt.toml"),
+                "disable_all_formatting = true\n",
             )?;
         }
+        let edition = keys
+            .edition
+            .or_else(|| Settings::load(workspace, name).ok()?.edition)
+            .unwrap_or(site.edition);
         let mut has_new_crate = change.add(
             layout::manifest(name),
-            files::manifest(name, &site, &self.shared)?,
+            files::manifest(name, &site, edition, (&source, author), &self.shared)?,
         )?;
         if extra == Extra::AddOracle {
             change.add(layout::oracle_source(name), files::oracle(workspace, name))?;
@@ -100,42 +163,12 @@ impl<'a> Writer<'a> {
             .extend(of_settings.into_iter().chain(of_samples));
         Ok(Written { draft, files })
     }
-
-    /// The source as the workspace's rustfmt would have it. Without rustfmt, nothing minds.
-    fn formatted(&mut self, source: String) -> Vec<u8> {
-        let formatted = self.run("rustfmt", &["--edition=2021"], source.as_bytes());
-        formatted.unwrap_or(source.into())
-    }
-
-    fn run(&mut self, tool: &str, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let (worker, args) = (
-            self.session.pool.alone(),
-            args.iter().map(Into::into).collect(),
-        );
-        worker
-            .capture(
-                Path::new(tool),
-                args,
-                self.workspace.root(),
-                input,
-                TOOL_TIME,
-            )?
-            .output(tool)
-    }
 }
 
 impl Drop for Writer<'_> {
     fn drop(&mut self) {
-        let update = [
-            "update",
-            "--workspace",
-            "--offline",
-            "--quiet",
-            "--color=never",
-        ];
         if self.has_new_crates
-            && self.workspace.has(layout::LOCK_FILE)
-            && let Err(error) = self.run("cargo", &update, b"")
+            && let Err(error) = lock_file::update(&self.lock, self.session.pool.alone())
         {
             term::warn(&format!(
                 "Cargo.lock is out of date; run `cargo update --workspace`: {error:#}"
@@ -144,10 +177,21 @@ impl Drop for Writer<'_> {
     }
 }
 
+/// The source as the workspace's rustfmt would have it. Without rustfmt, nothing minds.
+fn formatted(worker: &mut Worker, workspace: &Workspace, source: String) -> Vec<u8> {
+    let rustfmt = Launch::tool("rustfmt", TOOL_TIME)
+        .args(["--edition=2021"])
+        .within(workspace.root());
+    let formatted = worker
+        .capture(rustfmt, source.as_bytes())
+        .and_then(|ran| ran.output("rustfmt"));
+    formatted.unwrap_or(source.into())
+}
+
 /// A warning of what the source says, and the owner's `problem.toml` does not.
 fn unapplied(workspace: &Workspace, Draft { name, keys, .. }: &Draft) -> Option<String> {
     let ours = Settings::load(workspace, name).ok()?;
-    let has_own_rule = ours.comparer != Comparer::Lines || !ours.needs_answers();
+    let has_own_rule = ours.comparer.rule != Rule::Lines || !ours.needs_answers();
     let lacking = files::keys(&ProblemKeys {
         time_limit_ms: keys
             .time_limit_ms
@@ -155,6 +199,9 @@ fn unapplied(workspace: &Workspace, Draft { name, keys, .. }: &Draft) -> Option<
         memory_limit_mb: keys
             .memory_limit_mb
             .filter(|&limit| limit != ours.memory_limit_mb),
+        extra_memory_mb: keys
+            .extra_memory_mb
+            .filter(|_| ours.extra_memory_mb.is_none()),
         compare: keys.compare.filter(|_| !has_own_rule),
         tolerance: keys.tolerance.filter(|_| !has_own_rule),
         skip: keys

@@ -4,8 +4,23 @@ use std::fmt::Write;
 
 /// One line, with control characters, invisible ones and invalid UTF-8 escaped.
 pub(crate) fn visible(text: impl AsRef<[u8]>) -> String {
+    escaped(text.as_ref(), is_combining_mark)
+}
+
+/// As [`visible`], for text that is compared with another: `é` must not look like `e` with an accent.
+pub(crate) fn exact(text: &[u8]) -> String {
+    escaped(text, |_| false)
+}
+
+/// A mark that shows on the letter before it. The selectors and joiners that show nothing are none.
+fn is_combining_mark(character: char) -> bool {
+    let is_blank = matches!(character, '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..);
+    !is_blank && format!("a{character}").escape_debug().count() == 2
+}
+
+fn escaped(text: &[u8], stays_on_a_letter: fn(char) -> bool) -> String {
     let mut shown = String::new();
-    for chunk in text.as_ref().utf8_chunks() {
+    for chunk in text.utf8_chunks() {
         for character in chunk.valid().chars() {
             let _ = match character {
                 '\t' | '\r' | '\n' => write!(shown, "{}", character.escape_debug()),
@@ -15,6 +30,9 @@ pub(crate) fn visible(text: impl AsRef<[u8]>) -> String {
                     write!(shown, "{}", character.escape_unicode())
                 }
                 _ if character.is_ascii() || character.is_alphabetic() => {
+                    shown.write_char(character)
+                }
+                _ if !shown.is_empty() && stays_on_a_letter(character) => {
                     shown.write_char(character)
                 }
                 _ => write!(shown, "{}", character.escape_debug()),
@@ -35,7 +53,10 @@ pub(crate) fn visible(text: impl AsRef<[u8]>) -> String {
 
 /// As [`visible`], and at most `width` characters long.
 pub(crate) fn cut(text: impl AsRef<[u8]>, width: usize) -> String {
-    let shown = visible(text);
+    shortened(visible(text), width)
+}
+
+pub(crate) fn shortened(shown: String, width: usize) -> String {
     if shown.chars().count() <= width {
         return shown;
     }
@@ -45,6 +66,10 @@ pub(crate) fn cut(text: impl AsRef<[u8]>, width: usize) -> String {
 /// One argument of a command that the owner will paste into a shell.
 pub(crate) fn shell_word(word: &str) -> String {
     shell_escape::unix::escape(visible(word).into()).into()
+}
+
+pub(crate) fn shell_line(words: impl IntoIterator<Item: AsRef<str>>) -> String {
+    Vec::from_iter(words.into_iter().map(|word| shell_word(word.as_ref()))).join(" ")
 }
 
 #[cfg(test)]
@@ -57,6 +82,8 @@ mod tests {
     #[case("종이 \"a\\b\" é", "종이 \"a\\b\" é")]
     #[case("\x1b[2J\0\r\t", r"\x1b[2J\x00\r\t")]
     #[case("\u{feff}\u{a0}\u{202e}\u{9b}", r"\u{feff}\u{a0}\u{202e}\u{9b}")]
+    #[case("ที่นี่ क्षेत्र e\u{301}", "ที่นี่ क्षेत्र e\u{301}")]
+    #[case("\u{301}a\u{fe0f}\u{200d}", r"\u{301}a\u{fe0f}\u{200d}")]
     #[case("\u{3164}", r"\u{3164}")]
     #[case("  ::error::x", "\"  ::error::x\"")]
     #[case("a ##[error]x", r"a ##\[error]x")]

@@ -25,11 +25,13 @@ pub(crate) const DIM: Style = Style::new().dimmed();
 
 /// Prints a finished report. Its colours stay only on a terminal without `NO_COLOR`.
 pub(crate) fn out(report: &str) {
+    err("");
     let _ = anstream::stdout().write_all(report.as_bytes());
 }
 
 /// Prints a finished report on stderr.
 pub(crate) fn err(report: &str) {
+    let _ = io::stderr().write_all(progress::make_room().as_bytes());
     let _ = anstream::stderr().write_all(report.as_bytes());
 }
 

@@ -1,6 +1,7 @@
 //! A progress bar on stderr: only on a terminal, and only once a run has proved long.
 
 use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -11,6 +12,17 @@ use super::escape::visible;
 
 const QUIET_START: Duration = Duration::from_millis(700);
 const REDRAW: Duration = Duration::from_millis(100);
+
+static IS_SHOWN: AtomicBool = AtomicBool::new(false);
+
+/// What takes a bar off the line, if one is on it. The bar comes back below the next message.
+pub(super) fn make_room() -> &'static str {
+    if IS_SHOWN.load(Relaxed) {
+        erase_line()
+    } else {
+        ""
+    }
+}
 
 pub(crate) fn erase_line() -> &'static str {
     if io::stderr().is_terminal() {
@@ -38,15 +50,21 @@ impl Progress {
             let paint = move || {
                 if waited(QUIET_START) {
                     bar.set_draw_target(ProgressDrawTarget::stderr());
+                    IS_SHOWN.store(true, Relaxed);
                     while waited(REDRAW) {
                         bar.tick();
                     }
                     bar.finish_and_clear();
+                    IS_SHOWN.store(false, Relaxed);
                 }
             };
             (stop, thread::spawn(paint))
         });
         Self { bar, painter }
+    }
+
+    pub(crate) fn set(&self, steps: usize) {
+        self.bar.set_position(steps as u64);
     }
 
     /// Counts a step, and hands back its result.

@@ -1,25 +1,26 @@
 //! A problem's stored cases: `NAME.in`, with `NAME.out` or `NAME.ans`.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Settings, Workspace, layout};
+use super::{Settings, Workspace, WriteLock, layout};
 use crate::model::{CaseFile, CaseName, Name, Test};
 use crate::text;
 
 pub(crate) const MAX_CASE_MIB: u64 = 256;
 
-/// A case whose files are in order.
+/// A case to run.
 pub(crate) struct Case {
     pub(crate) name: CaseName,
-    answer: Option<CaseFile>,
+    /// Which file has its answer, if any; or what keeps it from running.
+    answer: Result<Option<CaseFile>, String>,
 }
 
 /// The folder that holds a problem's cases.
+#[derive(Clone)]
 pub(crate) struct Cases {
     problem: Name,
     folder: PathBuf,
@@ -54,7 +55,7 @@ impl Cases {
     }
 
     /// The folder's files, less the hidden ones that editors and systems leave.
-    fn files(&self) -> Result<Vec<String>> {
+    pub(crate) fn files(&self) -> Result<Vec<String>> {
         let entries = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             entries => {
@@ -74,48 +75,51 @@ impl Cases {
         Ok(names_in(&self.files()?))
     }
 
-    /// The cases to run. A file that is meant as a case, but cannot run, is an error.
-    pub(crate) fn runnable(&self, settings: &Settings) -> Result<Vec<Case>> {
-        let mut files = self.files()?;
+    /// The cases to run, with the files that are meant as cases but cannot run.
+    pub(crate) fn all(&self) -> Result<Vec<Case>> {
+        let (mut files, folder) = (self.files()?, layout::cases(&self.problem));
         files.sort();
-        for file in &files {
-            if let Some(right) = meant_as(file) {
-                bail!(
-                    "{}/{file} would be ignored; rename it to {right}",
-                    layout::cases(&self.problem)
-                );
-            }
-        }
         let mut cases = Vec::new();
+        for (file, right) in files
+            .iter()
+            .filter_map(|file| Some((file, meant_as(file)?)))
+        {
+            let fault = format!("{folder}/{file} would be ignored; rename it to {right}");
+            let Some((name, _)) = CaseName::of_file(&right) else {
+                bail!(fault)
+            };
+            cases.push(Case {
+                name,
+                answer: Err(fault),
+            });
+        }
         for name in names_in(&files) {
             let has = |file| files.binary_search(&format!("{name}.{file}")).is_ok();
-            let label = |file| self.label(&name, file);
-            let answer = CaseFile::ANSWERS.into_iter().find(|&file| has(file));
-            match answer {
-                Some(answer) if !has(CaseFile::In) => {
-                    bail!(
-                        "{} has no {name}.in; add the input, or remove the file",
-                        label(answer)
-                    )
-                }
-                Some(CaseFile::Out) if has(CaseFile::Ans) => {
-                    bail!(
-                        "{} and {name}.ans are both there; keep one answer",
-                        label(CaseFile::Out)
-                    )
-                }
-                None if settings.needs_answers() => {
-                    bail!(
-                        "{} has no {name}.out; write the expected output there",
-                        label(CaseFile::In)
-                    )
-                }
-                _ => cases.push(Case { name, answer }),
-            }
+            let answer = match CaseFile::ANSWERS.into_iter().find(|&file| has(file)) {
+                Some(answer) if !has(CaseFile::In) => Err(format!(
+                    "{} has no {name}.in; add the input, or remove the file",
+                    self.label(&name, answer)
+                )),
+                Some(CaseFile::Out) if has(CaseFile::Ans) => Err(format!(
+                    "{} and {name}.ans are both there; keep one answer",
+                    self.label(&name, CaseFile::Out)
+                )),
+                answer => Ok(answer),
+            };
+            cases.push(Case { name, answer });
         }
+        // Of two with one name, the misnamed file comes first, and stays.
+        cases.sort_by(|a, b| a.name.cmp(&b.name));
+        cases.dedup_by(|a, b| a.name == b.name);
+        Ok(cases)
+    }
+
+    /// As [`Self::all`], where having none is an error.
+    pub(crate) fn at_least_one(&self) -> Result<Vec<Case>> {
+        let cases = self.all()?;
         ensure!(
             !cases.is_empty(),
-            "{}/ has no cases; add NAME.in with NAME.out, or import the samples",
+            "{}/ has no cases; add NAME.in with NAME.out, import the samples, or set `needs_cases = false`",
             layout::cases(&self.problem)
         );
         Ok(cases)
@@ -127,39 +131,58 @@ impl Cases {
         text.with_context(|| format!("cannot read {}", self.label(name, file)))
     }
 
-    pub(crate) fn read(&self, case: &Case) -> Result<Test> {
+    /// The case's test. It lacks an answer only where `settings` call for one that is not there.
+    pub(crate) fn read(&self, case: &Case, settings: &Settings) -> Result<Test> {
         let read = |file| self.read_file(&case.name, file);
-        let answer = case.answer.map(read).transpose()?;
+        let answer = case
+            .answer
+            .clone()
+            .map_err(anyhow::Error::msg)?
+            .map(read)
+            .transpose()?;
         Ok(Test {
             input: read(CaseFile::In)?,
-            answer: Some(answer.unwrap_or_default()),
+            answer: answer.or((!settings.needs_answers()).then(Vec::new)),
         })
     }
 
-    /// Keeps other runs from adding cases until the result is dropped.
-    pub(crate) fn lock_folder(&self) -> Result<fs::File> {
-        super::lock_folder(&self.folder)
+    pub(crate) fn lacks_answer(&self, name: &CaseName) -> String {
+        format!(
+            "{} has no {name}.out; write the expected output there",
+            self.label(name, CaseFile::In)
+        )
     }
 
-    /// Stores a new case. Each file appears whole, and none is overwritten.
-    pub(crate) fn add(&self, name: &CaseName, test: &Test) -> Result<()> {
-        let write = |kind, bytes: &[u8]| -> Result<()> {
-            fs::create_dir_all(&self.folder)?;
-            let readable = fs::Permissions::from_mode(0o666);
-            let mut file = tempfile::Builder::new()
-                .permissions(readable)
-                .tempfile_in(&self.folder)?;
-            file.write_all(bytes)?;
-            file.persist_noclobber(self.path(name, kind))?;
-            Ok(())
-        };
-        for (file, bytes) in [
-            (CaseFile::In, Some(&test.input)),
-            (CaseFile::Out, test.answer.as_ref()),
-        ] {
-            let written = bytes.map_or(Ok(()), |bytes| write(file, bytes));
-            written.with_context(|| format!("cannot write {}", self.label(name, file)))?;
+    /// Stores a new case, whole or not at all.
+    pub(crate) fn add(&self, lock: &WriteLock, name: &CaseName, test: &Test) -> Result<()> {
+        // An input that is stored without its answer may get one.
+        if test.answer.is_none()
+            || !self.is_unanswered(name)
+            || self.read_file(name, CaseFile::In)? != test.input
+        {
+            self.ensure_free(name)?;
         }
+        let mut change = lock.begin();
+        change.add(self.label(name, CaseFile::In), &test.input)?;
+        if let Some(answer) = &test.answer {
+            change.add(self.label(name, CaseFile::Out), answer)?;
+        }
+        change.commit().map(drop)
+    }
+
+    pub(crate) fn is_unanswered(&self, name: &CaseName) -> bool {
+        self.has_file(name, CaseFile::In)
+            && !CaseFile::ANSWERS
+                .into_iter()
+                .any(|file| self.has_file(name, file))
+    }
+
+    pub(crate) fn ensure_free(&self, name: &CaseName) -> Result<()> {
+        ensure!(
+            !self.has(name),
+            "{} already has a case called `{name}`; choose another name",
+            self.problem
+        );
         Ok(())
     }
 }

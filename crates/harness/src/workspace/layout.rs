@@ -5,6 +5,7 @@ use crate::model::{CaseFile, CaseName, Name};
 pub(crate) const MANIFEST: &str = "Cargo.toml";
 pub(crate) const LOCK_FILE: &str = "Cargo.lock";
 pub(crate) const CARGO_CONFIG: &str = ".cargo/config.toml";
+pub(crate) const CONFIG: &str = "judge.toml";
 pub(crate) const CRATES: &str = "crates";
 pub(crate) const TESTCASES: &str = "testcases";
 /// The folders that have a folder for each problem.
@@ -16,6 +17,11 @@ pub(crate) const ORACLES: &str = "crates/oracles";
 pub(crate) const ORACLES_MANIFEST: &str = "crates/oracles/Cargo.toml";
 pub(crate) const ORACLES_LIBRARY: &str = "crates/oracles/src/lib.rs";
 
+/// Where a change is put together. It is not under `target/`, which may be another file system.
+pub(crate) const STAGE: &str = ".judge-stage";
+/// Git has this while it changes the files.
+pub(crate) const GIT_LOCK: &str = ".git/index.lock";
+pub(crate) const TARGET: &str = "target";
 pub(crate) const CACHE: &str = "target/judge";
 /// Failing inputs that would not serve as cases.
 pub(crate) const FAILURES: &str = "target/judge/failures";
@@ -24,6 +30,31 @@ pub(crate) const FAILURES: &str = "target/judge/failures";
 pub(crate) const MAIN: &str = "src/main.rs";
 /// In a problem's folder of cases.
 pub(crate) const SETTINGS: &str = "problem.toml";
+
+pub(crate) const CHECK_SCRIPT: &str = "scripts/check.sh";
+pub(crate) const WORKFLOW: &str = ".github/workflows/check.yml";
+
+/// The owner's starts for a new `main.rs`, the site's own first.
+pub(crate) fn templates(name: &Name) -> [String; 2] {
+    [name.site(), "default"].map(|stem| format!("templates/{stem}.rs"))
+}
+
+/// A file of the problem's crate.
+pub(crate) fn crate_file(name: &Name, file: &str) -> String {
+    format!("{CRATES}/{name}/{file}")
+}
+
+/// The header that checkers and generators in C++ include.
+pub(crate) const TESTLIB: &str = "testlib.h";
+
+/// A file that all problems share.
+pub(crate) fn shared_file(file: &str) -> String {
+    format!("{TESTCASES}/{file}")
+}
+
+pub(crate) fn problem_file(name: &Name, file: &str) -> String {
+    format!("{TESTCASES}/{name}/{file}")
+}
 
 pub(crate) fn source(name: &Name) -> String {
     format!("{CRATES}/{name}/{MAIN}")

@@ -1,11 +1,15 @@
 //! Finds the workspace and its problems by reading folders. It never asks cargo.
 
+mod archive;
 mod cases;
+mod config;
 pub(crate) mod layout;
 mod problem;
 mod select;
 mod settings;
+mod toml;
 mod transaction;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,19 +18,21 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Table};
 
-use crate::model::{Name, Site, Sites};
-use crate::text;
+use crate::model::{Name, Site};
+use config::Config;
 
+pub(crate) use archive::{Archive, Archived};
 pub(crate) use cases::{Case, Cases, MAX_CASE_MIB};
-pub(crate) use problem::{MAX_SOURCE_MIB, Problem, Source};
-pub(crate) use select::{Shard, Wanted};
-pub(crate) use settings::{Program, Settings};
-pub(crate) use transaction::Transaction;
+pub(crate) use problem::{MAX_SOURCE_MIB, Problem};
+pub(crate) use select::{Selection, Shard, Wanted};
+pub(crate) use settings::{OverflowRule, Program, Settings};
+pub(crate) use transaction::{Transaction, WriteLock};
+pub(crate) use yaml::Yaml;
 
 #[derive(Clone)]
 pub(crate) struct Workspace {
     root: PathBuf,
-    sites: Sites,
+    config: Arc<Config>,
 }
 
 impl Workspace {
@@ -47,13 +53,17 @@ impl Workspace {
             let root = here.ancestors().find(|folder| is_root(folder));
             root.map(Path::to_owned).with_context(|| {
                 let here = here.display();
-                format!("no workspace at or above {here}: {NEEDS}; name one with --root DIR")
+                format!("no workspace at or above {here}: {NEEDS}; name one with --root DIR, or start one with `judge init`")
             })?
         };
-        Ok(Self {
+        let mut workspace = Self {
             root,
-            sites: Sites::built_in(),
-        })
+            config: Arc::default(),
+        };
+        let config = toml::read(&workspace, layout::CONFIG).and_then(|text| Config::parse(&text));
+        workspace.config = config.context(layout::CONFIG)?.into();
+        workspace.recover()?;
+        Ok(workspace)
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -65,7 +75,12 @@ impl Workspace {
     }
 
     pub(crate) fn site(&self, name: &Name) -> Arc<Site> {
-        self.sites.of(name)
+        self.config.site(name)
+    }
+
+    /// The words of the command that opens a new `main.rs`. There may be none.
+    pub(crate) fn editor(&self) -> &[String] {
+        &self.config.open
     }
 
     /// Whether there is anything at a path from the root, even a broken link.
@@ -91,9 +106,7 @@ impl Workspace {
 
     /// The root manifest's `[workspace]`: what its members may inherit.
     pub(crate) fn shared_tables(&self) -> Result<Table> {
-        let read = || -> Result<DocumentMut> {
-            Ok(text::decode_utf8(text::read_file(&self.path(layout::MANIFEST), 1)?)?.parse()?)
-        };
+        let read = || -> Result<DocumentMut> { Ok(toml::read(self, layout::MANIFEST)?.parse()?) };
         let mut manifest = read().with_context(|| format!("cannot read {}", layout::MANIFEST))?;
         Ok(manifest
             .remove("workspace")

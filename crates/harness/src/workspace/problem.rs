@@ -4,41 +4,41 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Cases, Settings, Wanted, Workspace, layout};
-use crate::model::{NOT_STARTED, Name, NotRun, Site};
+use super::{Cases, Settings, Wanted, Workspace, layout, toml};
+use crate::model::{Crates, Name, NotRun, Site, Source};
 use crate::text;
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
 
-/// One file of Rust, as it was when it was read.
-#[derive(Clone)]
-pub(crate) struct Source {
-    /// Its path, as reports show it.
-    pub(crate) label: String,
-    pub(crate) bytes: Vec<u8>,
-}
-
-impl Source {
-    pub(crate) fn read(workspace: &Workspace, from_root: String) -> Result<Self> {
-        let bytes = text::read_file(&workspace.path(&from_root), MAX_SOURCE_MIB);
-        Ok(Self {
-            bytes: bytes.with_context(|| format!("cannot read {from_root}"))?,
-            label: from_root,
+impl Workspace {
+    /// A file of code as it is now. `path` is from the root, or absolute.
+    pub(crate) fn source(&self, path: String) -> Result<Source> {
+        let bytes = text::read_file(&self.path(&path), MAX_SOURCE_MIB);
+        Ok(Source {
+            bytes: bytes.with_context(|| format!("cannot read {path}"))?,
+            label: path,
         })
     }
 
-    /// Whether the scaffold's `todo!` is still there, outside a `//` comment.
-    pub(crate) fn is_scaffold(&self) -> bool {
-        // Without white space, since a formatter may have broken the line.
-        let text = String::from_utf8_lossy(&self.bytes);
-        let code = text.lines().filter_map(|line| line.split("//").next());
-        let packed: String = code.flat_map(str::split_whitespace).collect();
-        packed.contains(&NOT_STARTED.replace(' ', ""))
+    /// The text of the problem's manifest, which is empty if that cannot be read.
+    pub(crate) fn manifest(&self, name: &Name) -> String {
+        toml::read(self, &layout::manifest(name)).unwrap_or_default()
+    }
+
+    /// Whether a source is more than a scaffold, or than what the owner's template gave. The
+    /// manifest has that one's fingerprint, so the template is free to change.
+    pub(crate) fn is_started(&self, name: &Name, source: &Source) -> bool {
+        !source.is_scaffold()
+            && !self
+                .manifest(name)
+                .contains(&format!("template = \"{}\"", source.fingerprint()))
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Problem {
     pub(crate) name: Name,
+    /// With the problem's own edition.
     pub(crate) site: Arc<Site>,
     pub(crate) settings: Settings,
     pub(crate) source: Source,
@@ -52,11 +52,15 @@ impl Problem {
             workspace.path(&source).exists(),
             "{source} is missing: `judge new {name}` writes it, or remove the problem's folders from crates/ and testcases/"
         );
+        let (mut site, settings) = (workspace.site(name), Settings::load(workspace, name)?);
+        if let Some(edition) = settings.edition {
+            Arc::make_mut(&mut site).edition = edition;
+        }
         Ok(Self {
             name: name.clone(),
-            site: workspace.site(name),
-            settings: Settings::load(workspace, name)?,
-            source: Source::read(workspace, source)?,
+            site,
+            settings,
+            source: workspace.source(source)?,
             cases: Cases::of(workspace, name),
         })
     }
@@ -71,9 +75,27 @@ impl Problem {
         if let Some(reason) = problem.settings.skip {
             return Err(NotRun::Skip(reason));
         }
-        if wanted == Wanted::WithAll && problem.source.is_scaffold() {
+        if wanted == Wanted::WithOthers && !workspace.is_started(name, &problem.source) {
             return Err(NotRun::Skip("not started".into()));
         }
         Ok(problem)
+    }
+
+    /// The site's crates that the solution uses and its manifest does not mention. `judge` needs no
+    /// manifest, but cargo and editors do.
+    pub(crate) fn undeclared_crates(&self, workspace: &Workspace) -> Crates {
+        let manifest = if self.site.crates.is_empty() {
+            String::new()
+        } else {
+            workspace.manifest(&self.name)
+        };
+        if manifest.is_empty() {
+            return Crates::new();
+        }
+        let words =
+            || manifest.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
+        let mut used = self.source.crates(&self.site.crates);
+        used.retain(|package, _| !words().any(|word| word == package.0));
+        used
     }
 }

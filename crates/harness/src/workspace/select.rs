@@ -1,25 +1,39 @@
 //! Turns the words on a command line into problems.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::Workspace;
-use crate::model::Name;
+use super::{Settings, Workspace, layout, toml};
+use crate::model::{CaseName, Name, address};
+
+const NO_PROBLEMS: &str =
+    "there is no problem in crates/; add one with `judge new`, `judge import` or `judge adopt`";
 
 /// How a problem came to be in a run. One that is named is never passed over as "not started".
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
     ByName,
-    WithAll,
+    WithOthers,
 }
 
 pub(crate) struct Selection {
     pub(crate) names: Vec<Name>,
-    pub(crate) wanted: Wanted,
+    named: BTreeSet<Name>,
     /// What was wrong with the first word that names no problem.
     pub(crate) mistake: Option<anyhow::Error>,
+}
+
+impl Selection {
+    pub(crate) fn wanted(&self, name: &Name) -> Wanted {
+        if self.named.contains(name) {
+            Wanted::ByName
+        } else {
+            Wanted::WithOthers
+        }
+    }
 }
 
 impl Workspace {
@@ -27,69 +41,170 @@ impl Workspace {
     pub(crate) fn select(&self, words: &[String]) -> Result<Selection> {
         let all = self.names()?;
         if words.is_empty() {
-            ensure!(
-                !all.is_empty(),
-                "there is no problem in crates/; add one with `judge import` or `judge new`"
-            );
+            ensure!(!all.is_empty(), NO_PROBLEMS);
             return Ok(Selection {
                 names: all,
-                wanted: Wanted::WithAll,
+                named: BTreeSet::new(),
                 mistake: None,
             });
         }
-        let (mut names, mut mistake) = (Vec::new(), None);
+        let (mut names, mut named, mut mistake) = (BTreeSet::new(), BTreeSet::new(), None);
         for word in words {
-            match self.resolve(word, &all) {
-                Ok(name) => names.push(name),
+            match self.problem_called(word, &all) {
+                Ok(Some(name)) => drop(named.insert(name)),
+                Ok(None) => match self.contest_called(word, &all) {
+                    contest if contest.is_empty() => {
+                        mistake = mistake.or(Some(unknown(word, &all)))
+                    }
+                    contest => names.extend(contest),
+                },
                 Err(error) => mistake = mistake.or(Some(error)),
             }
         }
-        names.sort();
-        names.dedup();
+        names.extend(named.iter().cloned());
         match mistake {
             Some(error) if names.is_empty() => Err(error),
             mistake => Ok(Selection {
-                names,
-                wanted: Wanted::ByName,
+                names: names.into_iter().collect(),
+                named,
                 mistake,
             }),
         }
     }
 
     pub(crate) fn select_one(&self, word: &str) -> Result<Name> {
-        self.resolve(word, &self.names()?)
+        let all = self.names()?;
+        self.problem_called(word, &all)?.ok_or_else(|| {
+            match self.contest_called(word, &all).first() {
+                Some(first) => {
+                    anyhow!("`{word}` is a contest; name one of its problems, such as {first}")
+                }
+                None => unknown(word, &all),
+            }
+        })
     }
 
-    fn resolve(&self, word: &str, all: &[Name]) -> Result<Name> {
-        if let Some(name) = all.iter().find(|name| name.as_str() == word) {
-            return Ok(name.clone());
-        }
-        let by_id: Vec<&Name> = all.iter().filter(|name| name.id() == word).collect();
-        match by_id[..] {
-            [] => {}
-            [name] => return Ok(name.clone()),
+    /// The problem of the current folder.
+    pub(crate) fn here(&self) -> Option<Name> {
+        Some(self.owner_of(&std::env::current_dir().ok()?)?.0)
+    }
+
+    /// The problem whose `main.rs` was saved last.
+    pub(crate) fn saved_last(&self) -> Result<Name> {
+        let saved = |name: Name| {
+            Some((
+                self.path(layout::source(&name))
+                    .metadata()
+                    .ok()?
+                    .modified()
+                    .ok()?,
+                name,
+            ))
+        };
+        Ok(self
+            .names()?
+            .into_iter()
+            .filter_map(saved)
+            .max()
+            .context(NO_PROBLEMS)?
+            .1)
+    }
+
+    /// Tries a full name, an id, a path, then the site's own spelling or a URL.
+    fn problem_called(&self, word: &str, all: &[Name]) -> Result<Option<Name>> {
+        let only = |fits: &dyn Fn(&Name) -> bool| match all
+            .iter()
+            .filter(|name| fits(name))
+            .collect::<Vec<_>>()[..]
+        {
             [first, second, ..] => {
                 bail!("`{word}` fits both {first} and {second}; give the full name")
             }
+            ref found => Ok(found.first().copied().cloned()),
+        };
+        if let Some(name) = only(&|name| name.as_str() == word)? {
+            return Ok(Some(name));
+        }
+        if let Some(name) = only(&|name| name.id() == word)? {
+            return Ok(Some(name));
         }
         // A path counts from the current folder, or else from the root.
         for path in [Path::new(word), &self.path(word)] {
             if let Ok(path) = path.canonicalize()
-                && let Some((name, _)) = self.owner_of(&path)
+                && let Some((name, rest)) = self.owner_of(&path)
                 && all.contains(&name)
             {
-                return Ok(name);
+                let is_known = [layout::MAIN, layout::MANIFEST, layout::SETTINGS]
+                    .map(Path::new)
+                    .contains(&rest)
+                    || CaseName::of_file(&rest.to_string_lossy()).is_some();
+                ensure!(
+                    path.is_dir() || is_known,
+                    "{word} would not be run: only {} is a solution; give the other a problem of its own with `judge new {name}-2`",
+                    layout::source(&name)
+                );
+                return Ok(Some(name));
             }
         }
-        let distance = |name: &&Name| {
-            strsim::osa_distance(word, name.as_str()).min(strsim::osa_distance(word, name.id()))
+        let spelled = spelling(word);
+        only(&|name| {
+            [name.as_str(), name.id()]
+                .iter()
+                .any(|known| !spelled.is_empty() && spelling(known) == spelled)
+        })
+    }
+
+    /// The problems whose id starts with the contest's, or whose URL is in that contest.
+    fn contest_called(&self, word: &str, all: &[Name]) -> Vec<Name> {
+        let word = plain(word);
+        let is_in = |name: &&Name| {
+            let contest = word
+                .strip_prefix(&format!("{}-", name.site()))
+                .unwrap_or(&word);
+            // Parsing every problem.toml would take far longer than looking through it.
+            let by_url = || {
+                toml::read(self, &layout::settings(name)).is_ok_and(|text| text.contains(contest))
+                    && Settings::load(self, name).is_ok_and(|settings| {
+                        settings
+                            .url
+                            .is_some_and(|url| address::is_in_contest(&url, contest))
+                    })
+            };
+            name.id().starts_with(&format!("{contest}-")) || by_url()
         };
-        match all.iter().min_by_key(distance) {
-            Some(nearest) => bail!("no problem is called `{word}`; did you mean {nearest}?"),
-            None => {
-                bail!("no problem is called `{word}`; add it with `judge import` or `judge new`")
-            }
-        }
+        all.iter().filter(is_in).cloned().collect()
+    }
+}
+
+/// A word in lower case, or the name that a URL stands for.
+fn plain(word: &str) -> String {
+    if word.contains("://") {
+        address::name(word, "", "").to_string()
+    } else {
+        word.to_ascii_lowercase()
+    }
+}
+
+/// Equal for `810D` and `810-d`, and for `abc096_a` and `abc096-a`, but not for `8-10` and `810`.
+fn spelling(word: &str) -> String {
+    let word = plain(word);
+    let runs = word.as_bytes().chunk_by(|a, b| {
+        a.is_ascii_digit() == b.is_ascii_digit() && !b"-_".contains(a) && !b"-_".contains(b)
+    });
+    let runs: Vec<_> = runs
+        .filter(|run| !b"-_".contains(&run[0]))
+        .map(String::from_utf8_lossy)
+        .collect();
+    runs.join("-")
+}
+
+fn unknown(word: &str, all: &[Name]) -> anyhow::Error {
+    let distance = |name: &&Name| {
+        strsim::osa_distance(word, name.as_str()).min(strsim::osa_distance(word, name.id()))
+    };
+    match all.iter().min_by_key(distance) {
+        Some(nearest) => anyhow!("no problem is called `{word}`; did you mean {nearest}?"),
+        None => anyhow!("no problem is called `{word}`; add it with `judge import` or `judge new`"),
     }
 }
 

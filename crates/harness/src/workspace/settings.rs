@@ -1,83 +1,82 @@
 //! `problem.toml`: its keys, their defaults, and the values that make no sense.
 
-use std::ops::RangeInclusive;
+use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::toml::{self, within};
 use super::{Workspace, layout};
-use crate::model::{Compare, Comparer, Name, ProblemKeys};
-use crate::text;
+use crate::model::{Compare, Comparer, Edition, Name, ProblemKeys, Rule};
 
-const MAX_FILE_MIB: u64 = 1;
-
-/// A checker, an interactor or an oracle, as a path from the root.
+/// A helper program's file.
 #[derive(Clone, Debug)]
-pub(crate) struct Program(pub(crate) PathBuf);
+pub(crate) struct Program {
+    /// From the root, or absolute.
+    pub(crate) path: PathBuf,
+    /// The value of `-std=`, where an archive names one.
+    pub(crate) standard: Option<String>,
+}
 
-#[derive(Debug)]
+impl From<PathBuf> for Program {
+    fn from(path: PathBuf) -> Self {
+        Self {
+            path,
+            standard: None,
+        }
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.path.display().fmt(f)
+    }
+}
+
+/// What an integer overflow means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OverflowRule {
+    /// It is looked for, and the site's build decides whether it does harm.
+    SiteDecides,
+    AlwaysFails,
+    Unchecked,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub(crate) title: Option<String>,
     pub(crate) url: Option<String>,
     pub(crate) time_limit_ms: u64,
     pub(crate) memory_limit_mb: u64,
+    pub(crate) extra_memory_mb: Option<u64>,
+    pub(crate) edition: Option<Edition>,
     pub(crate) comparer: Comparer,
     pub(crate) checker: Option<Program>,
     pub(crate) interactor: Option<Program>,
     pub(crate) oracle: Option<Program>,
-    pub(crate) overflow_checks: bool,
+    pub(crate) overflow: OverflowRule,
+    pub(crate) needs_cases: bool,
     pub(crate) skip: Option<String>,
 }
 
 impl Settings {
     pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Self> {
-        let (folder, file) = (layout::cases(name), layout::settings(name));
-        if !workspace.has(&file) {
-            return Self::parse("", &folder);
-        }
-        let read = || {
-            let bytes = text::read_file(&workspace.path(&file), MAX_FILE_MIB)?;
-            Self::parse(&text::decode_utf8(bytes)?, &folder)
-        };
-        read().context(file)
+        let file = layout::settings(name);
+        toml::read(workspace, &file)
+            .and_then(|text| Self::parse(&text, &layout::cases(name)))
+            .context(file)
+    }
+
+    /// The file as it is written: its text, and its keys.
+    pub(crate) fn written(workspace: &Workspace, name: &Name) -> Result<(String, ProblemKeys)> {
+        let text = toml::read(workspace, &layout::settings(name))?;
+        let keys = toml::parse(&text)?;
+        Ok((text, keys))
     }
 
     fn parse(text: &str, folder: &str) -> Result<Self> {
-        let keys: ProblemKeys = toml_edit::de::from_str(text).map_err(|error| {
-            let start = error.span().map_or(0, |span| span.start.min(text.len()));
-            let number = text.as_bytes()[..start]
-                .split(|&byte| byte == b'\n')
-                .count();
-            let line = text.lines().nth(number - 1).unwrap_or_default().trim();
-            anyhow!("line {number}, `{line:.60}`: {}", error.message())
-        })?;
-
-        let comparer = match (keys.compare, keys.tolerance) {
-            (None | Some(Compare::Lines), None) => Comparer::Lines,
-            (Some(Compare::Tokens), None) => Comparer::Tokens,
-            (Some(Compare::Exact), None) => Comparer::Exact,
-            (None | Some(Compare::Tokens), Some(tolerance)) => {
-                ensure!(
-                    tolerance > 0.0 && tolerance < 1.0,
-                    "`tolerance` is {tolerance}, but must be above 0 and below 1, such as 1e-6; was the sign of the exponent forgotten?"
-                );
-                Comparer::Tolerance(tolerance)
-            }
-            (Some(_), Some(_)) => bail!("`tolerance` compares tokens; remove it or `compare`"),
-        };
-        ensure!(
-            comparer == Comparer::Lines || (keys.checker.is_none() && keys.interactor.is_none()),
-            "a `checker` or an `interactor` gives the verdict, so `compare` and `tolerance` would do nothing; remove one or the other"
-        );
-
-        let within = |key: &str, value: u64, range: RangeInclusive<u64>| {
-            let (low, high) = (range.start(), range.end());
-            ensure!(
-                range.contains(&value),
-                "`{key}` is {value}, but must be from {low} to {high}"
-            );
-            Ok(value)
-        };
+        let keys: ProblemKeys = toml::parse(text)?;
+        let comparer = comparer(&keys)?;
         let filled = |key: &str, value: Option<String>| match value {
             Some(value) if value.trim().is_empty() => {
                 bail!("`{key}` is empty; fill it in or remove it")
@@ -85,27 +84,39 @@ impl Settings {
             value => Ok(value),
         };
         let program = |key, path| -> Result<_> {
-            Ok(filled(key, path)?.map(|path| Program(PathBuf::from(folder).join(path))))
+            Ok(filled(key, path)?.map(|path| PathBuf::from(folder).join(path).into()))
         };
         Ok(Self {
             title: keys.title,
             url: keys.url,
             time_limit_ms: within(
                 "time_limit_ms",
-                keys.time_limit_ms.unwrap_or(ProblemKeys::DEFAULT_TIME_MS),
+                keys.time_limit_ms,
                 ProblemKeys::TIME_LIMITS_MS,
-            )?,
+            )?
+            .unwrap_or(ProblemKeys::DEFAULT_TIME_MS),
             memory_limit_mb: within(
                 "memory_limit_mb",
-                keys.memory_limit_mb
-                    .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB),
+                keys.memory_limit_mb,
                 ProblemKeys::MEMORY_LIMITS_MB,
+            )?
+            .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB),
+            extra_memory_mb: within(
+                "extra_memory_mb",
+                keys.extra_memory_mb,
+                ProblemKeys::EXTRA_MEMORY_MB,
             )?,
+            edition: keys.edition,
             comparer,
             checker: program("checker", keys.checker)?,
             interactor: program("interactor", keys.interactor)?,
             oracle: program("oracle", keys.oracle)?,
-            overflow_checks: keys.overflow_checks.unwrap_or(true),
+            overflow: match keys.overflow_checks {
+                None => OverflowRule::SiteDecides,
+                Some(true) => OverflowRule::AlwaysFails,
+                Some(false) => OverflowRule::Unchecked,
+            },
+            needs_cases: keys.needs_cases.unwrap_or(true),
             skip: filled("skip", keys.skip)?,
         })
     }
@@ -114,6 +125,32 @@ impl Settings {
     pub(crate) fn needs_answers(&self) -> bool {
         self.checker.is_none() && self.interactor.is_none()
     }
+}
+
+fn comparer(keys: &ProblemKeys) -> Result<Comparer> {
+    let rule = match (keys.compare, keys.tolerance) {
+        (None | Some(Compare::Lines), None) => Rule::Lines,
+        (Some(Compare::Tokens), None) => Rule::Tokens,
+        (Some(Compare::Exact), None) => Rule::Exact,
+        (None | Some(Compare::Tokens), Some(tolerance)) => {
+            ensure!(
+                tolerance > 0.0 && tolerance < 1.0,
+                "`tolerance` is {tolerance}, but must be above 0 and below 1, such as 1e-6; was the sign of the exponent forgotten?"
+            );
+            ensure!(
+                keys.checker.is_none() && keys.interactor.is_none(),
+                "a `checker` or an `interactor` gives the verdict, so `tolerance` would do nothing; remove one or the other"
+            );
+            Rule::Tolerance(tolerance)
+        }
+        (Some(_), Some(_)) => bail!("`tolerance` compares tokens; remove it or `compare`"),
+    };
+    let ignore_case = keys.ignore_case == Some(true);
+    ensure!(
+        !(ignore_case && rule == Rule::Exact),
+        "\"exact\" ignores nothing; remove `ignore_case`, or change `compare`"
+    );
+    Ok(Comparer { rule, ignore_case })
 }
 
 #[cfg(test)]
@@ -129,8 +166,8 @@ mod tests {
             (settings.time_limit_ms, settings.memory_limit_mb),
             (2000, 256)
         );
-        assert_eq!(settings.comparer, Comparer::Lines);
-        assert!(settings.overflow_checks);
+        assert_eq!(settings.comparer, Rule::Lines.into());
+        assert_eq!(settings.overflow, OverflowRule::SiteDecides);
     }
 
     #[rstest]
@@ -147,6 +184,8 @@ mod tests {
     #[case("tolerance = 0.1\ncompare = \"exact\"", "remove it or `compare`")]
     #[case("tolerance = 0.1\nchecker = \"c.py\"", "would do nothing")]
     #[case("checker = \"\"", "`checker` is empty")]
+    #[case("ignore_case = true\ncompare = 'exact'", "ignores nothing")]
+    #[case("edition = 2021", "expected a string")]
     #[case("skip = true", "expected a string")]
     #[case("title = “curly”", "line 1")]
     fn a_senseless_value_is_named(#[case] text: &str, #[case] cause: &str) {

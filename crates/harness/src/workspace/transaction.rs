@@ -1,84 +1,164 @@
-//! Builds files aside, then moves them into the workspace. A failed move undoes the earlier ones.
+//! Changes several files as one.
+//!
+//! The new files are written in a staging folder. Then a plan of the renames is put beside them,
+//! and carried out. A rename that fails undoes the earlier ones. If `judge` is killed, the next
+//! command finds the folder: with a plan it finishes the change, and without one it drops it.
 
-use std::fs;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
-use tempfile::TempDir;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use super::Workspace;
+use super::{Workspace, layout};
+use crate::text;
+
+const PLAN: &str = "plan.json";
+
+/// The right to change the workspace. One run has it at a time.
+pub(crate) struct WriteLock<'a> {
+    pub(crate) workspace: &'a Workspace,
+    _root: File,
+}
+
+impl Workspace {
+    pub(crate) fn lock(&self) -> Result<WriteLock<'_>> {
+        let lock = WriteLock {
+            _root: super::lock_folder(&self.root)?,
+            workspace: self,
+        };
+        self.finish_staged()?;
+        Ok(lock)
+    }
+
+    /// Mends what a killed run left, unless its writer is still at work.
+    pub(super) fn recover(&self) -> Result<()> {
+        if self.has(layout::STAGE) {
+            let root = File::open(&self.root)?;
+            if root.try_lock().is_ok() {
+                self.finish_staged()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish_staged(&self) -> Result<()> {
+        let folder = self.path(layout::STAGE);
+        let finish = || -> Result<()> {
+            if let Ok(plan) = fs::read(folder.join(PLAN)) {
+                serde_json::from_slice::<Plan>(&plan)?.carry_out(self, &mut Vec::new())?;
+            }
+            clear(self);
+            Ok(())
+        };
+        finish().with_context(|| format!("cannot finish the change that a killed run left in {}; look through that folder, and remove it", layout::STAGE))
+    }
+}
+
+/// The plan goes first, so that a folder that is half removed is never carried out again.
+fn clear(workspace: &Workspace) {
+    let folder = workspace.path(layout::STAGE);
+    let _ = fs::remove_file(folder.join(PLAN));
+    let _ = fs::remove_dir_all(folder);
+}
+
+/// Paths from the root.
+#[derive(Default, Serialize, Deserialize)]
+struct Plan {
+    removed: Vec<String>,
+    added: Vec<String>,
+}
 
 pub(crate) struct Transaction<'a> {
     workspace: &'a Workspace,
-    folder: TempDir,
-    /// Paths from the root, in the order in which they appear.
-    added: Vec<String>,
-    removed: Vec<String>,
+    plan: Plan,
 }
 
-impl<'a> Transaction<'a> {
-    pub(crate) fn new(workspace: &'a Workspace, scratch: &Path) -> Result<Self> {
-        // A rename cannot leave its file system, and `target/` may be a volume of its own.
-        let is_near = scratch.metadata()?.dev() == workspace.root().metadata()?.dev();
-        let folder = tempfile::tempdir_in(if is_near { scratch } else { workspace.root() })?;
-        Ok(Self {
-            workspace,
-            folder,
-            added: Vec::new(),
-            removed: Vec::new(),
-        })
+impl WriteLock<'_> {
+    pub(crate) fn begin(&self) -> Transaction<'_> {
+        Transaction {
+            workspace: self.workspace,
+            plan: Plan::default(),
+        }
     }
+}
 
+impl Transaction<'_> {
     /// Marks a file for removal, which lets `add` replace it.
     pub(crate) fn remove(&mut self, path: String) {
         if self.workspace.has(&path) {
-            self.removed.push(path);
+            self.plan.removed.push(path);
         }
     }
 
-    /// Stages a file unless the workspace has it, and says whether it did.
-    pub(crate) fn add(&mut self, path: String, text: impl AsRef<[u8]>) -> Result<bool> {
-        if self.workspace.has(&path) && !self.removed.contains(&path) {
+    /// Stages a file unless the workspace or this change has it, and says whether it did.
+    pub(crate) fn add(&mut self, path: String, bytes: impl AsRef<[u8]>) -> Result<bool> {
+        if self.plan.added.contains(&path)
+            || (self.workspace.has(&path) && !self.plan.removed.contains(&path))
+        {
             return Ok(false);
         }
-        let staged = self.folder.path().join(&path);
-        fs::create_dir_all(staged.parent().unwrap_or(self.folder.path()))?;
-        fs::write(staged, text).with_context(|| format!("cannot stage {path}"))?;
-        self.added.push(path);
+        let staged = self.workspace.path(layout::STAGE).join(&path);
+        let write = || {
+            fs::create_dir_all(staged.parent().unwrap_or(&staged))?;
+            fs::write(&staged, bytes)
+        };
+        write().with_context(|| format!("cannot write {path}"))?;
+        self.plan.added.push(path);
         Ok(true)
     }
 
     /// Moves everything into place, and returns the new files.
-    pub(crate) fn commit(self) -> Result<Vec<String>> {
+    pub(crate) fn commit(mut self) -> Result<Vec<String>> {
+        if self.plan.added.is_empty() {
+            return Ok(Vec::new());
+        }
+        let plan = self.workspace.path(layout::STAGE).join(PLAN);
+        text::write_whole(&plan, &serde_json::to_vec(&self.plan)?)?;
         let mut done = Vec::new();
-        let result = self.move_all(&mut done);
-        if result.is_err() {
+        if let Err(error) = self.plan.carry_out(self.workspace, &mut done) {
             for (from, to) in done.into_iter().rev() {
                 let _ = fs::rename(to, from);
             }
+            return Err(error);
         }
-        result.map(|()| self.added)
+        Ok(std::mem::take(&mut self.plan.added))
     }
+}
 
-    fn move_all(&self, done: &mut Vec<(PathBuf, PathBuf)>) -> Result<()> {
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        clear(self.workspace);
+    }
+}
+
+impl Plan {
+    /// Makes the renames that are still to be made, and lists them in `done`.
+    fn carry_out(&self, workspace: &Workspace, done: &mut Vec<(PathBuf, PathBuf)>) -> Result<()> {
+        for path in self.removed.iter().chain(&self.added) {
+            let is_inside = Path::new(path)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)));
+            ensure!(is_inside, "{path} is not in the workspace");
+        }
+        let stage = workspace.path(layout::STAGE);
         let mut rename =
             |from: PathBuf, to: PathBuf| fs::rename(&from, &to).map(|()| done.push((from, to)));
         for (i, path) in self.removed.iter().enumerate() {
-            let moved = rename(
-                self.workspace.path(path),
-                self.folder.path().join(i.to_string()),
-            );
-            moved.with_context(|| format!("cannot replace {path}"))?;
+            let aside = stage.join(i.to_string());
+            if !workspace.has(&aside) && workspace.has(path) {
+                rename(workspace.path(path), aside)
+                    .with_context(|| format!("cannot replace {path}"))?;
+            }
         }
-        for path in &self.added {
+        for path in self.added.iter().filter(|path| stage.join(path).exists()) {
             // The topmost folder that is missing moves as one, with all that is in it.
             let missing = Path::new(path)
                 .ancestors()
-                .take_while(|path| !self.workspace.has(path));
+                .take_while(|path| !workspace.has(path));
             if let Some(top) = missing.last() {
-                let moved = rename(self.folder.path().join(top), self.workspace.path(top));
-                moved.with_context(|| format!("cannot make {}", top.display()))?;
+                rename(stage.join(top), workspace.path(top))
+                    .with_context(|| format!("cannot make {}", top.display()))?;
             }
         }
         Ok(())

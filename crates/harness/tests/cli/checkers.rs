@@ -9,6 +9,13 @@ use crate::support::{ECHO, Sandbox, expect};
 #[case::rejects("echo too long >&2; exit 1", "WA", "too long")]
 #[case::presentation("exit 2", "WA", "")]
 #[case::fails("echo bad answer file >&2; exit 3", "ERROR", "bad answer file")]
+#[case::points(
+    "echo points 0.5 >&2; exit 7",
+    "WA",
+    "only partly right, says the checker: points 0.5"
+)]
+#[case::partly("echo 'partially correct (50) one of two' >&2", "WA", "one of two")]
+#[case::as_on_kattis("exit 42", "ERROR", "Kattis's convention")]
 #[case::crashes("kill -SEGV $$", "ERROR", "SIGSEGV")]
 fn a_checker_follows_testlib(#[case] script: &str, #[case] verdict: &str, #[case] reason: &str) {
     let sandbox = Sandbox::with(ECHO, "checker = 'check.sh'");
@@ -83,7 +90,7 @@ const HEAR: &str = "let mut line = String::new(); std::io::stdin().read_line(&mu
 #[case::panics_first(ASK, r#"panic!("mine");"#, "RE", "mine")]
 #[case::right_then_crashes(ASK, r#"print!("{line}"); panic!("late");"#, "RE", "late")]
 #[case::spins(ASK, "loop {}", "TLE", "")]
-#[case::both_wait(ASK, "std::io::stdin().lines().next();", "TLE", "waited")]
+#[case::both_wait(ASK, "std::io::stdin().lines().next();", "TLE", "flush stdout")]
 #[case::interactor_crashes(
     "echo; kill -SEGV $$",
     "std::io::stdin().lines().next().unwrap().unwrap();",
@@ -135,4 +142,127 @@ fn a_checker_reads_what_the_interactor_wrote() {
     sandbox.script("testcases/boj-1/check.sh", r#"cat "$2" >&2; exit 1"#);
     sandbox.gets("WA", "checker: 7");
     sandbox.judge(&["run", "1"]).exits(1).notes("checker: 7");
+}
+
+#[rstest]
+#[case::empty("check.sh", " \n", "ERROR", "check.sh is empty")]
+#[case::empty_python("check.py", "", "ERROR", "check.py is empty")]
+#[case::no_program("check.sh", "exit 0", "ERROR", "give it a `#!` line")]
+#[case::python("check.py", "import sys\nsys.exit('no')", "WA", "checker: no")]
+#[case::python_from_windows("check.py", "#!/usr/bin/env python3\r\npass\r\n", "AC", "")]
+#[case::python_asserts("check.py", "assert 1 == 2, 'uneven'", "WA", "uneven")]
+#[case::python_has_a_bug("check.py", "print(oops)", "ERROR", "NameError")]
+#[case::python_does_not_parse("check.py", "def", "ERROR", "SyntaxError")]
+#[case::cpp(
+    "check.cpp",
+    "namespace n {} int main(int argc, char**) { return argc != 4; }",
+    "AC",
+    ""
+)]
+#[case::c("check.c", "int main(void) { int class = 1; return class; }", "WA", "")]
+#[case::missing_header(
+    "check.cc",
+    "#include <boost/absent.hpp>",
+    "ERROR",
+    "check.cc needs the header boost/absent.hpp; install Boost"
+)]
+fn a_checker_runs_as_what_it_is(
+    #[case] file: &str,
+    #[case] code: &str,
+    #[case] verdict: &str,
+    #[case] reason: &str,
+) {
+    let (sandbox, path) = (
+        Sandbox::with(
+            ECHO,
+            &format!("checker = '{file}'\ncompare = 'tokens'\nignore_case = true"),
+        ),
+        format!("testcases/boj-1/{file}"),
+    );
+    sandbox.write(&path, code);
+    sandbox.make_executable(&path);
+    sandbox.gets(verdict, reason);
+}
+
+#[test]
+fn the_cache_sees_a_checkers_headers_and_a_missing_compiler_is_named() {
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.cpp'");
+    sandbox.write(
+        "testcases/boj-1/check.cpp",
+        "#include \"testlib.h\"\n#include \"my own.h\"\nint main() { return SHARED + OWN; }",
+    );
+    for (header, text, verdict) in [
+        ("boj-1/my own.h", "#define OWN 0", "ERROR"),
+        ("testlib.h", "#define SHARED 0", "AC"),
+        ("boj-1/my own.h", "#define OWN 1", "WA"),
+        ("testlib.h", "#define SHARED -1", "AC"),
+        ("boj-1/testlib.h", "#define SHARED 1", "WA"),
+    ] {
+        sandbox.write(&format!("testcases/{header}"), text);
+        sandbox.gets(
+            verdict,
+            if verdict == "ERROR" {
+                "needs the header testlib.h"
+            } else {
+                ""
+            },
+        );
+    }
+    let mut check = sandbox.command(&["check"]);
+    check.env("CXX", "no-such-compiler");
+    expect(
+        &Sandbox::first_of(check),
+        "ERROR",
+        "check.cpp: it needs a compiler; install GCC",
+    );
+}
+
+#[rstest]
+#[case::deep(
+    "fn dive(n: u32) { let frame = std::hint::black_box([0_u8; 1024]); if n > 0 { dive(n - 1); } std::hint::black_box(&frame); } dive(12_000);",
+    "AC",
+    ""
+)]
+#[case::greedy(
+    "loop { std::hint::black_box(vec![1_u8; 1 << 20]).leak(); }",
+    "ERROR",
+    "used too much memory"
+)]
+fn a_helper_has_a_big_stack_and_a_cap_on_memory(
+    #[case] body: &str,
+    #[case] verdict: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.rs'");
+    sandbox.write(
+        "testcases/boj-1/check.rs",
+        format!("fn main() {{ {body} }}"),
+    );
+    expect(
+        &sandbox.first_with_small_limits(&["check"]),
+        verdict,
+        reason,
+    );
+}
+
+#[test]
+fn a_failed_interaction_shows_its_end_and_all_of_it_for_one_case() {
+    let sandbox = Sandbox::with(
+        r#"for line in std::io::stdin().lines() { println!("got {}", line.unwrap()); }"#,
+        "interactor = 'talk.sh'",
+    );
+    sandbox.script(
+        "testcases/boj-1/talk.sh",
+        "for n in 1 2 3 4 5 6 7 8 9; do echo $n; read -r reply; done; exit 1",
+    );
+    sandbox
+        .judge(&["check"])
+        .exits(1)
+        .prints("judge  9\n            you    got 9\n")
+        .never_says("got 1");
+    sandbox
+        .judge(&["check", "--case", "sample-1"])
+        .exits(1)
+        .prints("exchange  judge  1\n            you    got 1\n")
+        .prints("got 9");
 }

@@ -17,6 +17,22 @@ const TOLERANT: &str = "tolerance = 1e-6";
 #[case::answer_with_bom_and_crlf(b"\xef\xbb\xbf1\r\n", b"1\n", "compare = 'exact'", "AC", "")]
 #[case::answer_in_utf16(b"\xff\xfe1\0\r\0\n\0", b"1\n", "compare = 'exact'", "AC", "")]
 #[case::answer_in_cp949(b"\xb0\xa1\n", b"\xea\xb0\x80\n", "", "WA", "not UTF-8")]
+#[case::capitals(b"YES", b"Yes", "", "WA", "`ignore_case = true` would accept")]
+#[case::capitals_ignored(b"YES", b"Yes", "ignore_case = true", "AC", "")]
+#[case::rounding(
+    b"0.3",
+    b"0.30000000000000004",
+    "",
+    "WA",
+    "`tolerance = 1e-9` would accept"
+)]
+#[case::two_of_eight(
+    b"1\n2\n3\n4\n5\n6\n7\n8\n",
+    b"1\n2\n3\n4\n5\n0\n7\n0\n",
+    "",
+    "WA",
+    "line 6 (2 of 8 lines differ)"
+)]
 #[case::nothing(b"", b"", "", "AC", "")]
 #[case::wrong_sign(b"2.5", b"-2.5", TOLERANT, "WA", "")]
 #[case::other_spelling(b"2", b"2.0", TOLERANT, "AC", "")]
@@ -46,6 +62,7 @@ fn printing(bytes: &[u8], settings: &str) -> Sandbox {
 #[case(b"\xef\xbb\xbf1\n", r"\u{feff}1")]
 #[case(b"\x001\n", r"\x001")]
 #[case(b"\xff1\n", r"\xff1")]
+#[case("e\u{301}\n".as_bytes(), r"e\u{301}")]
 fn invisible_bytes_are_wrong_and_shown(#[case] printed: &[u8], #[case] shown: &str) {
     printing(printed, "")
         .judge(&["check"])

@@ -43,6 +43,31 @@ fn a_skipped_problem_is_only_compiled() {
 }
 
 #[test]
+fn a_function_problem_needs_no_main() {
+    let sandbox = Sandbox::with("", "skip = 'a function problem'");
+    sandbox.write(
+        "crates/boj-1/src/main.rs",
+        "pub fn sum(a: &[i32]) -> i32 { a.iter().sum() } // no newline",
+    );
+    assert_eq!(
+        sandbox.judge(&["copy", "1"]).exits(0).stdout,
+        sandbox.read("crates/boj-1/src/main.rs")
+    );
+}
+
+#[test]
+fn a_dbg_that_is_left_in_gets_a_warning() {
+    Sandbox::with(&format!("dbg!(1); {ECHO}"), "")
+        .judge(&["copy", "1"])
+        .exits(0)
+        .notes("still has a `dbg!`");
+    Sandbox::with(&format!("// dbg!(1);\n{ECHO}"), "")
+        .judge(&["copy", "1"])
+        .exits(0)
+        .never_says("still has");
+}
+
+#[test]
 fn another_compiler_than_the_sites_gets_a_warning() {
     let sandbox = Sandbox::with(ECHO, "");
     let mut copy = sandbox.command(&["copy", "1"]);
@@ -79,7 +104,7 @@ mod on_a_terminal {
 
     /// Every clipboard program is a stand-in, and only `working` takes the text.
     fn copy(sandbox: &Sandbox, working: &str, variable: &str) -> Said {
-        for program in ["pbcopy", "clip.exe", "wl-copy", "xclip", "xsel"] {
+        for program in ["pbcopy", "clip.exe", "wl-copy", "xclip", "xsel", "tmux"] {
             sandbox.script(
                 &format!("bin/{program}"),
                 if program == working {
@@ -89,11 +114,7 @@ mod on_a_terminal {
                 },
             );
         }
-        let path = format!(
-            "{}/bin:{}",
-            sandbox.root.display(),
-            std::env::var("PATH").unwrap()
-        );
+        let path = sandbox.path_with_stand_ins();
         let mut script = Command::new("script");
         script
             .args(["-qec", r#""$JUDGE" copy 1"#, "/dev/null"])
@@ -103,7 +124,7 @@ mod on_a_terminal {
             .env("PATH", path)
             .env("SHELL", "/bin/sh")
             .env("TERM", "xterm");
-        for unset in ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR", "CLICOLOR"] {
+        for unset in ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR", "CLICOLOR", "TMUX"] {
             script.env_remove(unset);
         }
         said(script.env(variable, "1"), b"")
@@ -114,6 +135,7 @@ mod on_a_terminal {
     #[case("wl-copy", "WAYLAND_DISPLAY")]
     #[case("xclip", "DISPLAY")]
     #[case("xsel", "DISPLAY")]
+    #[case("tmux", "TMUX")]
     fn the_systems_clipboard_is_used_and_named(#[case] program: &str, #[case] variable: &str) {
         let sandbox = Sandbox::with(ECHO, "");
         copy(&sandbox, program, variable)
@@ -124,6 +146,13 @@ mod on_a_terminal {
             sandbox.read("clipboard"),
             sandbox.read("crates/boj-1/src/main.rs")
         );
+    }
+
+    #[test]
+    fn inside_a_tmux_that_cannot_copy_the_setting_is_named() {
+        copy(&Sandbox::with(ECHO, ""), "none", "TMUX")
+            .exits(0)
+            .prints("set-clipboard on");
     }
 
     #[test]

@@ -95,6 +95,7 @@ fn a_legacy_encoding_is_decoded_where_it_can_be_told() {
 
 #[rstest]
 #[case::special_judge(BAEKJOON.replace("KIND", "spj"), "`tolerance` or `checker`", "time_limit_ms = 250")]
+#[case::some_languages(BAEKJOON.replace("KIND", "language-restrict").replace("하단 참고", "추가 메모리 없음"), "whether Rust is one", "extra_memory_mb = 0")]
 #[case::no_break_space(companion(json!({"tests": [{"input": "1\u{a0}2", "output": ""}]})), "no-break space", "1\\u{a0}2")]
 #[case::tiny_memory(companion(json!({"memoryLimit": 2})), "2 MB is unusually small", "memory_limit_mb = 2\\n")]
 #[case::no_time_limit(companion(json!({"timeLimit": null})), "no usable time limit", "# time_limit_ms")]
@@ -131,6 +132,8 @@ fn a_kind_that_cases_cannot_judge_is_skipped_with_the_reason(
 #[case::bad_id(BAEKJOON.replace("99001", "../x"), "not a number")]
 #[case::challenge("<html><title>Just a moment...</title></html>".into(), "bot challenge")]
 #[case::other_page("<html><p>hello</p></html>".into(), "not a Baekjoon page")]
+#[case::speaks_of_a_captcha("<html><p>Solve the captcha.</p></html>".into(), "not a Baekjoon page")]
+#[case::only_loads_a_challenge(format!("<html><script src=awswaf.js></script>{}", "word ".repeat(200)), "not a Baekjoon page")]
 #[case::empty(String::new(), "not a Baekjoon page")]
 #[case::other_json("{\"a\": 1}".into(), "not what Competitive Companion sends")]
 #[case::one_bad_of_two(format!("[{COMPANION}, 1]"), "not what Competitive Companion sends")]

@@ -24,12 +24,26 @@ fn titles_line_up_and_stay_text() {
     assert_report("list", &reports.join("\n"));
     let first = json!({
         "name": "boj-1", "title": "종이의 개수", "url": "https://example.com/a (b)",
-        "time_limit_ms": 250, "memory_limit_mb": 256, "cases": 1, "oracle": true,
+        "time_limit_ms": 250, "memory_limit_mb": 256, "cases": 1, "oracle": true, "oracle_from": "program",
     });
     assert_eq!(
         sandbox.judge(&["list", "--json"]).exits(0).json()["problems"][0],
         first
     );
+}
+
+#[test]
+fn words_pick_problems_by_name_or_title() {
+    let sandbox = Sandbox::with("", "title = 'Shortest 경로'");
+    sandbox.problem("boj-2", "");
+    sandbox
+        .judge(&["list", "BOJ", "short", "경로"])
+        .prints("boj-1")
+        .never_says("boj-2");
+    sandbox
+        .judge(&["list", "2"])
+        .prints("boj-2")
+        .never_says("boj-1");
 }
 
 #[test]
@@ -47,7 +61,18 @@ fn broken_settings_hide_no_problem() {
 #[rstest]
 fn help_has_an_example(
     #[values(
-        "check", "run", "stress", "bench", "new", "import", "watch", "copy", "list"
+        "check",
+        "run",
+        "stress",
+        "bench",
+        "new",
+        "import",
+        "watch",
+        "copy",
+        "list",
+        "init",
+        "adopt",
+        "completions"
     )]
     command: &str,
 ) {

@@ -1,20 +1,30 @@
 //! Drives the `judge` binary on workspaces that each test makes for itself.
 
+mod adopt;
+mod archives;
 mod bench;
 mod checkers;
 mod comparing;
 mod copy;
 mod downloads;
+mod faults;
 mod import;
+mod init;
+mod kills;
 mod layers;
 mod list;
 mod new;
+mod overflow;
+mod parts;
 mod pasting;
 mod reports;
 mod run;
 mod running;
+mod sites;
 mod stress;
 #[allow(dead_code, reason = "the other test binaries use the rest")]
 mod support;
+mod terminal;
+mod typing;
 mod watch;
 mod workspace;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use rstest::rstest;
 
-use crate::support::{ECHO, Sandbox, expect, said};
+use crate::support::{ECHO, Sandbox, expect, real_rustc, said};
 
 const WITH_CRATES: &str = r#"use itertools::Itertools;
 #[proconio::fastout]
@@ -37,7 +37,12 @@ fn atcoder_has_its_crates_and_baekjoon_has_none() {
 #[case::include("boj-1", r#"include_str!("util.rs");"#, "can't be pasted")]
 #[case::absolute_include("boj-1", r#"include_bytes!("/etc/hosts");"#, "it reads /etc/hosts")]
 #[case::environment("boj-1", r#"env!("PATH");"#, "it reads $PATH")]
-#[case::unknown_crate("atcoder-a", "use rand::Rng;", "`rand`, which judge doesn't know")]
+#[case::unknown_crate(
+    "atcoder-a",
+    "use tokio::main;",
+    "`tokio`, which AtCoder does not offer; if it does now, add that to the site's `crates` in judge.toml"
+)]
+#[case::under_the_sites_cfg("atcoder-a", "#[cfg(atcoder)] let _: u8 = \"\";", "mismatched types")]
 #[case::forgotten_import("boj-1", "io::stdin();", "does not compile")]
 #[case::small_letter("boj-1", "vec::new();", "does not compile")]
 #[case::typo("boj-1", "let x: u8 = \"\";", "--> crates/boj-1/src/main.rs:2:")]
@@ -76,10 +81,7 @@ fn an_edit_that_keeps_size_and_mtime_is_rebuilt() {
 
 /// A compiler at `path` that adds a line to `builds` for each build.
 fn logging_rustc(sandbox: &Sandbox, path: &str) {
-    let (log, rustc) = (
-        sandbox.root.join("builds"),
-        env!("CARGO").replace("bin/cargo", "bin/rustc"),
-    );
+    let (log, rustc) = (sandbox.root.join("builds"), real_rustc());
     sandbox.script(
         path,
         &format!(
@@ -155,4 +157,31 @@ fn old_builds_leave_the_cache_and_the_current_one_stays() {
     sandbox.gets("AC", "");
     let kept = sandbox.list("target/judge/bin");
     assert!(kept.len() == 12 && kept.contains(&current), "{kept:?}");
+}
+
+#[test]
+fn a_nightly_compiler_has_no_unstable_features() {
+    let sandbox = Sandbox::with(ECHO, "");
+    let nightly = r#"[ "$1" = -vV ] && exec echo rustc 1.99.0-nightly; RUSTC_BOOTSTRAP=1 exec"#;
+    sandbox.script("nightly", &format!(r#"{nightly} '{}' "$@""#, real_rustc()));
+    let check = || sandbox.first(&["check", "--rustc", "./nightly"]);
+    expect(&check(), "AC", "");
+    sandbox.write(
+        "crates/boj-1/src/main.rs",
+        format!("#![feature(never_type)]\nfn main() {{ {ECHO} }}"),
+    );
+    expect(&check(), "CE", "unstable feature");
+}
+
+#[rstest]
+fn only_main_rs_is_a_solution(#[values("check", "copy")] command: &str) {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("crates/boj-1/src/slow.rs", "fn main() {}");
+    let said = sandbox.judge(&[command, "crates/boj-1/src/slow.rs"]);
+    assert_eq!(
+        said.exits(2)
+            .notes("only crates/boj-1/src/main.rs is a solution")
+            .stdout,
+        ""
+    );
 }

@@ -86,3 +86,51 @@ fn an_exact_comparison_shows_the_white_space() {
     sandbox.case("boj-1", "sample-3", "a\n", "a\n\n");
     assert_report("check_exact", &sandbox.judge(&["check"]).exits(1).stdout);
 }
+
+#[test]
+fn a_failure_shows_what_rustc_warned_of_every_time() {
+    let sandbox = Sandbox::with(
+        "fn spare() {}\nlet mut n = 1; n = 0;\nprintln!(\"{n}\");",
+        "",
+    );
+    for _ in 0..2 {
+        sandbox.judge(&["check"]).exits(1).prints("rustc     line 3: value assigned to `n` is never read\n            line 2: function `spare`");
+    }
+}
+
+#[test]
+fn a_huge_case_gets_a_window_and_the_way_to_the_whole() {
+    let (sandbox, lines) = (Sandbox::with(ECHO, ""), "1234567\n".repeat(100_000));
+    sandbox.case("boj-1", "huge", &lines, &lines);
+    let said = sandbox.judge(&["check", "--case", "huge"]);
+    said.exits(0)
+        .prints("all 800000 bytes are in testcases/boj-1/huge.in");
+    let output = said
+        .stdout
+        .rsplit("bytes are in ")
+        .next()
+        .unwrap()
+        .split(')')
+        .next()
+        .unwrap();
+    assert!(sandbox.read(output) == lines && said.stdout.len() < lines.len() / 2);
+}
+
+#[test]
+fn a_title_with_combining_marks_is_shown_as_written() {
+    let title = "ที่นี่ क्षेत्र cafe\u{301}";
+    Sandbox::with("", &format!("title = '{title}'"))
+        .judge(&["list"])
+        .prints(title);
+}
+
+#[test]
+fn a_long_check_tells_of_a_failure_before_it_is_over() {
+    let sandbox = Sandbox::with("", "");
+    (2..=20).for_each(|id| sandbox.problem(&format!("boj-{id}"), ECHO));
+    sandbox
+        .judge(&["check", "-j", "1"])
+        .exits(1)
+        .notes("boj-1   WA   sample-1: wrong answer")
+        .prints("19 passed, 1 failed");
+}

@@ -74,3 +74,53 @@ fn an_oracle_validates_the_input_and_judges_the_answer() {
         .notes("only x, please");
     assert!(!sandbox.root.join("testcases/boj-1/bad.in").exists());
 }
+
+#[test]
+fn accept_stores_the_solutions_own_output_but_not_a_failures() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("testcases/boj-1/edge.in", "7\n");
+    sandbox
+        .judge(&["run", "1", "--accept"])
+        .exits(2)
+        .notes("--save");
+    let accept = ["run", "1", "testcases/boj-1/edge.in", "--accept", "--save"];
+    sandbox
+        .judge(&[&accept[..], &["edge"]].concat())
+        .exits(0)
+        .notes("the solution's output as testcases/boj-1/edge.out");
+    sandbox
+        .judge(&[&accept[..], &["edge"]].concat())
+        .exits(2)
+        .notes("already has a case");
+    assert_eq!(sandbox.read("testcases/boj-1/edge.out"), "7\n");
+    sandbox.solution("boj-1", "std::process::abort();");
+    sandbox
+        .judge(&[&accept[..], &["other"]].concat())
+        .exits(1)
+        .notes("nothing was saved");
+    assert!(!sandbox.has("testcases/boj-1/other.in"));
+}
+
+#[test]
+fn debug_has_assertions_a_backtrace_and_none_of_the_sites_cfg() {
+    let sandbox = Sandbox::new();
+    sandbox.problem(
+        "codeforces-1-a",
+        "fn inner() { debug_assert!(cfg!(ONLINE_JUDGE)); }\nfn outer() { inner() }\nouter();",
+    );
+    sandbox.judge(&["run"]).exits(0);
+    let said = sandbox.judge(&["run", "--debug"]);
+    said.exits(1)
+        .notes("main::outer")
+        .notes("crates/codeforces-1-a/src/main.rs:3:")
+        .notes("RE ");
+    let binary = said
+        .stderr
+        .split("for a debugger: '")
+        .nth(1)
+        .unwrap()
+        .split('\'')
+        .next()
+        .unwrap();
+    assert!(std::path::Path::new(binary).is_file());
+}

@@ -6,8 +6,6 @@ use rstest::rstest;
 
 use crate::support::{Sandbox, eventually, is_running, pid_of, said, signal, sleeper};
 
-const OVERFLOW: &str = r#"let x = std::hint::black_box(i32::MAX);
-println!("{}", (x + 1 < 0) as u8);"#;
 const SPIN: &str = "let mut x = 0u64; loop { x = std::hint::black_box(x ^ 1); }";
 const FLOOD: &str =
     "loop { std::io::Write::write_all(&mut std::io::stdout(), &[b'x'; 65536]).unwrap(); }";
@@ -15,14 +13,12 @@ const FLOOD: &str =
 #[rstest]
 #[case::right_then_nonzero(r#"println!("1"); std::process::exit(3);"#, "", "RE", "code 3")]
 #[case::abort("std::process::abort();", "", "RE", "SIGABRT")]
-#[case::overflow(OVERFLOW, "", "RE", "crates/boj-1/src/main.rs:3:")]
 #[case::long_panic(
     r#"panic!("{:?}", [0; 9000]);"#,
     "",
     "RE",
     "crates/boj-1/src/main.rs:2:"
 )]
-#[case::overflow_on_purpose(OVERFLOW, "overflow_checks = false", "AC", "")]
 #[case::spin(SPIN, "time_limit_ms = 300", "TLE", "of CPU")]
 #[case::sleep(
     "loop { std::thread::park(); }",
@@ -50,6 +46,8 @@ const FLOOD: &str =
     "OLE",
     ""
 )]
+#[case::through_dev_stdout(r#"print!("1"); std::io::Write::flush(&mut std::io::stdout()).unwrap(); std::fs::write("/dev/stdout", "\n").unwrap();"#, "", "AC", "")]
+#[case::scaffold_in_a_comment(r#"/* todo!("not started") */"#, "", "WA", "")]
 #[case::chatter(r#"eprint!("{}", "e".repeat(1 << 20)); println!("1");"#, "", "AC", "")]
 #[case::environment(
     r#"println!("{}", 1 + std::env::vars().filter(|(k, _)| !k.starts_with("__")).count());"#,

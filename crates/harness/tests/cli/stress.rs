@@ -13,20 +13,22 @@ const COUNT: &str = "let input = std::io::read_to_string(std::io::stdin()).unwra
 pub const RIGHT: &str = r#"println!("{n}");"#;
 pub const WRONG_FROM_20: &str = r#"println!("{}", n.min(19));"#;
 
-/// The oracle is a script. `calls` holds `case` arms that come before its own.
+/// The oracle is a script that starts no other process, since shrinking calls it very often.
+/// `calls` holds `case` arms that come before its own.
 pub fn with_oracle(body: &str, calls: &str) -> Sandbox {
     let sandbox = Sandbox::with(
         &format!("{COUNT}\n{body}"),
         "oracle = 'oracle.sh'\ntime_limit_ms = 200",
     );
     sandbox.case("boj-1", "sample-1", "x\n", "1\n");
+    let many = "x".repeat(300);
     let script = format!(
-        r#"xs() {{ head -c "$1" /dev/zero | tr '\0' x; }}
+        r#"xs() {{ printf '%.*s' "$1" {many}; }}
         case "$1 $2" in
         {calls}
         generate*) xs $(($2 % (3 * $3))); echo ;;
-        solve*) tr -cd x | wc -c | tr -d ' ' ;;
-        validate*) if grep -q y; then echo 'only x, please' >&2; exit 1; fi ;;
+        solve*) read -r line; line=${{line%%[!x]*}}; echo ${{#line}} ;;
+        validate*) read -r line; if [ "$line" = y ]; then echo 'only x, please' >&2; exit 1; fi ;;
         *) exit 64 ;;
         esac"#
     );
@@ -34,7 +36,7 @@ pub fn with_oracle(body: &str, calls: &str) -> Sandbox {
     sandbox
 }
 
-const STRESS: &[&str] = &["stress", "--seed", "1", "--inputs", "12"];
+pub const STRESS: &[&str] = &["stress", "--seed", "1", "--inputs", "12"];
 const UNTOUCHED: [&str; 4] = ["oracle.sh", "problem.toml", "sample-1.in", "sample-1.out"];
 
 #[test]
@@ -105,7 +107,11 @@ fn an_oracle_that_hangs_is_an_error_that_saves_nothing() {
 }
 
 #[rstest]
-#[case::too_big("xs 2000000", r#"println!("{}", n % 1000);"#, "over 1 MiB")]
+#[case::too_big(
+    r"head -c 2000000 /dev/zero | tr '\0' x",
+    r#"println!("{}", n % 1000);"#,
+    "over 1 MiB"
+)]
 #[case::only_crlf(
     r"printf 'x\r\n'",
     r#"println!("{}", n + input.matches('\r').count());"#,
@@ -118,7 +124,9 @@ fn an_input_that_would_not_serve_is_kept_under_target(
 ) {
     let sandbox = with_oracle(
         body,
-        &format!("generate*) echo x ;; 'worst ') echo odd ;; 'worst odd') {make} ;;"),
+        &format!(
+            "generate*) echo x ;; 'worst ') echo odd ;; 'worst odd') {make} ;; solve*) tr -cd x | wc -c | tr -d ' ' ;; validate*) exit 64 ;;"
+        ),
     );
     sandbox
         .judge(STRESS)
@@ -134,23 +142,16 @@ fn an_input_that_would_not_serve_is_kept_under_target(
 }
 
 #[test]
-fn overflow_is_checked_on_random_inputs_and_wraps_on_worst_cases() {
-    let body = r#"std::hint::black_box(n as u8 + 200); println!("{n}");"#;
-    let only_worst = "generate*) echo x ;; 'worst ') echo big ;; 'worst big') xs 99 ;;";
-    expect(&with_oracle(body, only_worst).first(STRESS), "AC", "");
-    expect(
-        &with_oracle(body, "generate*) xs 99 ;;").first(STRESS),
-        "RE",
-        "overflow",
-    );
-}
-
-#[test]
 fn an_input_too_big_for_the_oracle_is_judged_on_limits() {
     expect(
-        &with_oracle(WRONG_FROM_20, "solve*) exit 64 ;;").first(STRESS),
+        &with_oracle(WRONG_FROM_20, "generate*) xs $(($3 < 90 ? 1 : 30)); echo ;; solve*) read -r x; [ $x = x ] && echo 1 || exit 64 ;;").first(STRESS),
         "AC",
-        "12 judged on limits alone",
+        "1 judged on limits alone",
+    );
+    expect(
+        &with_oracle(WRONG_FROM_20, "solve*) exit 64 ;;").first(STRESS),
+        "SKIP",
+        "no answer was compared",
     );
     expect(
         &with_oracle("loop {}", "solve*) exit 64 ;; generate*) echo ;;").first(STRESS),
@@ -215,4 +216,52 @@ fn ctrl_c_says_how_far_it_got() {
         .prints("of 12 inputs");
     eventually("the solution ends", || !is_running(&pid));
     assert_eq!(sandbox.list("testcases/boj-1"), UNTOUCHED);
+}
+
+#[rstest]
+#[case::needs_none(r#"read -r x < "$1"; [ "$(cat "$2")" = ${#x} ]"#, "WA")]
+#[case::needs_one(r#"cmp -s "$2" "$3""#, "SKIP")]
+fn without_answers_a_checker_judges_if_it_can(#[case] checker: &str, #[case] verdict: &str) {
+    let sandbox = with_oracle(
+        WRONG_FROM_20,
+        "solve*|validate*) exit 64 ;; generate*) xs $(($3 == 1 ? 25 : 1)) ;;",
+    );
+    sandbox.write(
+        "testcases/boj-1/problem.toml",
+        "oracle = 'oracle.sh'\nchecker = 'check.sh'",
+    );
+    sandbox.script("testcases/boj-1/check.sh", checker);
+    expect(&sandbox.first(STRESS), verdict, "");
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_gets_a_warning() {
+    with_oracle(RIGHT, "generate*) echo x ;;")
+        .judge(STRESS)
+        .exits(0)
+        .notes("only 1 of 12 inputs were distinct")
+        .prints("evidence, not the site's word");
+}
+
+#[test]
+fn a_failure_outlives_an_oracle_that_breaks_while_it_is_shrunk() {
+    let sandbox = with_oracle(
+        WRONG_FROM_20,
+        "generate*) [ $3 != 2 ] && xs $(($3 == 100 ? 25 : $3 % 9)) ;; validate*) exit 64 ;;",
+    );
+    sandbox
+        .judge(&["stress", "--inputs", "2"])
+        .exits(1)
+        .notes("the search for a smaller input stopped");
+    assert_eq!(sandbox.read("testcases/boj-1/stress-1.in").len(), 25);
+}
+
+#[test]
+fn the_input_that_an_oracle_crashes_on_is_shown_and_kept() {
+    let sandbox = with_oracle(RIGHT, "generate*) xs 7 ;; solve*) exit 9 ;;");
+    sandbox.judge(STRESS).exits(2).prints("input     xxxxxxx\n");
+    assert_eq!(
+        sandbox.read(sandbox.first(STRESS)["kept"].as_str().unwrap()),
+        "xxxxxxx"
+    );
 }

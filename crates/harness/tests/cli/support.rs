@@ -41,7 +41,12 @@ impl Drop for Sandbox {
 fn link_all(from: &Path, to: &Path) {
     for entry in fs::read_dir(from).into_iter().flatten().flatten() {
         let _ = fs::create_dir_all(to);
-        let _ = fs::hard_link(entry.path(), to.join(entry.file_name()));
+        let link = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            link_all(&entry.path(), &link);
+        } else {
+            let _ = fs::hard_link(entry.path(), link);
+        }
     }
 }
 
@@ -118,7 +123,24 @@ impl Sandbox {
 
     pub fn script(&self, path: &str, body: &str) {
         self.write(path, format!("#!/bin/sh\n{body}\n"));
+        self.make_executable(path);
+    }
+
+    pub fn make_executable(&self, path: &str) {
         fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.root.join(path).exists()
+    }
+
+    /// A `PATH` on which the workspace's `bin/` comes first.
+    pub fn path_with_stand_ins(&self) -> String {
+        format!(
+            "{}/bin:{}",
+            self.root.display(),
+            std::env::var("PATH").unwrap()
+        )
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -171,7 +193,7 @@ impl Sandbox {
         Self::first_of(command)
     }
 
-    fn first_of(mut command: Command) -> Value {
+    pub fn first_of(mut command: Command) -> Value {
         let said = said(command.arg("--json"), b"");
         let problem = said.json()["problems"][0].clone();
         let code = match problem["verdict"].as_str() {
@@ -204,12 +226,41 @@ pub fn is_null(object: &Value, field: &str) -> bool {
     object.get(field) == Some(&Value::Null)
 }
 
+/// The repository that the harness is in.
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .canonicalize()
+        .unwrap()
+}
+
+/// The toolchain's own compiler, not rustup's proxy.
+pub fn real_rustc() -> String {
+    env!("CARGO").replace("bin/cargo", "bin/rustc")
+}
+
+/// A `judge` that `sh` starts after `preparation`, such as a `ulimit`.
+pub fn judge_after(preparation: &str, sandbox: &Sandbox, args: &[&str]) -> Command {
+    let mut shell = Command::new("sh");
+    shell
+        .args([
+            "-c",
+            &format!(r#"{preparation} "$0" "$@""#),
+            env!("CARGO_BIN_EXE_judge"),
+        ])
+        .args(args)
+        .current_dir(&sandbox.root);
+    shell
+}
+
 pub fn judge_in(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
     command.args(args).current_dir(folder);
     command
         .env_remove("GITHUB_ACTIONS")
         .env_remove("CLICOLOR_FORCE")
+        // Cargo sets this, and it slows the start of every process.
+        .env_remove("LD_LIBRARY_PATH")
         .env("no_proxy", "127.0.0.1");
     command
 }
@@ -264,6 +315,15 @@ impl Said {
             self.stderr.contains(text),
             "no {text:?} in\n{}",
             self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, text: &str) -> &Self {
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "{text:?} in {self:#?}"
         );
         self
     }

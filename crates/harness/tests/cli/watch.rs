@@ -9,7 +9,7 @@ use rstest::rstest;
 use serde_json::json;
 
 use crate::import::{COMPANION, companion};
-use crate::support::{ECHO, Sandbox, eventually, is_running, pid_of, sleeper};
+use crate::support::{ECHO, Sandbox, eventually, is_running, pid_of, signal, sleeper};
 
 struct Watch<'a> {
     sandbox: &'a Sandbox,
@@ -91,6 +91,60 @@ fn a_new_save_replaces_a_run_under_way() {
     sandbox.solution("boj-1", ECHO);
     watch.ends_with("1 passed, 0 failed");
     eventually("the old run ends", || !is_running(&pid));
+}
+
+#[test]
+fn a_checkout_of_many_problems_is_checked_whole_and_without_false_errors() {
+    let sandbox = Sandbox::with(ECHO, "");
+    let watch = Watch::start(&sandbox, 0);
+    // As git does it: whole trees go, and all the crates come before any of the cases.
+    sandbox.write(".git/index.lock", "");
+    ["crates", "testcases"]
+        .into_iter()
+        .for_each(|tree| fs::remove_dir_all(sandbox.root.join(tree)).unwrap());
+    (1..=100).for_each(|id| sandbox.solution(&format!("boj-{id}"), ECHO));
+    sandbox.solution("boj-101", r#"todo!("not started")"#);
+    (1..=101).for_each(|id| sandbox.case(&format!("boj-{id}"), "sample-1", "1\n", "1\n"));
+    fs::remove_file(sandbox.root.join(".git/index.lock")).unwrap();
+    watch.ends_with("100 passed, 0 failed");
+    assert!(!sandbox.read("stdout").contains("ERROR"));
+    sandbox.solution("boj-7", "");
+    watch.ends_with("0 passed, 1 failed");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_save_is_found_after_the_event_queue_overflowed() {
+    let sandbox = Sandbox::with("", "");
+    let watch = Watch::start(&sandbox, 0);
+    let queue: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events")
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
+    signal("STOP", watch.child.id());
+    let mut files =
+        ["a", "b"].map(|name| File::create(sandbox.root.join("testcases").join(name)).unwrap());
+    (0..=queue).for_each(|i| files[i % 2].write_all(b"x").unwrap());
+    sandbox.solution("boj-1", ECHO);
+    signal("CONT", watch.child.id());
+    watch.ends_with("1 passed, 0 failed");
+}
+
+#[test]
+fn an_import_is_opened_and_its_crates_are_built_before_any_save() {
+    let sandbox = Sandbox::new().with_own_cache();
+    sandbox.write("templates/atcoder.rs", "use maplit::hashmap; fn main() {}");
+    sandbox.write("judge.toml", "open = ['sh', '-c', 'echo $0 > opened']");
+    let watch = Watch::start(&sandbox, 0);
+    assert!(watch.send(&post(COMPANION)).starts_with("HTTP/1.1 200"));
+    eventually("it is built", || {
+        sandbox.has("target/judge/bin") && sandbox.has("opened")
+    });
+    assert!(
+        sandbox.read("stderr").contains("building maplit")
+            && !sandbox.read("stderr").contains("checking")
+    );
 }
 
 #[test]

@@ -274,3 +274,28 @@ fn settings_in_another_encoding_are_named() {
     .unwrap();
     sandbox.gets("ERROR", "problem.toml: it is not UTF-8");
 }
+
+#[test]
+fn a_case_without_an_answer_shows_its_output_and_the_others_run() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("testcases/boj-1/edge.in", "echoed\n");
+    sandbox
+        .judge(&["check"])
+        .exits(2)
+        .prints("edge.in has no edge.out")
+        .prints("output    echoed")
+        .prints("1 passed, 1 failed");
+}
+
+#[test]
+fn a_problem_that_needs_no_cases_runs_those_that_come_later() {
+    let sandbox = Sandbox::new();
+    sandbox.solution("boj-1", "");
+    sandbox.write("testcases/boj-1/problem.toml", "needs_cases = false");
+    sandbox
+        .judge(&["check"])
+        .exits(0)
+        .prints("it compiles, and has no cases");
+    sandbox.case("boj-1", "later", "", "1\n");
+    sandbox.gets("WA", "later");
+}

@@ -8,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use rstest::rstest;
 
-use crate::support::{Said, said};
-use crate::{oracle_of, root};
+use crate::oracle_of;
+use crate::support::{Said, repository, said};
 
 struct Solution(PathBuf);
 
@@ -25,7 +25,7 @@ impl Solution {
                 .args(["--edition=2021", "-O", "-Dwarnings", "-o"])
                 .arg(&binary);
             said(
-                rustc.arg(root().join(format!("crates/{problem}/src/main.rs"))),
+                rustc.arg(repository().join(format!("crates/{problem}/src/main.rs"))),
                 b"",
             )
             .exits(0);
@@ -111,7 +111,7 @@ fn untidy_input_gives_the_clean_answer(
 fn bad_input_gets_one_line_and_no_number(#[case] problem: &str, #[case] inputs: &[&str]) {
     let solution = Solution::build(problem);
     let sample =
-        fs::read_to_string(root().join(format!("testcases/{problem}/sample-1.in"))).unwrap();
+        fs::read_to_string(repository().join(format!("testcases/{problem}/sample-1.in"))).unwrap();
     (0..sample.trim_end().len()).for_each(|len| solution.refuses(&sample[..len]));
     inputs.iter().for_each(|input| solution.refuses(input));
 }

@@ -1,5 +1,6 @@
 //! Tests that need this workspace's own problems. The harness's package leaves them out.
 
+mod fork;
 mod input_forms;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
 #[path = "../cli/support.rs"]
@@ -7,24 +8,17 @@ mod support;
 mod wrong_solutions;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rstest::rstest;
-use support::{Said, Sandbox, expect, judge_in, said};
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .canonicalize()
-        .unwrap()
-}
+use support::{Said, Sandbox, expect, judge_in, repository, said};
 
 fn judge(args: &[&str]) -> Said {
-    said(&mut judge_in(&root(), args), b"")
+    said(&mut judge_in(&repository(), args), b"")
 }
 
 fn source_of(problem: &str) -> String {
-    fs::read_to_string(root().join(format!("crates/{problem}/src/main.rs"))).unwrap()
+    fs::read_to_string(repository().join(format!("crates/{problem}/src/main.rs"))).unwrap()
 }
 
 /// The problem's oracle, once `judge` has built it.
@@ -33,7 +27,7 @@ fn oracle_of(problem: &str) -> PathBuf {
     judge(&["run", problem, &sample])
         .exits(0)
         .notes("the answer is right");
-    root().join(format!(
+    repository().join(format!(
         "target/judge/oracles/target/release/{problem}-oracle"
     ))
 }
@@ -43,7 +37,7 @@ fn with_solution(problem: &str, source: &str, settings: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(&format!("crates/{problem}/src/main.rs"), source);
     let cases = format!("testcases/{problem}");
-    for file in fs::read_dir(root().join(&cases))
+    for file in fs::read_dir(repository().join(&cases))
         .unwrap()
         .map(Result::unwrap)
     {
@@ -86,7 +80,8 @@ fn every_solution_agrees_with_its_oracle() {
     // In a copy, since `stress` saves a failure beside the problem's cases.
     for name in names {
         let settings =
-            fs::read_to_string(root().join(format!("testcases/{name}/problem.toml"))).unwrap();
+            fs::read_to_string(repository().join(format!("testcases/{name}/problem.toml")))
+                .unwrap();
         let sandbox = with_solution(name, &source_of(name), &settings);
         expect(
             &sandbox.first(&["stress", "--seed", "1", "--inputs", "200"]),
@@ -121,41 +116,10 @@ fn a_validator_refuses_an_illegal_input(
     #[case] input: &str,
     #[case] reason: &str,
 ) {
-    said(&mut judge_in(&root(), &["run", problem]), input.as_bytes())
-        .exits(2)
-        .notes(reason);
-}
-
-#[test]
-fn a_new_problem_and_oracle_suit_this_workspace() {
-    let sandbox = Sandbox::new();
-    for file in [
-        "Cargo.toml",
-        "Cargo.lock",
-        "crates/oracles/Cargo.toml",
-        "crates/oracles/src/lib.rs",
-        "crates/oracles/src/lines.rs",
-    ] {
-        sandbox.write(file, fs::read(root().join(file)).unwrap());
-    }
-    sandbox
-        .judge(&["new", "atcoder-abc1-a", "--oracle"])
-        .exits(0);
-    for args in [
-        "fmt --check",
-        "clippy --locked --all-targets -- -D warnings",
-    ] {
-        let mut cargo = std::process::Command::new("cargo");
-        cargo.args(args.split(' ')).current_dir(&sandbox.root);
-        said(
-            cargo.env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR")),
-            b"",
-        )
-        .exits(0);
-    }
-    assert!(
-        sandbox
-            .read("crates/atcoder-abc1-a/Cargo.toml")
-            .contains("proconio.workspace = true")
-    );
+    said(
+        &mut judge_in(&repository(), &["run", problem]),
+        input.as_bytes(),
+    )
+    .exits(2)
+    .notes(reason);
 }

@@ -3,37 +3,42 @@
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::num::NonZeroUsize;
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::super::editor::{self, Terminal};
+use super::Invocation;
 use super::request::{self, Code, Refusal};
+use crate::compile::{Build, Session};
 use crate::import::{self, MAX_MIB};
+use crate::model::Name;
 use crate::report;
-use crate::scaffold::{Extra, Writer};
+use crate::scaffold::{Extra, Writer, Written};
 use crate::term;
 use crate::text::MIB;
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Workspace};
 
 /// Past this, the oldest connection is read no further, so stalled ones never use up descriptors.
 const MAX_CONNECTIONS: usize = 32;
 
 /// Starts listening, and returns the port: `port` itself, unless that is 0.
-pub(crate) fn listen(workspace: &Workspace, port: u16) -> io::Result<u16> {
+pub(crate) fn listen(invocation: &Invocation, port: u16) -> io::Result<u16> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
     let port = first.local_addr()?.port();
     // A browser may take `localhost` to mean either, and a machine may lack IPv6.
     let second = TcpListener::bind((Ipv6Addr::LOCALHOST, port));
     for listener in [first].into_iter().chain(second) {
-        let workspace = workspace.clone();
-        thread::spawn(move || accept(&listener, &workspace));
+        let invocation = invocation.clone();
+        thread::spawn(move || accept(&listener, &invocation));
     }
     Ok(port)
 }
 
-fn accept(listener: &TcpListener, workspace: &Workspace) {
+fn accept(listener: &TcpListener, invocation: &Invocation) {
     let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
     for stream in listener.incoming() {
         let Ok(stream) = stream.map(Arc::new) else {
@@ -47,14 +52,23 @@ fn accept(listener: &TcpListener, workspace: &Workspace) {
             let _ = oldest.shutdown(Shutdown::Read);
         }
         open.push_back(Arc::downgrade(&stream));
-        let workspace = workspace.clone();
-        let _ = thread::Builder::new().spawn(move || serve(&stream, &workspace));
+        let invocation = invocation.clone();
+        let _ = thread::Builder::new().spawn(move || serve(&stream, &invocation));
     }
 }
 
-fn serve(mut stream: &TcpStream, workspace: &Workspace) {
-    let (code, text) = match request::read(stream).and_then(|body| receive(workspace, &body)) {
-        Ok(names) => (Code::Ok, names),
+fn serve(mut stream: &TcpStream, invocation: &Invocation) {
+    let mut written = Vec::new();
+    let (code, text) = match request::read(stream)
+        .and_then(|body| receive(&invocation.workspace, &body, &mut written))
+    {
+        Ok(()) => (
+            Code::Ok,
+            written
+                .iter()
+                .map(|problem| format!("{}\n", problem.draft.name))
+                .collect(),
+        ),
         Err(Refusal(code, reason)) => {
             term::warn(&format!("refused a request: {reason}"));
             (code, reason + "\n")
@@ -77,20 +91,34 @@ fn serve(mut stream: &TcpStream, workspace: &Workspace) {
     let _ = stream.shutdown(Shutdown::Write);
     let _ = stream.set_read_timeout(Some(Duration::from_secs(1)));
     let _ = io::copy(&mut stream.take(16 * MAX_MIB * MIB), &mut io::sink());
+    editor::open(&invocation.workspace, &written, Terminal::InUse);
+    written
+        .iter()
+        .for_each(|problem| build_crates(invocation, &problem.draft.name));
 }
 
-/// Imports the problems of a body, and returns their names, a line each.
-fn receive(workspace: &Workspace, body: &[u8]) -> Result<String, Refusal> {
+/// Builds the new solution while its owner reads the statement, for the sake of the crates that it
+/// uses. A check will tell of any failure.
+fn build_crates(invocation: &Invocation, name: &Name) {
+    if let Ok(Problem { source, site, .. }) = Problem::load(&invocation.workspace, name)
+        && !site.crates.is_empty()
+        && let Ok(Session { pool, builder }) = &mut invocation.session(Some(NonZeroUsize::MIN))
+    {
+        let _ = builder.solution(pool.alone(), &source, &site, Build::Checked);
+    }
+}
+
+/// Imports the problems of a body.
+fn receive(workspace: &Workspace, body: &[u8], all: &mut Vec<Written>) -> Result<(), Refusal> {
     let refuse = |code, error: anyhow::Error| Refusal(code, format!("{error:#}"));
     let drafts = import::companion::parse(body.to_vec())
         .map_err(|error| refuse(Code::UnprocessableContent, error))?;
     let mut writer = Writer::open(workspace).map_err(|error| refuse(Code::Conflict, error))?;
-    let mut names = String::new();
     for draft in drafts {
         let written = writer.write(import::with_free_name(workspace, draft), Extra::Nothing);
         let written = written.map_err(|error| refuse(Code::Conflict, error))?;
         report::written::text(&written);
-        names += &format!("{}\n", written.draft.name);
+        all.push(written);
     }
-    Ok(names)
+    Ok(())
 }

@@ -1,15 +1,16 @@
 //! `judge watch`: checks a problem when it is saved, and receives Competitive Companion.
 //!
-//! Each check is a `judge check` of its own. So it prints just what that command would, and a
-//! new save replaces it simply by killing it.
+//! Each check, and what a key does, is a `judge` command of its own. So it prints just what that
+//! command would, and a new save replaces it simply by killing it.
 
+mod keys;
 mod listener;
 mod request;
 mod saves;
 
 use std::collections::BTreeSet;
 use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -19,9 +20,11 @@ use crate::process;
 use crate::report;
 use crate::term;
 use crate::workspace::layout;
+use keys::{Key, Keys};
 use saves::Saves;
 
-/// How often a running check is asked whether it has ended.
+const TIME_TO_REPORT: Duration = Duration::from_millis(500);
+/// How often the keys are read, and a running command is asked whether it has ended.
 const POLL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
@@ -33,8 +36,8 @@ pub(crate) struct Args {
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let saves = Saves::watch(workspace)?;
-    match listener::listen(workspace, args.port) {
+    let mut saves = Saves::watch(workspace)?;
+    match listener::listen(invocation, args.port) {
         Ok(port) => term::note(&format!(
             "listening for Competitive Companion on port {port}"
         )),
@@ -45,55 +48,128 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     }
     term::note("watching crates/ and testcases/; Ctrl-C stops");
 
-    let mut running: Option<(Child, BTreeSet<Name>)> = None;
-    // Problems whose check was replaced by another problem's. They get their turn after it.
+    let keys = Keys::listen()?;
+    // What the keys act on.
+    let mut last = workspace.saved_last().ok();
+    let show_keys =
+        |last: &Option<Name>| keys.iter().for_each(|_| report::watch::keys(last.as_ref()));
+    show_keys(&last);
+
+    let mut running: Option<Task> = None;
+    // Problems whose check was replaced by other work. They get their turn after it.
     let mut owed = BTreeSet::new();
     loop {
-        let is_idle = running.is_none() && owed.is_empty();
-        let mut names = saves.next(if is_idle { Duration::MAX } else { POLL });
-        if let Some((mut check, checked)) = running.take()
-            && check.try_wait()?.is_none()
-        {
-            if names.is_empty() {
-                running = Some((check, checked));
+        let has_change = saves.has_change(POLL);
+        let key = keys.as_ref().and_then(Keys::pressed);
+        if let Some(mut task) = running.take() {
+            if task.has_ended() {
+                show_keys(&last);
+            } else if has_change || key.is_some() {
+                // At once, since it may be reading files that are half written.
+                owed.extend(task.stop(has_change));
+            } else {
+                running = Some(task);
                 continue;
             }
-            check.kill()?;
-            check.wait()?;
-            owed.extend(checked);
         }
-        if names.is_empty() {
-            names = std::mem::take(&mut owed);
+        if has_change {
+            let changed = saves.settle();
+            owed.retain(|name| !changed.contains(name));
+            if key.is_none() {
+                running = check(invocation, changed, &mut last);
+                continue;
+            }
+            last = changed.last().cloned().or(last);
+            owed.extend(changed);
         }
-        let exists = |name: &Name| {
-            [layout::source(name), layout::cases(name)]
-                .iter()
-                .any(|path| workspace.path(path).exists())
+        let args: &[&str] = match key {
+            None => {
+                running = check(invocation, std::mem::take(&mut owed), &mut last.clone());
+                continue;
+            }
+            Some(Key::Quit) => return Ok(Status::Passed),
+            Some(Key::Copy) => &["copy"],
+            Some(Key::Stress) => &["stress"],
+            Some(Key::ShowCases) => &["check", "--whole"],
         };
-        names.retain(exists);
-        owed.retain(|name| !names.contains(name));
-        if !names.is_empty() {
-            running = start_check(invocation, &names)
-                .inspect_err(term::error)
-                .ok()
-                .map(|check| (check, names));
+        if let Some(name) = &last {
+            let names = BTreeSet::from([name.clone()]);
+            owed.remove(name);
+            report::watch::starting(args[0], &names);
+            running = Task::start(invocation, args, &names, BTreeSet::new());
         }
     }
 }
 
-fn start_check(invocation: &Invocation, names: &BTreeSet<Name>) -> Result<Child> {
-    report::watch::rechecking(names);
-    let mut command = process::this_program()?;
-    command
-        .arg("--root")
-        .arg(invocation.workspace.root())
-        .stdin(Stdio::null());
-    if let Some(rustc) = &invocation.rustc {
-        command.arg("--rustc").arg(rustc);
+/// Starts a check of those problems that still exist, and makes one of them the `last`.
+fn check(
+    invocation: &Invocation,
+    mut names: BTreeSet<Name>,
+    last: &mut Option<Name>,
+) -> Option<Task> {
+    names.retain(|name| {
+        [layout::source(name), layout::cases(name)]
+            .iter()
+            .any(|path| invocation.workspace.has(path))
+    });
+    *last = Some(names.last()?.clone());
+    report::watch::starting("checking", &names);
+    Task::start(invocation, &["check"], &names, names.clone())
+}
+
+/// A `judge` command that is under way.
+struct Task {
+    child: Child,
+    /// The problems that are owed a check if it is stopped. None, if a key started it.
+    checking: BTreeSet<Name>,
+}
+
+impl Task {
+    fn start(
+        invocation: &Invocation,
+        args: &[&str],
+        names: &BTreeSet<Name>,
+        checking: BTreeSet<Name>,
+    ) -> Option<Self> {
+        let start = || -> Result<Child> {
+            let mut command = process::this_program()?;
+            command
+                .arg("--root")
+                .arg(invocation.workspace.root())
+                .stdin(Stdio::null());
+            if let Some(rustc) = &invocation.rustc {
+                command.arg("--rustc").arg(rustc);
+            }
+            command
+                .args(args)
+                .arg("--")
+                .args(names.iter().map(Name::as_str));
+            process::end_with_parent(&mut command);
+            command.spawn().context("cannot start judge")
+        };
+        Some(Self {
+            child: start().inspect_err(term::error).ok()?,
+            checking,
+        })
     }
-    command
-        .args(["check", "--"])
-        .args(names.iter().map(Name::as_str));
-    process::end_with_parent(&mut command);
-    command.spawn().context("cannot start a check")
+
+    fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Ends it, and gives what it was checking.
+    fn stop(mut self, for_a_change: bool) -> BTreeSet<Name> {
+        // The change may be the case that a stress run has just saved, and is about to report.
+        let start = Instant::now();
+        while for_a_change
+            && self.checking.is_empty()
+            && !self.has_ended()
+            && start.elapsed() < TIME_TO_REPORT
+        {
+            std::thread::sleep(POLL);
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        self.checking
+    }
 }

@@ -1,7 +1,12 @@
-//! Notices which problems were saved.
+//! Notices which problems have changed.
+//!
+//! An event only says where to look. A problem has changed if its files are not as they last were,
+//! so events that are lost, doubled or late do no harm.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -10,94 +15,200 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::model::{CaseName, Name};
 use crate::term;
-use crate::workspace::{Settings, Workspace, layout};
+use crate::workspace::{Cases, Settings, Workspace, layout};
 
-/// One save is several events. It is over after this much quiet, or at the latest after `LONGEST`.
-const QUIET: Duration = Duration::from_millis(25);
-const LONGEST: Duration = Duration::from_millis(500);
+/// One save is several events. It is over after this much quiet.
+const SAVE_QUIET: Duration = Duration::from_millis(25);
+/// Something bigger, such as a checkout, may pause for longer.
+const BULK_QUIET: Duration = Duration::from_millis(700);
+/// Changes that never pause are checked after this long.
+const LONGEST: Duration = Duration::from_secs(30);
 
-pub(crate) struct Saves {
-    saved: Receiver<Name>,
-    _watcher: RecommendedWatcher,
+pub(super) struct Saves {
+    workspace: Workspace,
+    events: Receiver<notify::Result<Event>>,
+    watcher: RecommendedWatcher,
+    /// The state of each problem that had a source, when it was last handed out.
+    known: HashMap<Name, u64>,
+    touched: BTreeSet<Name>,
 }
 
 impl Saves {
-    /// Watches folders, not files, so an editor that saves by rename is seen too.
-    pub(crate) fn watch(workspace: &Workspace) -> Result<Self> {
-        let (sender, saved) = mpsc::channel();
-        let here = workspace.clone();
+    pub(super) fn watch(workspace: &Workspace) -> Result<Self> {
+        let (sender, events) = mpsc::channel();
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            match event {
+            if !matches!(
+                event,
                 Ok(Event {
                     kind: EventKind::Access(_),
                     ..
-                }) => {}
-                Ok(Event {
-                    kind: EventKind::Remove(_),
-                    paths,
-                    ..
-                }) if paths.iter().any(|path| path.parent() == Some(here.root())) => {
-                    term::warn(
-                        "crates/ or testcases/ was removed; once it is back, start `judge watch` again",
-                    );
-                }
-                Ok(event) => {
-                    for name in event
-                        .paths
-                        .iter()
-                        .filter_map(|path| problem_using(&here, path))
-                    {
-                        let _ = sender.send(name);
-                    }
-                }
-                Err(error) => term::warn(&format!("a save may go unnoticed: {error}")),
+                })
+            ) {
+                let _ = sender.send(event);
             }
         })?;
-        for folder in layout::PROBLEM_FOLDERS {
-            let watched = watcher.watch(&workspace.path(folder), RecursiveMode::Recursive);
+        watcher.watch(workspace.root(), RecursiveMode::NonRecursive)?;
+        let mut saves = Self {
+            workspace: workspace.clone(),
+            events,
+            watcher,
+            known: HashMap::new(),
+            touched: BTreeSet::new(),
+        };
+        saves.watch_folders()?;
+        saves.known = workspace
+            .names()?
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), saves.state(&name)?)))
+            .collect();
+        Ok(saves)
+    }
+
+    /// Watches folders, not files, so an editor that saves by rename is seen too.
+    fn watch_folders(&mut self) -> Result<()> {
+        for folder in layout::PROBLEM_FOLDERS
+            .into_iter()
+            .filter(|folder| self.workspace.has(folder))
+        {
+            let watched = self
+                .watcher
+                .watch(&self.workspace.path(folder), RecursiveMode::Recursive);
             watched.with_context(|| {
                 format!("cannot watch {folder}/; on Linux, raise fs.inotify.max_user_watches")
             })?;
         }
-        Ok(Self {
-            saved,
-            _watcher: watcher,
-        })
+        Ok(())
     }
 
-    /// The problems of the next save, or none if there is no save within `wait`.
-    pub(crate) fn next(&self, wait: Duration) -> BTreeSet<Name> {
-        let mut names = BTreeSet::from_iter(self.saved.recv_timeout(wait));
+    /// Waits up to `wait` for an event, and says whether a problem has changed.
+    pub(super) fn has_change(&mut self, wait: Duration) -> bool {
+        self.receive(wait);
+        let touched = std::mem::take(&mut self.touched);
+        self.touched = touched
+            .into_iter()
+            .filter(|name| self.has_changed(name))
+            .collect();
+        !self.touched.is_empty()
+    }
+
+    /// Waits until the files are at rest, and gives the problems to check.
+    pub(super) fn settle(&mut self) -> BTreeSet<Name> {
         let start = Instant::now();
-        while !names.is_empty()
+        while (self.receive(SAVE_QUIET) || (self.is_bulk() && self.receive(BULK_QUIET)))
             && start.elapsed() < LONGEST
-            && let Ok(name) = self.saved.recv_timeout(QUIET)
-        {
-            names.insert(name);
-        }
-        names
-    }
-}
+        {}
 
-/// The problem whose check reads this file. A folder that arrives whole, as from an import, and an
-/// editor's swap file are no save.
-fn problem_using(workspace: &Workspace, path: &Path) -> Option<Name> {
-    let (name, rest) = workspace.owner_of(path)?;
-    if rest.file_name()?.as_encoded_bytes().starts_with(b".") {
-        return None;
+        let mut changed = std::mem::take(&mut self.touched);
+        changed.retain(|name| self.has_changed(name));
+        let is_one_save = changed.len() == 1;
+        changed.retain(|name| {
+            let was_there = match self.state(name) {
+                Some(state) => self.known.insert(name.clone(), state),
+                None => self.known.remove(name),
+            };
+            // A scaffold that an import or a checkout brings is nobody's save.
+            let is_saved = is_one_save && was_there.is_some();
+            is_saved
+                || !self
+                    .workspace
+                    .source(layout::source(name))
+                    .is_ok_and(|source| !self.workspace.is_started(name, &source))
+        });
+        changed
     }
-    let is_data = || {
-        let is_case = CaseName::of_file(&rest.to_string_lossy()).is_some();
-        path.starts_with(workspace.path(layout::cases(&name)))
-            && (is_case || rest == Path::new(layout::SETTINGS))
-    };
-    let is_helper = || {
-        Settings::load(workspace, &name).is_ok_and(|settings| {
-            [settings.checker, settings.interactor]
+
+    fn is_bulk(&self) -> bool {
+        let is_half = |name: &Name| {
+            !self.workspace.has(layout::source(name)) || !self.known.contains_key(name)
+        };
+        self.touched.len() > 1
+            || self.touched.iter().any(is_half)
+            || self.workspace.has(layout::GIT_LOCK)
+    }
+
+    /// Takes in the events that come within `wait`, and says whether one was about a problem.
+    fn receive(&mut self, wait: Duration) -> bool {
+        let start = Instant::now();
+        let mut is_relevant = false;
+        while let Ok(event) = self.events.recv_timeout(if is_relevant {
+            Duration::ZERO
+        } else {
+            wait.saturating_sub(start.elapsed())
+        }) {
+            is_relevant |= self.note(event);
+        }
+        is_relevant
+    }
+
+    fn note(&mut self, event: notify::Result<Event>) -> bool {
+        let is_top = |path: &PathBuf| {
+            layout::PROBLEM_FOLDERS
                 .iter()
-                .flatten()
-                .any(|program| workspace.path(&program.0) == path)
-        })
-    };
-    (path == workspace.path(layout::source(&name)) || is_data() || is_helper()).then_some(name)
+                .any(|folder| *path == self.workspace.path(folder))
+        };
+        match event {
+            Ok(event) if !event.need_rescan() && !event.paths.iter().any(is_top) => {
+                let owners: Vec<_> = event
+                    .paths
+                    .iter()
+                    .filter_map(|path| Some(self.workspace.owner_of(path)?.0))
+                    .collect();
+                self.touched.extend(owners.iter().cloned());
+                !owners.is_empty()
+            }
+            // Events were lost, or a whole tree was replaced.
+            Ok(_) => {
+                if let Err(error) = self.watch_folders() {
+                    term::warn(&format!("a save may go unnoticed: {error:#}"));
+                }
+                self.touched
+                    .extend(self.workspace.names().unwrap_or_default());
+                true
+            }
+            Err(error) => {
+                term::warn(&format!("a save may go unnoticed: {error}"));
+                false
+            }
+        }
+    }
+
+    fn has_changed(&self, name: &Name) -> bool {
+        self.state(name) != self.known.get(name).copied()
+    }
+
+    /// Sums up the files that the problem's check reads. `None` if it has no source.
+    fn state(&self, name: &Name) -> Option<u64> {
+        let stamp = |path: PathBuf| {
+            self.workspace.path(&path).metadata().ok().map(|file| {
+                (
+                    path,
+                    file.ino(),
+                    file.len(),
+                    file.ctime(),
+                    file.ctime_nsec(),
+                )
+            })
+        };
+        let mut files = Cases::of(&self.workspace, name).files().unwrap_or_default();
+        files.sort();
+        let (data, others): (Vec<_>, Vec<_>) = files
+            .into_iter()
+            .partition(|file| file == layout::SETTINGS || CaseName::of_file(file).is_some());
+        let settings = (!others.is_empty())
+            .then(|| Settings::load(&self.workspace, name).ok())
+            .flatten();
+        let helpers = settings
+            .into_iter()
+            .flat_map(|settings| [settings.checker, settings.interactor])
+            .flatten();
+
+        let mut hasher = DefaultHasher::new();
+        stamp(layout::source(name).into())?.hash(&mut hasher);
+        let paths = data
+            .iter()
+            .map(|file| layout::problem_file(name, file).into())
+            .chain(helpers.map(|helper| helper.path));
+        paths.for_each(|path| stamp(path).hash(&mut hasher));
+        Some(hasher.finish())
+    }
 }

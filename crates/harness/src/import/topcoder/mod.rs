@@ -7,7 +7,7 @@ mod signature;
 use anyhow::{Context, Result, ensure};
 
 use super::html::Page;
-use crate::model::{Draft, Name, ProblemKeys, Sample};
+use crate::model::{Draft, Name, ProblemKeys, Sample, Start};
 use literal::Literals;
 use method::Method;
 
@@ -50,7 +50,7 @@ fn draft(class: &str, rest: &str) -> Result<Draft> {
         ..method.comparison()
     };
     Ok(Draft {
-        scaffold: Some(method.source()),
+        start: Start::Scaffold(method.source()),
         ..Draft::new(
             Name::from_words(&["topcoder"], &[class]),
             keys,

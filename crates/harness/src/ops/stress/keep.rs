@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hasher};
 
 use anyhow::{Context, Result};
 
-use super::search::Failure;
+use super::attempt::Failure;
 use crate::judge::{self, BuiltProblem, Detail};
-use crate::model::{CaseFile, CaseName, Origin, Test};
+use crate::model::{CaseFile, CaseName, Name, Origin, Test};
 use crate::process::Worker;
 use crate::text::{self, MIB};
 use crate::workspace::{Workspace, layout};
@@ -25,23 +25,24 @@ pub(crate) enum Kept {
     Aside { path: String, why: &'static str },
 }
 
+/// `objection` is a reason for which the answer should not be stored as the truth.
 pub(super) fn keep(
     workspace: &Workspace,
     built: &BuiltProblem,
     worker: &mut Worker,
     found: &Failure,
+    objection: Option<&'static str>,
 ) -> Result<Kept> {
-    let test = match as_stored(built, worker, found) {
+    let test = match objection.map_or_else(|| as_stored(built, worker, found), Err) {
         Ok(test) => test,
         Err(why) => {
             return Ok(Kept::Aside {
-                path: set_aside(workspace, built, &found.test)?,
+                path: set_aside(workspace, &built.problem.name, &found.test)?,
                 why,
             });
         }
     };
-    let cases = &built.problem.cases;
-    let _lock = cases.lock_folder()?;
+    let (cases, lock) = (&built.problem.cases, workspace.lock()?);
     let names = cases.names()?;
     let has_input = |name: &&CaseName| {
         cases
@@ -69,7 +70,7 @@ pub(super) fn keep(
         .filter_map(|name| name.number(Origin::Stress))
         .max();
     let name = CaseName::numbered(Origin::Stress, last.unwrap_or(0) + 1);
-    cases.add(&name, &test)?;
+    cases.add(&lock, &name, &test)?;
     Ok(Kept::Saved(name))
 }
 
@@ -97,15 +98,11 @@ fn as_stored(
 }
 
 /// Writes the input, and its answer beside it, under a name that follows from the input.
-fn set_aside(workspace: &Workspace, built: &BuiltProblem, test: &Test) -> Result<String> {
+pub(super) fn set_aside(workspace: &Workspace, name: &Name, test: &Test) -> Result<String> {
     let mut hasher = DefaultHasher::new();
     hasher.write(&test.input);
     let folder = layout::FAILURES;
-    let path = format!(
-        "{folder}/{}-{:08x}.in",
-        built.problem.name,
-        hasher.finish() as u32
-    );
+    let path = format!("{folder}/{name}-{:08x}.in", hasher.finish() as u32);
     let write = || -> Result<()> {
         let file = workspace.path(&path);
         fs::create_dir_all(workspace.path(folder))?;

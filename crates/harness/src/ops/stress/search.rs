@@ -1,215 +1,280 @@
-//! Searches for an input that breaks a solution, and makes it small.
+//! Searches for an input that breaks a solution: fixed inputs, random ones, then the worst cases.
 //!
 //! Every choice follows from the seed, and of several failures the earliest counts. So a run
 //! gives the same result on any number of cores.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
 
-use anyhow::Result;
-
-use crate::compile::Session;
-use crate::judge::{BuiltProblem, Detail, TestResult};
-use crate::model::{Test, Verdict};
-use crate::oracle::{InputSource, Oracle};
-use crate::process::{self, Worker};
+use super::attempt::{Attempt, Failure, Fault, Tester, Validation};
+use crate::judge::TestResult;
+use crate::oracle::{InputSource, Oracle, Overrun};
+use crate::process::{self, Pool, Worker};
 use crate::term::{self, Progress};
 
-const MAX_SIZE: u32 = 100;
-
-/// An input on which the solution failed.
-pub(super) struct Failure {
-    pub(crate) source: InputSource,
-    pub(crate) test: Test,
-    pub(crate) result: TestResult,
-}
+pub(super) const MAX_SIZE: u32 = 100;
+/// So many inputs are validated even if they pass, to notice a validator or a generator that is
+/// of no use. If nearly all of at least so many are passed over, the search ends early.
+const FIRST_INPUTS: usize = 12;
+/// The search ends once parts have hung or flooded so often.
+const MAX_OVERRUNS: usize = 3;
 
 /// How far a search got.
 #[derive(Default)]
 pub(crate) struct InputCounts {
+    pub(crate) fixed_inputs: usize,
+    /// Every random input that was drawn.
     pub(crate) inputs: usize,
+    pub(crate) distinct_inputs: usize,
     pub(crate) worst_cases: usize,
-    /// Inputs that the oracle would not solve, so that only the limits judged them.
+    /// Inputs on which the output was judged, and those on which only the limits were.
+    pub(crate) compared: usize,
     pub(crate) unanswered: usize,
+    /// Inputs that were illegal, or on which an archive's part failed.
+    pub(crate) passed_over: usize,
 }
 
 pub(super) struct Search<'a> {
-    pub(crate) session: &'a mut Session,
-    pub(crate) built: &'a BuiltProblem,
-    pub(crate) oracle: &'a Oracle,
-    pub(crate) seed: u64,
+    pub(super) pool: &'a mut Pool,
+    pub(super) tester: &'a Tester<'a>,
+    pub(super) seed: u64,
+}
+
+/// What one list of inputs came to.
+#[derive(Default)]
+pub(super) struct Round {
+    tried: usize,
+    /// The hash of each input, by its index.
+    drawn: BTreeMap<usize, u64>,
+    /// The lowest index at which each input was seen.
+    first_seen: HashMap<u64, usize>,
+    /// Of each input that passed, whether its output was judged.
+    was_compared: HashMap<u64, bool>,
+    passed_over: usize,
+    overruns: usize,
+    /// Faults of a generator, which leave no input.
+    not_made: usize,
+    last_fault: Option<Fault>,
+}
+
+impl Round {
+    fn hashes(&self) -> impl Iterator<Item = &u64> {
+        self.drawn.range(..self.tried).map(|(_, hash)| hash)
+    }
+
+    fn distinct(&self) -> usize {
+        self.hashes().collect::<HashSet<_>>().len()
+    }
+
+    fn add_to(&self, counts: &mut InputCounts) {
+        for &was_compared in self.hashes().filter_map(|hash| self.was_compared.get(hash)) {
+            counts.compared += usize::from(was_compared);
+            counts.unanswered += usize::from(!was_compared);
+        }
+        counts.passed_over += self.passed_over;
+    }
+
+    /// An error if more than `tenths` of the inputs were passed over.
+    fn ensure_fit(&mut self, tenths: usize) -> Result<(), Fault> {
+        let all = self.distinct() + self.not_made;
+        match self
+            .last_fault
+            .take_if(|_| 10 * self.passed_over > tenths * all)
+        {
+            Some(Fault { error, input }) => {
+                let summary = format!(
+                    "{} of {all} inputs could not be used; write a part of your own in place of the one at fault",
+                    self.passed_over
+                );
+                Err(Fault {
+                    error: error.context(summary),
+                    input,
+                })
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 impl Search<'_> {
-    /// Tries `inputs` random inputs and then the worst cases, until one fails.
-    pub(crate) fn run(
+    pub(super) fn run(
         &mut self,
         inputs: usize,
         counts: &mut InputCounts,
-    ) -> Result<Option<Failure>> {
-        let seed = self.seed;
+    ) -> Result<Option<Failure>, Fault> {
+        let (oracle, seed) = (self.tester.oracle, self.seed);
+        let fixed = oracle.fixed_inputs();
+        let (round, found) = self.first_failure(
+            "fixed inputs",
+            fixed.len(),
+            |index| fixed[index].clone(),
+            |_| true,
+        );
+        round.add_to(counts);
+        counts.fixed_inputs = round.tried;
+        if let Some(failure) = found? {
+            return Ok(Some(failure));
+        }
+
         let source = |index: usize| {
             // The square keeps a third of the inputs at size 10 or less, where bugs are readable.
             let share = index as f64 / (inputs - 1).max(1) as f64;
-            random(
+            random_input(
+                oracle,
                 seed,
                 index,
                 1 + (share * share * f64::from(MAX_SIZE - 1)) as u32,
             )
         };
-        let found =
-            match self.first_failure("inputs", inputs, source, Verdict::is_failure, counts)? {
-                None => self.worst_cases(counts)?,
-                found => found,
-            };
-        found.map(|found| self.shrink(found)).transpose()
+        let (mut round, found) = self.first_failure("inputs", inputs, source, |_| true);
+        round.add_to(counts);
+        (counts.inputs, counts.distinct_inputs) = (round.tried, round.distinct());
+        if let Some(failure) = found? {
+            return Ok(Some(failure));
+        }
+        round.ensure_fit(5)?;
+        self.worst_cases(counts)
     }
 
-    /// The earliest of `count` sources whose verdict is `wanted`.
-    fn first_failure(
+    /// The earliest of `count` inputs on which the solution fails in a way that is `wanted`.
+    pub(super) fn first_failure(
         &mut self,
         doing: &str,
         count: usize,
         source: impl Fn(usize) -> InputSource + Sync,
-        wanted: impl Fn(Verdict) -> bool + Sync,
-        counts: &mut InputCounts,
-    ) -> Result<Option<Failure>> {
-        let (built, oracle) = (self.built, self.oracle);
-        let Session { pool, builder } = self.session;
-        let progress = Progress::new(&format!("{} {doing}", built.problem.name), count);
-        let is_hit =
-            |result: &TestResult| wanted(result.verdict) || result.verdict == Verdict::Error;
-        let mut start = 0;
-        loop {
-            let unanswered = AtomicUsize::new(0);
-            let attempt = |worker: &mut Worker, source: InputSource| -> Result<Option<Failure>> {
-                let test = oracle.test(worker, &source)?;
-                let result = progress.step(built.judge(worker, &test, Detail::Screen));
-                unanswered.fetch_add(usize::from(!built.judges_output(&test)), Relaxed);
-                Ok(is_hit(&result).then_some(Failure {
-                    source,
-                    test,
-                    result,
-                }))
-            };
-            let found = pool.find_first(count - start, |worker, i| {
-                attempt(worker, source(start + i)).transpose()
-            });
-            counts.unanswered += unanswered.into_inner();
-            let Some((offset, found)) = found else {
-                counts.inputs = count;
+        wanted: impl Fn(&TestResult) -> bool + Sync,
+    ) -> (Round, Result<Option<Failure>, Fault>) {
+        let (tester, oracle) = (self.tester, self.tester.oracle);
+        let progress = Progress::new(&format!("{} {doing}", tester.built.problem.name), count);
+        let (shared, hasher) = (Mutex::new(Round::default()), RandomState::new());
+        let round = || shared.lock().expect("a worker panicked");
+        // Gives what ends the parallel work: a failure that is wanted, or a fault.
+        let try_input = |worker: &mut Worker,
+                         index: usize|
+         -> Result<Option<Box<Failure>>, Fault> {
+            let source = source(index);
+            let input = progress.step(oracle.make(worker, &source))?;
+            let hash = hasher.hash_one(&input);
+            round().drawn.insert(index, hash);
+            if *round()
+                .first_seen
+                .entry(hash)
+                .and_modify(|first| *first = index.min(*first))
+                .or_insert(index)
+                < index
+            {
                 return Ok(None);
+            }
+            let validation = if oracle.is_one_program() || index < FIRST_INPUTS {
+                Validation::First
+            } else {
+                Validation::OnFailure
             };
-            start += offset;
-            counts.inputs = start;
-            let mut found = found?;
-            if found.result.verdict == Verdict::TimeLimit {
-                found.result = built.confirm(builder, pool.alone(), &found.test, Detail::Screen);
-                warn_of_close_call(built, &found);
-            }
-            let found = blame_solution(found)?;
-            start += 1;
-            counts.inputs = start;
-            if is_hit(&found.result) {
-                return Ok(Some(found));
-            }
-        }
-    }
-
-    /// Runs each worst case with the site's flags, and with nothing else running.
-    fn worst_cases(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>> {
-        let (built, Session { pool, builder }) = (self.built, &mut *self.session);
-        let worker = pool.alone();
-        let names = self.oracle.worst(worker)?;
-        let progress = Progress::new(&format!("{} worst cases", built.problem.name), names.len());
-        for source in names.into_iter().map(InputSource::Worst) {
-            let test = self.oracle.test(worker, &source)?;
-            let result = progress.step(built.judge_as_site(builder, worker, &test, Detail::Screen));
-            let found = blame_solution(Failure {
-                source,
-                test,
-                result,
-            })?;
-            counts.worst_cases += 1;
-            counts.unanswered += usize::from(!built.judges_output(&found.test));
-            if found.result.verdict.is_failure() {
-                return Ok(Some(found));
-            }
-            warn_of_close_call(built, &found);
-        }
-        Ok(None)
-    }
-
-    /// Climbs from size 1 toward the failure's own, trying many seeds at each size, shortest input
-    /// first. It stops one size after the first that fails in the same way.
-    fn shrink(&mut self, mut best: Failure) -> Result<Failure> {
-        let top = match best.source {
-            InputSource::Random { size, .. } => size,
-            InputSource::Worst(_) => MAX_SIZE,
+            Ok(match tester.attempt(worker, &source, input, validation)? {
+                Attempt::Failed(failure) => Some(failure).filter(|failure| wanted(&failure.result)),
+                Attempt::Passed { was_compared } => {
+                    round().was_compared.insert(hash, was_compared).and(None)
+                }
+            })
         };
-        let sizes = std::iter::successors(Some(1), |&size| {
-            (size < top).then(|| top.min(size + 1 + size / 3))
-        });
-        let mut has_shrunk = false;
-        for size in sizes {
-            match self.shorter_failure(&best, size) {
-                Err(_) if process::is_interrupted() => break,
-                Err(error) => return Err(error),
-                Ok(shorter) => {
-                    let is_last = has_shrunk;
-                    has_shrunk |= shorter.is_some();
-                    best = shorter.unwrap_or(best);
-                    if is_last {
-                        break;
+
+        let found = loop {
+            let start = round().tried;
+            let Some((offset, stop)) = self.pool.find_first(count - start, |worker, i| {
+                try_input(worker, start + i).transpose()
+            }) else {
+                round().tried = count;
+                break Ok(None);
+            };
+            let index = start + offset;
+            round().tried = index + 1;
+            let attempt = stop.and_then(|failure| match failure.result.ran_out_of_time {
+                true => tester.confirm(self.pool.alone(), *failure),
+                false => Ok(Attempt::Failed(failure)),
+            });
+            let mut round = round();
+            match attempt {
+                Ok(Attempt::Failed(failure)) if wanted(&failure.result) => {
+                    break Ok(Some(*failure));
+                }
+                Ok(Attempt::Failed(_)) => {}
+                Ok(Attempt::Passed { was_compared }) => {
+                    let hash = round.drawn[&index];
+                    round.was_compared.insert(hash, was_compared);
+                }
+                Err(fault) => {
+                    round.overruns += usize::from(fault.error.is::<Overrun>());
+                    if !self.may_pass_over() || round.overruns >= MAX_OVERRUNS {
+                        round.tried = index;
+                        break Err(fault);
+                    }
+                    round.passed_over += 1;
+                    round.not_made += usize::from(fault.input.is_none());
+                    round.last_fault = Some(fault);
+                    if round.passed_over >= FIRST_INPUTS
+                        && let Err(fault) = round.ensure_fit(9)
+                    {
+                        break Err(fault);
                     }
                 }
             }
-        }
-        Ok(best)
+        };
+        (std::mem::take(&mut *round()), found)
     }
 
-    fn shorter_failure(&mut self, best: &Failure, size: u32) -> Result<Option<Failure>> {
-        let verdict = best.result.verdict;
-        // Big inputs are slow, and so is any run that comes near a limit.
-        let seeds = if verdict.is_limit() {
-            (60 / size).max(4)
-        } else {
-            (1000 / size).clamp(20, 300)
-        };
-        let sources: Vec<_> = (0..seeds as usize)
-            .map(|index| random(!self.seed, index, size))
-            .collect();
+    /// A fault of the owner's own parts is theirs to hear of at once.
+    fn may_pass_over(&self) -> bool {
+        self.tester.oracle.uses_archive() && !process::is_interrupted()
+    }
 
-        let doing = format!("shrinking, size {size}");
+    /// Runs each worst case with nothing else running.
+    fn worst_cases(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
+        let (tester, oracle) = (self.tester, self.tester.oracle);
+        let sources = oracle.worst_cases(self.pool.alone())?;
         let progress = Progress::new(
-            &format!("{} {doing}", self.built.problem.name),
+            &format!("{} worst cases", tester.built.problem.name),
             sources.len(),
         );
-        let hasher = RandomState::new();
-        let measured = self.session.pool.map(&sources, |worker, source| {
-            let input = progress.step(self.oracle.make(worker, source))?;
-            Ok((input.len(), hasher.hash_one(&input), source.clone()))
-        });
-        drop(progress);
-        let mut candidates: Vec<_> = measured.into_iter().collect::<Result<_>>()?;
-        let mut seen = HashSet::new();
-        candidates.retain(|&(len, hash, _)| len < best.test.input.len() && seen.insert(hash));
-        candidates.sort_by_key(|&(len, ..)| len);
-        let source = |index: usize| candidates[index].2.clone();
-        self.first_failure(
-            &doing,
-            candidates.len(),
-            source,
-            |other| other == verdict,
-            &mut InputCounts::default(),
-        )
+        let validation = if oracle.is_one_program() {
+            Validation::First
+        } else {
+            Validation::OnFailure
+        };
+        for source in sources {
+            let worker = self.pool.alone();
+            let input = oracle.make(worker, &source).map_err(Fault::from);
+            let attempt =
+                match input.and_then(|input| tester.attempt(worker, &source, input, validation)) {
+                    Ok(Attempt::Failed(failure)) if failure.result.ran_out_of_time => {
+                        tester.confirm(worker, *failure)
+                    }
+                    attempt => attempt,
+                };
+            counts.worst_cases += usize::from(attempt.is_ok());
+            match progress.step(attempt) {
+                Ok(Attempt::Failed(failure)) => return Ok(Some(*failure)),
+                Ok(Attempt::Passed { was_compared: true }) => counts.compared += 1,
+                Ok(Attempt::Passed {
+                    was_compared: false,
+                }) => counts.unanswered += 1,
+                Err(fault) if self.may_pass_over() => {
+                    counts.passed_over += 1;
+                    term::warn(&format!(
+                        "{}: a worst case was passed over: {:#}",
+                        tester.built.problem.name, fault.error
+                    ));
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        Ok(None)
     }
 }
 
-/// A source whose seed fits any language's `int`. The mixing is SplitMix64's, spelled out so that
+/// An input whose seed fits any language's `int`. The mixing is SplitMix64's, spelled out so that
 /// a seed means the same in every build of `judge`.
-fn random(seed: u64, index: usize, size: u32) -> InputSource {
+pub(super) fn random_input(oracle: &Oracle, seed: u64, index: usize, size: u32) -> InputSource {
     let mix = |x: u64| {
         let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -217,26 +282,5 @@ fn random(seed: u64, index: usize, size: u32) -> InputSource {
         x ^ x >> 31
     };
     let mixed = mix(mix(mix(seed) ^ index as u64) ^ u64::from(size));
-    InputSource::Random {
-        seed: (mixed >> 33) as u32,
-        size,
-    }
-}
-
-/// A run that ended in `ERROR` says nothing about the solution, so it is no failure of it.
-fn blame_solution(found: Failure) -> Result<Failure> {
-    let message = found.result.message.as_deref().unwrap_or_default();
-    anyhow::ensure!(
-        found.result.verdict != Verdict::Error,
-        "on the input of the oracle's `{}`: {message}",
-        found.source
-    );
-    Ok(found)
-}
-
-fn warn_of_close_call(built: &BuiltProblem, found: &Failure) {
-    let subject = format!("{} `{}`", built.problem.name, found.source);
-    for warning in found.result.warnings(built.limits) {
-        term::warn(&format!("{subject} {warning}"));
-    }
+    oracle.random_input(index, (mixed >> 33) as u32, size)
 }

@@ -1,19 +1,16 @@
 //! What a release stored and printed still holds. `version-1/` is a workspace as format version 1
 //! has it. Never edit it or what is expected of it: a later format gets a folder of its own.
 
-#[allow(dead_code, reason = "another test binary uses the rest")]
-#[path = "../cli/support.rs"]
-mod support;
-
 use std::path::Path;
 
 use serde_json::{Value, json};
-use support::{Sandbox, said};
+
+use crate::support::{Sandbox, said};
 
 /// The stored workspace. Its oracle gets today's `oracles` library, which must still suit it.
 fn version_1() -> Sandbox {
     let (sandbox, harness) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    sandbox.copy(&harness.join("tests/release/version-1"), "");
+    sandbox.copy(&harness.join("tests/repository/version-1"), "");
     for file in ["oracles/src/lib.rs", "oracles/src/lines.rs"] {
         sandbox.copy(&harness.join("..").join(file), &format!("crates/{file}"));
     }

@@ -1,6 +1,7 @@
 //! What a problem's URL says: its name, and whether two URLs are the same problem.
 
-use crate::model::Name;
+use super::Name;
+use crate::text;
 
 /// Hosts that may be given without `https://`.
 const BARE_HOSTS: [&str; 2] = ["acmicpc.net/", "www.acmicpc.net/"];
@@ -21,7 +22,7 @@ const FILLER: [&str; 10] = [
 const NOT_SITES: [&str; 8] = ["www", "com", "org", "net", "edu", "ac", "co", "gov"];
 
 /// The URL that a command-line source is, if it is one.
-pub(super) fn to_fetch(source: &str) -> Option<String> {
+pub(crate) fn to_fetch(source: &str) -> Option<String> {
     if BARE_HOSTS.iter().any(|host| source.starts_with(host)) {
         return Some(format!("https://{source}"));
     }
@@ -30,7 +31,7 @@ pub(super) fn to_fetch(source: &str) -> Option<String> {
 
 struct Address<'a> {
     host: String,
-    /// The parts of the path and the fragment.
+    /// The parts of the path, and of a fragment that is a route, such as `#problem/A`.
     path: Vec<&'a str>,
     /// The query's pairs, less those that only choose a language.
     query: Vec<&'a str>,
@@ -39,8 +40,10 @@ struct Address<'a> {
 impl<'a> Address<'a> {
     fn parse(url: &'a str) -> Self {
         let rest = url.trim().split_once("://").map_or(url, |(_, rest)| rest);
+        let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let mut parts = rest.split(['/', '#']);
+        let route = fragment.split('/').filter(|_| fragment.contains('/'));
+        let mut parts = rest.split('/').chain(route);
         let host = parts
             .next()
             .unwrap_or_default()
@@ -63,6 +66,7 @@ impl<'a> Address<'a> {
         let mut labels = self.host.rsplit('.').skip(1);
         match labels.find(|label| !NOT_SITES.contains(label)) {
             Some("acmicpc") => "boj",
+            Some("codeforc") => "codeforces",
             label => label.unwrap_or(&self.host),
         }
     }
@@ -81,7 +85,7 @@ impl<'a> Address<'a> {
 }
 
 /// The name for a problem at `url`. Where that says too little, `group` and `title` stand in.
-pub(super) fn name(url: &str, group: &str, title: &str) -> Name {
+pub(crate) fn name(url: &str, group: &str, title: &str) -> Name {
     let address = Address::parse(url);
     let id = address.known_id().unwrap_or_else(|| {
         let path = address
@@ -101,15 +105,23 @@ pub(super) fn name(url: &str, group: &str, title: &str) -> Name {
         address.site(),
         group.split(" - ").next().unwrap_or_default(),
     ];
-    Name::from_words(&site, &[&id, title, &fingerprint(title)])
+    Name::from_words(&site, &[&id, title, &text::fingerprint(title.as_bytes())])
 }
 
-pub(super) fn has_unique_id(url: &str) -> bool {
+pub(crate) fn has_unique_id(url: &str) -> bool {
     Address::parse(url).known_id().is_some()
 }
 
+/// Whether the URL is of a problem in the contest with this id.
+pub(crate) fn is_in_contest(url: &str, contest: &str) -> bool {
+    let path = Address::parse(url).path;
+    path.windows(2).any(|pair| {
+        ["contest", "contests", "gym"].contains(&pair[0]) && pair[1].eq_ignore_ascii_case(contest)
+    })
+}
+
 /// Equal for two URLs of one problem, and for no others.
-pub(super) fn identity(url: &str) -> String {
+pub(crate) fn identity(url: &str) -> String {
     let address = Address::parse(url);
     match address.known_id() {
         Some(id) => format!("{} {}", address.site(), id.to_ascii_lowercase()),
@@ -123,16 +135,8 @@ pub(super) fn identity(url: &str) -> String {
 }
 
 /// `name`, with an ending that only this identity gets.
-pub(super) fn distinct(name: &Name, identity: &str) -> Name {
-    name.with_suffix(&fingerprint(identity))
-}
-
-/// FNV-1a, spelled out because names on disk must never depend on how `judge` was built.
-fn fingerprint(text: &str) -> String {
-    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
-        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-    });
-    format!("{hash:08x}")
+pub(crate) fn distinct(name: &Name, identity: &str) -> Name {
+    name.with_suffix(&text::fingerprint(identity.as_bytes()))
 }
 
 #[cfg(test)]
@@ -154,6 +158,14 @@ mod tests {
     )]
     #[case("http://m1.codeforces.com/contest/118/problem/A", "codeforces-118-a")]
     #[case("https://codeforces.com/gym/100001/problem/B2", "codeforces-100001-b2")]
+    #[case("https://codeforc.es/contest/118/problem/A", "codeforces-118-a")]
+    #[case(
+        "https://atcoder.jp/contests/abc096/tasks/abc096_a#sample",
+        "atcoder-abc096-a"
+    )]
+    #[case("https://example.com/problem.php?id=12#hint", "example-12")]
+    #[case("https://example.com/contest/5#problem/B", "example-5-b")]
+    #[case("https://judge.yosupo.jp/problem/unionfind#x", "yosupo-unionfind")]
     #[case("https://open.kattis.com/problems/backspace", "kattis-backspace")]
     #[case("https://judge.example.ac.kr:8080/problem.php?id=12", "example-12")]
     #[case("https://51example.com/task/7/", "oj51example-7")]
@@ -204,7 +216,7 @@ mod tests {
     #[test]
     fn identity_ignores_only_what_does_not_matter() {
         assert_eq!(
-            identity("http://www.example.com/p/1/?lang=ko"),
+            identity("http://www.example.com/p/1/?lang=ko#hint"),
             identity("https://example.com/p/1")
         );
         assert_ne!(

@@ -1,0 +1,92 @@
+//! `judge completions`: a small script for each shell, which asks `judge` what may come next.
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::model::{Name, Status};
+use crate::term;
+use crate::workspace::Workspace;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    shell: Shell,
+    /// What the script passes: the words after `judge`, up to the one that is being typed
+    #[arg(last = true, hide = true)]
+    words: Vec<String>,
+}
+
+pub(crate) fn command(grammar: clap::Command, args: Args) -> Result<Status> {
+    let text = match (args.words.split_last(), args.shell) {
+        (Some((typed, before)), _) => candidates(grammar, before, typed)
+            .iter()
+            .filter(|word| word.starts_with(typed))
+            .map(|word| format!("{word}\n"))
+            .collect(),
+        (None, Shell::Bash) => include_str!("../../templates/completions/bash.sh").to_owned(),
+        (None, Shell::Zsh) => include_str!("../../templates/completions/judge.zsh").into(),
+        (None, Shell::Fish) => include_str!("../../templates/completions/judge.fish").into(),
+    };
+    term::raw(text.as_bytes())?;
+    Ok(Status::Passed)
+}
+
+/// Where there are none, the shell completes a file's name.
+fn candidates(mut grammar: clap::Command, before: &[String], typed: &str) -> Vec<String> {
+    grammar.build();
+    let command = before.iter().find_map(|word| grammar.find_subcommand(word));
+    let args = || {
+        command
+            .unwrap_or(&grammar)
+            .get_arguments()
+            .filter(|arg| !arg.is_hide_set())
+    };
+    let flag = |arg: &clap::Arg| arg.get_long().map(|long| format!("--{long}"));
+    if typed.starts_with('-') {
+        return args().filter_map(flag).collect();
+    }
+    if args().any(|arg| {
+        arg.get_action().takes_values()
+            && flag(arg).is_some_and(|flag| before.last() == Some(&flag))
+    }) {
+        return Vec::new();
+    }
+    if command.is_none() {
+        return grammar
+            .get_subcommands()
+            .map(|command| command.get_name().into())
+            .collect();
+    }
+    match args().find(|arg| arg.is_positional()) {
+        Some(arg) if arg.get_id().as_str().starts_with("problem") => problems(before, typed),
+        arg => arg
+            .iter()
+            .flat_map(|arg| arg.get_possible_values())
+            .map(|value| value.get_name().into())
+            .collect(),
+    }
+}
+
+/// Names, and once something is typed, ids too. The shell pastes them in, so only plain ones are given.
+fn problems(before: &[String], typed: &str) -> Vec<String> {
+    let root = before.iter().skip_while(|word| *word != "--root").nth(1);
+    let names = Workspace::open(root.map(AsRef::as_ref))
+        .and_then(|workspace| workspace.names())
+        .unwrap_or_default();
+    let plain = || {
+        names
+            .iter()
+            .filter(|name| name.as_str().parse::<Name>().is_ok())
+    };
+    plain()
+        .map(Name::as_str)
+        .chain(plain().map(Name::id).filter(|_| !typed.is_empty()))
+        .map(String::from)
+        .collect()
+}

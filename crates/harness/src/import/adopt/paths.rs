@@ -1,0 +1,225 @@
+//! Which problem a file solves, as far as its path tells.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use crate::model::Name;
+
+const BAEKJOON_IDS: RangeInclusive<u64> = 1000..=99_999;
+/// What people call each site, in a folder's name or before an id.
+const SITE_NAMES: [(&str, &[&str]); 8] = [
+    ("boj", &["boj", "bj", "baekjoon", "acmicpc", "백준"]),
+    ("codeforces", &["codeforces", "cf"]),
+    ("atcoder", &["atcoder"]),
+    ("yukicoder", &["yukicoder"]),
+    ("cses", &["cses"]),
+    ("leetcode", &["leetcode"]),
+    ("programmers", &["programmers", "프로그래머스"]),
+    ("swea", &["swea"]),
+];
+/// What may stand before an id, and says nothing of its site.
+const PLAIN_PREFIXES: [&str; 7] = ["", "p", "q", "n", "no", "prob", "problem"];
+/// Folders between a problem's own and its source.
+const INNER_FOLDERS: [&str; 3] = ["src", "bin", "rust"];
+/// What a solution in its problem's folder may be called, before a number.
+const NUMBERED_STEMS: [&str; 6] = ["main", "solution", "sol", "solve", "v", "try"];
+
+/// What a file's folder holds. Only the name of one problem's folder can be its id.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Folder {
+    OfOneProblem,
+    OfManyProblems,
+}
+
+/// What a file's or a folder's name comes to.
+enum Reading {
+    Problem(Name),
+    /// It has a number, which is no id for this reason.
+    Doubtful(String),
+    NoNumber,
+}
+
+/// `path` starts at the folder that the owner named. `usual_site` is for one that tells no site.
+pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result<Name, String> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let folders: Vec<_> = path
+        .iter()
+        .rev()
+        .skip(1)
+        .map(|folder| folder.to_string_lossy())
+        .collect();
+    let site = folders
+        .iter()
+        .find_map(|folder| site_called(folder))
+        .unwrap_or(usual_site);
+    let folder = folders
+        .iter()
+        .find(|folder| !INNER_FOLDERS.contains(&folder.to_lowercase().as_str()));
+    let folder = folder
+        .filter(|_| holds == Folder::OfOneProblem)
+        .map_or("", |folder| folder);
+
+    // BaekjoonHub names the file for the title, which may be a number.
+    let is_title = folder
+        .split_once('.')
+        .is_some_and(|(_, title)| title.trim() == stem.trim());
+    let letters =
+        stem.trim_end_matches(|letter: char| letter.is_ascii_digit() || "_- ".contains(letter));
+    match (read(&stem, site), read(folder, site)) {
+        (_, Reading::Problem(name)) if is_title => Ok(name),
+        (_, Reading::Doubtful(reason)) if is_title => Err(reason),
+        (Reading::Problem(name), _) | (Reading::NoNumber, Reading::Problem(name)) => Ok(name),
+        (_, Reading::Problem(name))
+            if NUMBERED_STEMS.contains(&letters.to_lowercase().as_str()) =>
+        {
+            Ok(name)
+        }
+        (Reading::Doubtful(reason), _) | (_, Reading::Doubtful(reason)) => Err(reason),
+        (Reading::NoNumber, Reading::NoNumber) => {
+            Err("neither its name nor its folder's has a problem's id".into())
+        }
+    }
+}
+
+/// Whether the file's own name has an id.
+pub(super) fn has_own_id(path: &Path, usual_site: &str) -> bool {
+    matches!(
+        read(
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+            usual_site
+        ),
+        Reading::Problem(_)
+    )
+}
+
+fn site_called(name: &str) -> Option<&'static str> {
+    SITE_NAMES
+        .iter()
+        .find(|(_, names)| names.contains(&name.to_lowercase().as_str()))
+        .map(|&(site, _)| site)
+}
+
+fn read(name: &str, site: &str) -> Reading {
+    let name = name.to_lowercase();
+    let Some(start) = name.find(|letter: char| letter.is_ascii_digit()) else {
+        return Reading::NoNumber;
+    };
+    let rest = name[start..].trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let digits = &name[start..name.len() - rest.len()];
+    let words: Vec<_> = name[..start]
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    // The `d` of `810d`, or the `a` of `abc096_a`.
+    let task = rest
+        .trim_start_matches(['_', '-'])
+        .split(|letter: char| !letter.is_ascii_alphanumeric())
+        .next()
+        .unwrap_or_default();
+    let has_task = matches!(
+        task.as_bytes(),
+        [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex"
+    );
+    let doubtful = |why: &str| Reading::Doubtful(format!("its number is no id: {why}"));
+
+    let site = match words[..] {
+        [.., series @ ("abc" | "arc" | "agc" | "ahc")] if has_task => {
+            return Reading::Problem(Name::from_words(
+                &["atcoder"],
+                &[&format!("{series}{digits}-{task}")],
+            ));
+        }
+        [] => site,
+        [word] if PLAIN_PREFIXES.contains(&word) => site,
+        [word] if site_called(word).is_some() => site_called(word).unwrap_or(site),
+        _ => return doubtful("other words come before it"),
+    };
+    // A date, or a range of ids.
+    let numbers: Vec<_> = rest.split(['-', '~', '_', '.']).skip(1).collect();
+    let are_numbers = rest.starts_with(['-', '~', '_', '.'])
+        && numbers.iter().all(|part| part.parse::<u32>().is_ok());
+    if are_numbers && (numbers.len() > 1 || numbers[0].len() > 1) {
+        return doubtful("it looks like a date or a range");
+    }
+    let number = digits.parse::<u64>().unwrap_or(u64::MAX);
+    let id = match site {
+        "codeforces" if has_task => format!("{number}-{task}"),
+        "codeforces" | "atcoder" => {
+            return doubtful("on that site an id has a contest and a letter");
+        }
+        _ if rest.starts_with(|letter: char| letter.is_ascii_alphabetic()) => {
+            return doubtful("a letter follows it; for Codeforces, give --site codeforces");
+        }
+        "boj" if !BAEKJOON_IDS.contains(&number) => {
+            return doubtful("Baekjoon's run from 1000 to 99999; for another site, give --site");
+        }
+        _ if number == u64::MAX => return doubtful("it is too long"),
+        _ => number.to_string(),
+    };
+    Reading::Problem(Name::from_words(&[site], &[&id]))
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("src/01/1000.rs", Ok("boj-1000"))]
+    #[case("1000 - A + B (Fast).rs", Ok("boj-1000"))]
+    #[case("12100 - 2048.rs", Ok("boj-12100"))]
+    #[case("p01000.rs", Ok("boj-1000"))]
+    #[case("1000번_2.rs", Ok("boj-1000"))]
+    #[case("1000_2.rs", Ok("boj-1000"))]
+    #[case("codeforces/BOJ_1000.rs", Ok("boj-1000"))]
+    #[case("1000/src/main.rs", Ok("boj-1000"))]
+    #[case("1000/sol2.rs", Ok("boj-1000"))]
+    #[case("1000/1001.rs", Ok("boj-1001"))]
+    #[case("1. Basics/1000.rs", Ok("boj-1000"))]
+    #[case("백준/Gold/12100.\u{2005}2048/2048.rs", Ok("boj-12100"))]
+    #[case(
+        "프로그래머스/1/12906. 같은 숫자/같은 숫자.rs",
+        Ok("programmers-12906")
+    )]
+    #[case("Codeforces/810D.rs", Ok("codeforces-810-d"))]
+    #[case("abc096_a.rs", Ok("atcoder-abc096-a"))]
+    #[case("810D.rs", Err("--site codeforces"))]
+    #[case("42.rs", Err("from 1000"))]
+    #[case("20240105.rs", Err("from 1000"))]
+    #[case("2024-01-05.rs", Err("a date"))]
+    #[case("1000-1999/main.rs", Err("a range"))]
+    #[case("2023/day01.rs", Err("other words"))]
+    #[case("src/main.rs", Err("neither"))]
+    fn a_path_tells_the_problem_or_why_not(
+        #[case] path: &str,
+        #[case] expected: Result<&str, &str>,
+    ) {
+        match (
+            problem_of(path.as_ref(), Folder::OfOneProblem, "boj"),
+            expected,
+        ) {
+            (Ok(name), Ok(expected)) => assert_eq!(name.as_str(), expected),
+            (Err(reason), Err(expected)) => assert!(reason.contains(expected), "{reason}"),
+            (got, _) => panic!("{got:?}"),
+        }
+    }
+
+    #[test]
+    fn any_path_gives_a_legal_name_or_none() {
+        let mut rng = fastrand::Rng::with_seed(12);
+        let pieces = [
+            "1000", "7", "abc", "cf", "İ", "가", "_", "-", ".", " ", "/", "a", "src",
+        ];
+        for _ in 0..5000 {
+            let path: String = (0..rng.usize(..7))
+                .map(|_| rng.choice(pieces).unwrap())
+                .collect();
+            if let Ok(name) =
+                problem_of(format!("{path}.rs").as_ref(), Folder::OfOneProblem, "club")
+            {
+                assert_eq!(name.as_str().parse(), Ok(name.clone()), "{path}");
+            }
+        }
+    }
+}

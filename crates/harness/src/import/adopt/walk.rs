@@ -1,0 +1,165 @@
+//! Finds the Rust files below the paths that the owner named.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+
+use super::LeftOut;
+use super::package::CargoPackage;
+use super::paths::{self, Folder};
+use crate::workspace::{Workspace, layout};
+
+/// The manifest nearest above a source, or why it cannot be read.
+type Nearest = Option<Rc<Result<CargoPackage, String>>>;
+
+pub(super) struct Found {
+    pub(super) path: PathBuf,
+    /// From the folder that the owner named on, that one included.
+    pub(super) named: PathBuf,
+    pub(super) package: Nearest,
+    pub(super) folder: Folder,
+}
+
+pub(super) fn sources(
+    workspace: &Workspace,
+    roots: &[PathBuf],
+    usual_site: &str,
+    left_out: &mut Vec<LeftOut>,
+) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    for root in roots {
+        let whole = root
+            .canonicalize()
+            .with_context(|| format!("cannot read {}", root.display()))?;
+        // A single file needs its folders, where its id or its site may be.
+        let parts = whole
+            .iter()
+            .count()
+            .saturating_sub(if whole.is_dir() { 1 } else { 4 });
+        let above = whole
+            .ancestors()
+            .skip(1)
+            .take(3)
+            .find(|folder| folder.join(layout::MANIFEST).is_file());
+        let package = above
+            .map(read_package)
+            .filter(|package| package.is_ok())
+            .map(Rc::new);
+        Walk {
+            workspace,
+            usual_site,
+            found: &mut found,
+            left_out,
+        }
+        .visit(
+            root,
+            whole.iter().skip(parts).collect(),
+            package,
+            Folder::OfOneProblem,
+        );
+    }
+    let mut seen = HashSet::new();
+    found.retain(|file| seen.insert(file.path.canonicalize().unwrap_or(file.path.clone())));
+
+    Ok(found)
+}
+
+fn read_package(folder: &Path) -> Result<CargoPackage, String> {
+    let package = folder
+        .canonicalize()
+        .map_err(Into::into)
+        .and_then(|folder| CargoPackage::read(&folder));
+    package.map_err(|error| {
+        format!(
+            "{} cannot be read: {}",
+            folder.join(layout::MANIFEST).display(),
+            error.to_string().lines().next().unwrap_or_default()
+        )
+    })
+}
+
+struct Walk<'a> {
+    workspace: &'a Workspace,
+    usual_site: &'a str,
+    found: &'a mut Vec<Found>,
+    left_out: &'a mut Vec<LeftOut>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, path: &Path, named: PathBuf, mut package: Nearest, folder: Folder) {
+        let mut leave_out = |reason: String| {
+            self.left_out.push(LeftOut {
+                path: path.to_owned(),
+                reason,
+            })
+        };
+        if !path.is_dir() {
+            return match is_rust(path) {
+                true => self.found.push(Found {
+                    path: path.to_owned(),
+                    named,
+                    package,
+                    folder,
+                }),
+                false => leave_out("it is no .rs file".into()),
+            };
+        }
+        if path.canonicalize().is_ok_and(|path| {
+            layout::PROBLEM_FOLDERS
+                .iter()
+                .any(|own| path.starts_with(self.workspace.path(own)))
+        }) {
+            return leave_out("it is in this workspace already".into());
+        }
+        let mut entries: Vec<_> = match fs::read_dir(path) {
+            Ok(entries) => entries.flatten().collect(),
+            Err(error) => return leave_out(format!("cannot be read: {error}")),
+        };
+        entries.retain(|entry| {
+            entry.file_name() != layout::TARGET
+                && !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
+        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        if entries
+            .iter()
+            .any(|entry| entry.file_name() == layout::MANIFEST)
+        {
+            package = Some(Rc::new(read_package(path)));
+        }
+        let with_ids = entries.iter().filter(|entry| {
+            is_rust(&entry.path()) && paths::has_own_id(&entry.path(), self.usual_site)
+        });
+        let folder = if with_ids.count() > 1 {
+            Folder::OfManyProblems
+        } else {
+            Folder::OfOneProblem
+        };
+        for entry in entries {
+            let (path, is_link) = (
+                entry.path(),
+                entry.file_type().is_ok_and(|kind| kind.is_symlink()),
+            );
+            if is_link && path.is_dir() {
+                self.left_out.push(LeftOut {
+                    path,
+                    reason: "a link to a folder is not followed; name that folder too".into(),
+                });
+            } else if is_rust(&path) || path.is_dir() {
+                self.visit(
+                    &path,
+                    named.join(entry.file_name()),
+                    package.clone(),
+                    folder,
+                );
+            }
+        }
+    }
+}
+
+fn is_rust(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("rs"))
+}

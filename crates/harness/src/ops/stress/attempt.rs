@@ -1,0 +1,204 @@
+//! One input, from the oracle's answer to a verdict that the solution can be blamed for.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, OnceLock};
+
+use anyhow::{Result, anyhow};
+
+use crate::judge::{BuiltProblem, Detail, TestResult};
+use crate::model::{Test, Verdict};
+use crate::oracle::{InputSource, Oracle};
+use crate::process::Worker;
+use crate::term;
+use crate::workspace::Problem;
+
+/// An input on which the solution failed.
+pub(super) struct Failure {
+    pub(super) source: InputSource,
+    pub(super) test: Test,
+    pub(super) result: TestResult,
+    /// The input is no longer what `source` makes.
+    pub(super) is_reduced: bool,
+}
+
+/// The oracle or the checker failed, or the input is illegal.
+pub(super) struct Fault {
+    pub(super) error: anyhow::Error,
+    pub(super) input: Option<Vec<u8>>,
+}
+
+impl From<anyhow::Error> for Fault {
+    fn from(error: anyhow::Error) -> Self {
+        Self { error, input: None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Validation {
+    First,
+    /// Only if something fails, which saves a process on every other input.
+    OnFailure,
+}
+
+pub(super) enum Attempt {
+    Passed { was_compared: bool },
+    Failed(Box<Failure>),
+}
+
+pub(super) struct Tester<'a> {
+    pub(super) built: &'a BuiltProblem<'a>,
+    pub(super) oracle: &'a Oracle<'a>,
+    checker_needs_answers: OnceLock<bool>,
+    warned: Mutex<HashSet<String>>,
+}
+
+impl<'a> Tester<'a> {
+    pub(super) fn new(built: &'a BuiltProblem, oracle: &'a Oracle) -> Self {
+        Self {
+            built,
+            oracle,
+            checker_needs_answers: OnceLock::new(),
+            warned: Mutex::default(),
+        }
+    }
+
+    pub(super) fn attempt(
+        &self,
+        worker: &mut Worker,
+        source: &InputSource,
+        input: Vec<u8>,
+        validation: Validation,
+    ) -> Result<Attempt, Fault> {
+        let mut test = Test {
+            input,
+            answer: None,
+        };
+        match self.judge(worker, source, &mut test, validation) {
+            Ok(result) => self.conclude(source, test, result),
+            Err(error) => Err(self.fault(source, test, error)),
+        }
+    }
+
+    /// The second run that is owed to a failure that ran out of time.
+    pub(super) fn confirm(
+        &self,
+        alone: &mut Worker,
+        Failure {
+            source,
+            test,
+            result,
+            ..
+        }: Failure,
+    ) -> Result<Attempt, Fault> {
+        let result = self.built.second_run(alone, result, &test, Detail::Screen);
+        self.conclude(&source, test, result)
+    }
+
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        source: &InputSource,
+        test: &mut Test,
+        validation: Validation,
+    ) -> Result<TestResult> {
+        let (built, oracle) = (self.built, self.oracle);
+        if validation == Validation::First {
+            oracle.validate(worker, &test.input)?;
+        }
+        let answer = match source.is_worst_case() {
+            true => oracle.solve_worst_case(worker, &test.input),
+            false => oracle.solve(worker, &test.input),
+        };
+        let result = answer.map(|answer| {
+            test.answer = answer.or_else(|| (!self.checker_needs_answers(worker)).then(Vec::new));
+            built.judge(worker, test, Detail::Screen)
+        });
+        if result
+            .as_ref()
+            .is_ok_and(|result| result.verdict == Verdict::Accepted)
+        {
+            return result;
+        }
+        if validation == Validation::OnFailure {
+            oracle.validate(worker, &test.input)?;
+        }
+        let result = result?;
+        if let Some(answer) = test
+            .answer
+            .as_ref()
+            .filter(|answer| oracle.uses_archive() && !answer.is_empty())
+            && let Some(objection) = built.objection(worker, test, answer)?
+        {
+            return Err(anyhow!(
+                "the checker does not accept the reference solution's own output: {objection}"
+            ));
+        }
+        Ok(result)
+    }
+
+    fn conclude(
+        &self,
+        source: &InputSource,
+        test: Test,
+        result: TestResult,
+    ) -> Result<Attempt, Fault> {
+        match result.verdict {
+            Verdict::Error => {
+                Err(self.fault(source, test, anyhow!(result.message.unwrap_or_default())))
+            }
+            Verdict::Accepted => {
+                self.warn(source, &result);
+                Ok(Attempt::Passed {
+                    was_compared: self.built.judges_output(&test),
+                })
+            }
+            _ => Ok(Attempt::Failed(Box::new(Failure {
+                source: source.clone(),
+                test,
+                result,
+                is_reduced: false,
+            }))),
+        }
+    }
+
+    fn fault(&self, source: &InputSource, test: Test, error: anyhow::Error) -> Fault {
+        Fault {
+            error: error.context(self.oracle.on_input_of(source)),
+            input: Some(test.input),
+        }
+    }
+
+    /// Gives each kind of warning once, whatever its figures.
+    fn warn(&self, source: &InputSource, result: &TestResult) {
+        for warning in result.warnings(self.built.limits) {
+            let kind = warning.split_once('%').map_or(&*warning, |(_, kind)| kind);
+            if self
+                .warned
+                .lock()
+                .is_ok_and(|mut warned| warned.insert(kind.to_owned()))
+            {
+                term::warn(&format!("{} `{source}` {warning}", self.built.problem.name));
+            }
+        }
+    }
+
+    /// A checker needs no answers if a stored case has none, or if it accepts a stored answer as
+    /// an output without being given it as the answer.
+    fn checker_needs_answers(&self, worker: &mut Worker) -> bool {
+        let Problem {
+            cases, settings, ..
+        } = &self.built.problem;
+        let mut does_without = || {
+            settings
+                .checker
+                .as_ref()
+                .filter(|_| settings.interactor.is_none())?;
+            let mut test = cases.read(cases.all().ok()?.first()?, settings).ok()?;
+            let output = test.answer.replace(Vec::new())?;
+            Some(output.is_empty() || self.built.objection(worker, &test, &output).ok()?.is_none())
+        };
+        *self
+            .checker_needs_answers
+            .get_or_init(|| does_without() != Some(true))
+    }
+}

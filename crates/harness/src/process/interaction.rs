@@ -1,0 +1,114 @@
+//! Runs a solution against an interactor, and finds out which of them gave up first.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::child::Child;
+use super::exchange::{Exchange, Side};
+use super::supervisor::Supervisor;
+use super::{Ending, Interaction, Launch, Outcome, os};
+
+/// How long an interactor has, from reading the last of a crashed solution's output, to reject it.
+const GRACE: Duration = Duration::from_millis(300);
+
+impl Supervisor {
+    /// Each side comes with the file for its stderr.
+    pub(super) fn interact(
+        &mut self,
+        solution: (Launch, PathBuf),
+        interactor: (Launch, PathBuf),
+        record: &Path,
+    ) -> Result<Outcome> {
+        let (questions, to_solution) = io::pipe()?;
+        let (replies, to_interactor) = io::pipe()?;
+        // The two take turns. On one core a turn costs less than waking another core would, even
+        // with the recording between them.
+        let (exchange, core) = (Exchange::create(record)?, os::Core::current());
+        let (from_interactor, asking) = exchange.relay(Side::Interactor, to_solution, core)?;
+        let (from_solution, replying) =
+            exchange.relay(Side::Solution, to_interactor.try_clone()?, core)?;
+        // Copies of three ends stay open here: neither side meets a broken pipe, and the
+        // interactor reads no end of input until it is known who gave up first.
+        let mut interactor = Child::start(
+            interactor.0,
+            &self.scratch,
+            replies.try_clone()?,
+            from_interactor,
+            interactor.1,
+        )?;
+        let mut solution = Child::start(
+            solution.0,
+            &self.scratch,
+            questions.try_clone()?,
+            from_solution,
+            solution.1,
+        )?;
+        core.pin(interactor.pid);
+        core.pin(solution.pid);
+        interactor.deadline += solution.caps.wall;
+        let mut replies = Some(replies);
+        let (ending, usage) = loop {
+            match (solution.end, interactor.end) {
+                (Some(end), _) => break end,
+                (None, Some((Ending::Exit(0), _))) => replies.take().into_iter().for_each(drain),
+                (None, Some(_)) => os::kill_group(solution.pid),
+                (None, None) => {}
+            }
+            self.wait(&mut [&mut solution, &mut interactor])?;
+        };
+
+        drain(questions);
+        let crashed = matches!(ending, Ending::Exit(1..) | Ending::Signal(_));
+        let mut all_read = Instant::now();
+        while crashed && interactor.end.is_none() && all_read.elapsed() < GRACE {
+            self.wait(&mut [&mut interactor])?;
+            if !replying.is_finished()
+                || replies
+                    .iter()
+                    .any(|pipe| os::poll(&[pipe.as_fd()], Duration::ZERO)[0])
+            {
+                all_read = Instant::now();
+            }
+        }
+        let unprompted = interactor.end.is_some();
+        drop(to_interactor);
+        // The interactor's own time counts from here. After a limit, it has no say.
+        interactor.deadline = Instant::now() + interactor.caps.wall;
+        loop {
+            match interactor.end {
+                Some((verdict, _)) => {
+                    replies.into_iter().for_each(drain);
+                    let ended = Instant::now();
+                    while !(asking.is_finished() && replying.is_finished())
+                        && ended.elapsed() < GRACE
+                    {
+                        thread::sleep(Duration::from_micros(100));
+                    }
+                    exchange.flush();
+                    let interactor = Some(Interaction {
+                        ending: verdict,
+                        unprompted,
+                    });
+                    return Ok(Outcome {
+                        ending,
+                        usage,
+                        interactor,
+                    });
+                }
+                None if matches!(ending, Ending::Over(_)) => os::kill_group(interactor.pid),
+                None => {}
+            }
+            self.wait(&mut [&mut interactor])?;
+        }
+    }
+}
+
+/// Reads a pipe whose reader has ended, so that its writer never blocks.
+fn drain(mut pipe: io::PipeReader) {
+    thread::spawn(move || io::copy(&mut pipe, &mut io::sink()));
+}

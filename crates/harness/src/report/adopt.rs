@@ -1,0 +1,73 @@
+//! The report of `judge adopt`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::table::Align::Left;
+use super::table::table;
+use crate::import::LeftOut;
+use crate::model::Name;
+use crate::ops::adopt::{AdoptResult, Mode};
+use crate::term::{self, BOLD, escape};
+
+/// Past this many solutions, only those with a suffix get a line.
+const ROWS: usize = 30;
+
+pub(crate) fn text(result: &AdoptResult, mode: Mode) {
+    let AdoptResult {
+        adopted,
+        already_there,
+        left_out,
+        failed,
+        warnings,
+    } = result;
+    let shown = |path: &Path| escape::visible(path.as_os_str().as_encoded_bytes());
+    let rows = adopted
+        .iter()
+        .filter(|solution| mode == Mode::DryRun || adopted.len() <= ROWS || solution.is_variant);
+    let rows: Vec<_> = rows
+        .map(|solution| vec![solution.name.to_string(), shown(&solution.path)])
+        .collect();
+    let mut text = table(&[Left, Left], &rows);
+
+    let mut by_reason: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
+    left_out
+        .iter()
+        .for_each(|file| by_reason.entry(&file.reason).or_default().push(&file.path));
+    for (reason, paths) in by_reason {
+        text += &format!("\n{BOLD}left out{BOLD:#}: {}\n", escape::visible(reason));
+        text.extend(paths.into_iter().map(|path| format!("  {}\n", shown(path))));
+    }
+    term::out(&text);
+
+    for (warning, names) in warnings {
+        let list: Vec<_> = names.iter().map(Name::as_str).collect();
+        let lines: Vec<_> = list.chunks(6).map(|line| line.join(" ")).collect();
+        term::warn(&format!(
+            "in {}: {warning}\n{}",
+            term::counted(names.len(), "problem"),
+            lines.join("\n")
+        ));
+    }
+    for LeftOut { path, reason } in failed {
+        term::error(&anyhow::anyhow!(
+            "cannot adopt {}: {reason}",
+            path.display()
+        ));
+    }
+    let done = match mode {
+        Mode::DryRun => "to adopt".into(),
+        Mode::Write => format!(
+            "adopted ({} with samples)",
+            adopted
+                .iter()
+                .filter(|solution| solution.has_samples)
+                .count()
+        ),
+    };
+    term::out(&format!(
+        "\n{} {done}, {already_there} already there, {} left out\n",
+        adopted.len(),
+        left_out.len() + failed.len()
+    ));
+}

@@ -1,0 +1,137 @@
+//! Copies in what `check` needs from an archive, where the problem lacks it.
+
+use anyhow::Result;
+
+use super::files;
+use crate::model::{Draft, Name, Origin, Start};
+use crate::term::escape;
+use crate::workspace::{Archive, Archived, Cases, Settings, Transaction, Workspace, layout};
+
+const NOTICE: &str = "NOTICE";
+
+/// Completes the draft, and adds the checker's files. To a `problem.toml` that is there, it only
+/// appends the keys that it lacks.
+pub(super) fn complete(
+    workspace: &Workspace,
+    change: &mut Transaction,
+    draft: &mut Draft,
+) -> Result<()> {
+    let name = &draft.name;
+    let Some(archived) = workspace.archived(name)? else {
+        return Ok(());
+    };
+    let metadata = archived.metadata()?;
+    let stored = workspace
+        .has(layout::settings(name))
+        .then(|| Settings::written(workspace, name));
+    let Ok(stored) = stored.transpose() else {
+        draft
+            .warnings
+            .push("its problem.toml cannot be read, so nothing was taken from the archive".into());
+        return Ok(());
+    };
+    let own = stored.as_ref().map_or(&draft.keys, |(_, keys)| keys);
+    let mut offered = metadata.keys.clone();
+    let mut copied = Vec::new();
+
+    let cases = Cases::of(workspace, name).names()?;
+    if draft.samples.is_empty()
+        && !cases
+            .iter()
+            .any(|case| case.number(Origin::Sample).is_some())
+    {
+        draft.samples = archived.samples()?;
+        if !draft.samples.is_empty() {
+            copied.push("the samples");
+        } else if cases.is_empty()
+            && !matches!(draft.start, Start::Adopted(_))
+            && own.needs_cases.is_none()
+            && own.skip.is_none()
+        {
+            offered.needs_cases = Some(false);
+            draft.warnings.push("the archive has no samples for it, so `check` only compiles it (`needs_cases = false`)".into());
+        }
+    }
+
+    draft.has_special_judge |= metadata.has_special_judge;
+    if let Some(checker) = archived.checker().filter(|_| !own.judges_by_itself()) {
+        let (path, code) = (
+            layout::problem_file(name, checker),
+            archived.archive.read(&archived.path(checker))?,
+        );
+        if change.add(path.clone(), &code)?
+            || workspace
+                .source(path)
+                .is_ok_and(|there| there.bytes == code)
+        {
+            offered.checker = Some(checker.into());
+            copied.push(checker);
+            add_testlib(change, &archived.archive)?;
+        }
+    }
+    if !copied.is_empty() {
+        add_notice(change, name, &archived, &copied)?;
+    }
+    draft.has_special_judge &= offered.checker.is_none() && !own.judges_by_itself();
+
+    let (mut lacking, mut all) = (files::keys(&offered)?, files::keys(own)?);
+    lacking.retain(|key, _| !all.contains_key(key));
+    match stored {
+        Some(_) if lacking.is_empty() => {}
+        Some((text, _)) => {
+            change.remove(layout::settings(name));
+            let gap = if text.is_empty() || text.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            change.add(layout::settings(name), format!("{text}{gap}{lacking}"))?;
+        }
+        None => {
+            all.extend(lacking.into_table());
+            draft.keys = toml_edit::de::from_document(all)?;
+        }
+    }
+    Ok(())
+}
+
+fn add_testlib(change: &mut Transaction, archive: &Archive) -> Result<()> {
+    let header = archive.testlib();
+    if header.is_file()
+        && change.add(layout::shared_file(layout::TESTLIB), archive.read(&header)?)?
+        && let Ok(licence) = archive.read(&header.with_file_name("LICENSE"))
+    {
+        change.add(layout::shared_file("LICENSE-testlib"), licence)?;
+    }
+    Ok(())
+}
+
+/// Says where the files came from. The archive's licence is copied once, for all problems.
+fn add_notice(
+    change: &mut Transaction,
+    name: &Name,
+    archived: &Archived,
+    copied: &[&str],
+) -> Result<()> {
+    let archive = archived.archive.name();
+    let terms = match archived.archive.read(&archived.archive.licence()) {
+        Ok(licence) => {
+            let file = format!("LICENSE-{archive}");
+            let title = String::from_utf8_lossy(&licence)
+                .lines()
+                .find(|line| !line.trim().is_empty())
+                .map(|line| escape::cut(line.trim(), 80));
+            change.add(layout::shared_file(&file), licence)?;
+            format!("Its licence is in ../{file}: {}", title.unwrap_or_default())
+        }
+        Err(_) => "It has no LICENSE file, so ask its authors before you publish them".into(),
+    };
+    let notice = format!(
+        "Copied from {} in the archive {archive}: {}.\n{terms}.\n",
+        archived.id.display(),
+        copied.join(" and ")
+    );
+    change
+        .add(layout::problem_file(name, NOTICE), notice)
+        .map(drop)
+}

@@ -1,0 +1,240 @@
+//! Archives of test material, in the format of testcase.ac. They are only ever read.
+//!
+//! ```text
+//! LICENSE
+//! third_party/testlib/testlib.h
+//! testcase/boj/1780/   metadata.yaml, correct*, generator*, singlegen*, validator*, checker*, *.in
+//! ```
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{MAX_CASE_MIB, Program, Workspace, Yaml, layout};
+use crate::model::{self, Name, ProblemKeys, Sample};
+use crate::text;
+
+const METADATA: &str = "metadata.yaml";
+
+#[derive(Clone)]
+pub(crate) struct Archive {
+    /// As `judge.toml` spells it.
+    pub(crate) label: String,
+    root: PathBuf,
+}
+
+impl Workspace {
+    /// The archives that `judge.toml` names, whether they are there or not.
+    pub(crate) fn archives(&self) -> impl Iterator<Item = Archive> {
+        self.config.archives.iter().map(|label| {
+            let in_home = Path::new(label)
+                .strip_prefix("~")
+                .ok()
+                .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+            Archive {
+                label: label.clone(),
+                root: in_home.unwrap_or_else(|| self.path(label)),
+            }
+        })
+    }
+
+    /// The problem's folder in the first archive that has one.
+    pub(crate) fn archived(&self, name: &Name) -> Result<Option<Archived>> {
+        let found = self
+            .archives()
+            .find_map(|archive| Some((archive.id_of(name)?, archive)));
+        found
+            .map(|(id, archive)| Archived::open(archive, id))
+            .transpose()
+    }
+}
+
+impl Archive {
+    pub(crate) fn exists(&self) -> bool {
+        self.root.join("testcase").is_dir()
+    }
+
+    pub(crate) fn testlib(&self) -> PathBuf {
+        self.root.join("third_party/testlib").join(layout::TESTLIB)
+    }
+
+    pub(crate) fn licence(&self) -> PathBuf {
+        self.root.join("LICENSE")
+    }
+
+    /// Its folder's own name.
+    pub(crate) fn name(&self) -> String {
+        let root = self.root.canonicalize().unwrap_or_default();
+        root.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    /// Such as `testcase/boj/1000`. A variant, as `boj-1000-fast` is, has that of its problem.
+    fn id_of(&self, name: &Name) -> Option<PathBuf> {
+        let whole = Path::new("testcase").join(name.as_str().replace('-', "/"));
+        let mut ids = whole.ancestors().take_while(|id| id.iter().count() > 2);
+        ids.find(|id| self.root.join(id).is_dir())
+            .map(Path::to_owned)
+    }
+
+    /// A link may lead to another problem's file, but not to one of the owner's.
+    fn ensure_inside(&self, path: &Path) -> Result<()> {
+        ensure!(
+            path.canonicalize()?.starts_with(self.root.canonicalize()?),
+            "it is a link that leads out of the archive; remove it"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = self
+            .ensure_inside(path)
+            .and_then(|()| text::read_file(path, MAX_CASE_MIB));
+        bytes.with_context(|| format!("cannot read {}", path.display()))
+    }
+}
+
+/// One problem's material.
+pub(crate) struct Archived {
+    pub(crate) archive: Archive,
+    /// Its folder, from the archive's root.
+    pub(crate) id: PathBuf,
+    /// In natural order.
+    pub(crate) files: Vec<String>,
+}
+
+pub(crate) struct Metadata {
+    /// The title, the URL and the limits.
+    pub(crate) keys: ProblemKeys,
+    pub(crate) has_special_judge: bool,
+    all: Yaml,
+}
+
+impl Archived {
+    fn open(archive: Archive, id: PathBuf) -> Result<Self> {
+        let folder = archive.root.join(&id);
+        let entries =
+            fs::read_dir(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
+        let mut files: Vec<String> = entries
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
+        files.sort_by(|a, b| model::natural(a, b));
+        Ok(Self { archive, id, files })
+    }
+
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
+        self.archive.root.join(&self.id).join(file)
+    }
+
+    /// Its folder, for reports.
+    pub(crate) fn label(&self) -> String {
+        Path::new(&self.archive.label)
+            .join(&self.id)
+            .display()
+            .to_string()
+    }
+
+    pub(crate) fn metadata(&self) -> Result<Metadata> {
+        let path = self.path(METADATA);
+        let read = || -> Result<Metadata> {
+            let all = match self.files.iter().any(|file| file == METADATA) {
+                true => self
+                    .archive
+                    .ensure_inside(&path)
+                    .and_then(|()| Yaml::read(&path))?,
+                false => Yaml::Null,
+            };
+            ensure!(
+                matches!(all, Yaml::Map(_) | Yaml::Null),
+                "it is no list of `key: value`"
+            );
+            // 0 says that the limit is not known.
+            let limit = |key, range: std::ops::RangeInclusive<u64>| -> Result<_> {
+                let limit = all
+                    .parsed::<u64>(key, "a whole number")?
+                    .filter(|&limit| limit > 0);
+                super::toml::within(key, limit, range)
+            };
+            let keys = ProblemKeys {
+                title: all.parsed("title", "text")?,
+                url: all.parsed("externalLink", "text")?,
+                time_limit_ms: limit("timeLimitMs", ProblemKeys::TIME_LIMITS_MS)?,
+                memory_limit_mb: limit("memoryLimitMb", ProblemKeys::MEMORY_LIMITS_MB)?,
+                ..ProblemKeys::default()
+            };
+            Ok(Metadata {
+                keys,
+                has_special_judge: all.parsed("isSpecialJudge", "true or false")? == Some(true),
+                all,
+            })
+        };
+        read().with_context(|| {
+            format!(
+                "{} is broken; mend it, or take the archive out of judge.toml",
+                path.display()
+            )
+        })
+    }
+
+    pub(crate) fn program(&self, file: &str, metadata: &Metadata) -> Result<Program> {
+        let path = self.path(file);
+        self.archive
+            .ensure_inside(&path)
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let tag = metadata.all.get("codes").get(file).text();
+        let standard = tag.and_then(|tag| match tag {
+            "cpp14" | "cpp17" | "cpp20" => Some(tag.replace("cpp", "gnu++")),
+            "c99" => Some("gnu99".into()),
+            _ => None,
+        });
+        Ok(Program { path, standard })
+    }
+
+    pub(crate) fn checker(&self) -> Option<&str> {
+        self.files.iter().map(String::as_str).find(|file| {
+            file.rsplit_once('.')
+                .is_some_and(|(stem, _)| stem == "checker")
+        })
+    }
+
+    /// The inputs that are stored as they are, samples among them.
+    pub(crate) fn fixed_inputs(&self) -> impl Iterator<Item = &str> {
+        let is_input = |file: &&str| {
+            file.split('.').skip(1).any(|part| part == "in")
+                || (file.starts_with("testcase") && !file.contains(".out"))
+        };
+        self.files.iter().map(String::as_str).filter(is_input)
+    }
+
+    /// The samples that have an answer.
+    pub(crate) fn samples(&self) -> Result<Vec<Sample>> {
+        let read = |file: &str| {
+            let path = self.path(file);
+            text::decode_utf8(self.archive.read(&path)?)
+                .with_context(|| format!("cannot read {}", path.display()))
+        };
+        let pairs = self
+            .fixed_inputs()
+            .filter(|file| file.starts_with("sample"))
+            .map(|file| (file, file.replacen(".in", ".out", 1)));
+        let pairs = pairs.filter(|(_, answer)| self.files.contains(answer));
+        pairs
+            .map(|(input, answer)| {
+                Ok(Sample {
+                    input: read(input)?,
+                    output: read(&answer)?,
+                })
+            })
+            .collect()
+    }
+}
+
+impl Metadata {
+    pub(crate) fn author(&self, file: &str) -> Option<&str> {
+        self.all.get("authors").get(file).text()
+    }
+}

@@ -1,0 +1,189 @@
+//! `judge.toml`, laid over the built-in rows of the sites.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::toml::{self, within};
+use crate::model::{Compare, Crates, Edition, Name, ProblemKeys, Site};
+
+const BUILT_IN: &str = include_str!("../../sites/sites.toml");
+/// The sites that had a row in format version 1. On any other, a stored problem that names no
+/// edition was written for 2021, whatever the built-in row says now.
+const FIRST_ROWS: [&str; 3] = ["boj", "atcoder", "codeforces"];
+
+#[derive(Default)]
+pub(crate) struct Config {
+    pub(super) archives: Vec<String>,
+    pub(super) open: Vec<String>,
+    /// By what a problem's name starts with.
+    sites: BTreeMap<String, Arc<Site>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(default)]
+    archives: Vec<String>,
+    #[serde(default)]
+    open: Vec<String>,
+    #[serde(default)]
+    sites: BTreeMap<String, Row>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Row {
+    title: Option<String>,
+    rust: Option<String>,
+    edition: Option<Edition>,
+    flags: Option<Vec<String>>,
+    lto: Option<bool>,
+    env: Option<BTreeMap<String, String>>,
+    crates: Option<Crates>,
+    source_limit_kb: Option<u64>,
+    stack_mb: Option<u64>,
+    extra_memory_mb: Option<u64>,
+    compare: Option<Compare>,
+    ignore_case: Option<bool>,
+}
+
+impl Config {
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let mut config = Self::default();
+        config.add_rows(toml::parse::<File>(BUILT_IN)?.sites)?;
+        for (prefix, site) in &mut config.sites {
+            if !FIRST_ROWS.contains(&prefix.as_str()) {
+                Arc::make_mut(site).edition = Edition::E2021;
+            }
+        }
+        let file: File = toml::parse(text)?;
+        config.add_rows(file.sites)?;
+        (config.archives, config.open) = (file.archives, file.open);
+        Ok(config)
+    }
+
+    pub(super) fn site(&self, name: &Name) -> Arc<Site> {
+        self.sites.get(name.site()).cloned().unwrap_or_default()
+    }
+
+    fn add_rows(&mut self, rows: BTreeMap<String, Row>) -> Result<()> {
+        for (prefix, row) in rows {
+            let site = Arc::make_mut(self.sites.entry(prefix.clone()).or_default());
+            row.apply(&prefix, site)
+                .with_context(|| format!("[sites.{prefix}]"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Row {
+    fn apply(self, prefix: &str, site: &mut Site) -> Result<()> {
+        ensure!(
+            Name::is_site(prefix),
+            "a site is what comes before the first hyphen of a problem's name: lower-case letters and digits"
+        );
+        if let Some(release) = &self.rust {
+            let parts: Vec<_> = release.split('.').map(str::parse::<u16>).collect();
+            ensure!(
+                matches!(parts[..], [Ok(1), Ok(_)] | [Ok(1), Ok(_), Ok(_)]),
+                "`rust` is {release:?}, but must be a release, such as \"1.89\""
+            );
+        }
+        site.title = self.title.or(site.title.take()).or(Some(prefix.into()));
+        site.rust = self.rust.or(site.rust.take());
+        site.edition = self.edition.unwrap_or(site.edition);
+        site.flags = self.flags.unwrap_or(std::mem::take(&mut site.flags));
+        site.lto = self.lto.unwrap_or(site.lto);
+        site.env.extend(self.env.unwrap_or_default());
+        site.crates.extend(self.crates.unwrap_or_default());
+        site.source_limit_kb =
+            within("source_limit_kb", self.source_limit_kb, 1..=16_384)?.or(site.source_limit_kb);
+        site.stack_mb =
+            within("stack_mb", self.stack_mb, ProblemKeys::MEMORY_LIMITS_MB)?.or(site.stack_mb);
+        site.extra_memory_mb = within(
+            "extra_memory_mb",
+            self.extra_memory_mb,
+            ProblemKeys::EXTRA_MEMORY_MB,
+        )?
+        .unwrap_or(site.extra_memory_mb);
+
+        let new = &mut site.new_problem;
+        new.edition = self
+            .edition
+            .filter(|_| !FIRST_ROWS.contains(&prefix))
+            .or(new.edition);
+        new.compare = self.compare.or(new.compare);
+        new.ignore_case = self.ignore_case.unwrap_or(new.ignore_case);
+        ensure!(
+            !(new.ignore_case && new.compare == Some(Compare::Exact)),
+            "\"exact\" ignores nothing; set `ignore_case = false`, or change `compare`"
+        );
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    fn site(text: &str, name: &str) -> Arc<Site> {
+        Config::parse(text).unwrap().site(&name.parse().unwrap())
+    }
+
+    #[test]
+    fn a_row_is_changed_key_by_key() {
+        let site = site(
+            "[sites.atcoder]\nrust = '1.90'\ncrates = { extra = '=1.0.0' }",
+            "atcoder-a",
+        );
+        assert_eq!(
+            (site.rust.as_deref(), site.edition, site.crates.len()),
+            (Some("1.90"), Edition::E2024, 69)
+        );
+    }
+
+    #[rstest]
+    #[case("", "yosupo-a", Edition::E2021, Some(Edition::E2024))]
+    #[case(
+        "[sites.yosupo]\nedition = '2018'",
+        "yosupo-a",
+        Edition::E2018,
+        Some(Edition::E2018)
+    )]
+    #[case(
+        "[sites.club]\nedition = '2024'",
+        "club-a",
+        Edition::E2024,
+        Some(Edition::E2024)
+    )]
+    #[case("[sites.boj]\nedition = '2024'", "boj-1", Edition::E2024, None)]
+    fn only_the_owner_changes_a_stored_problems_edition(
+        #[case] text: &str,
+        #[case] name: &str,
+        #[case] stored: Edition,
+        #[case] written: Option<Edition>,
+    ) {
+        let site = site(text, name);
+        assert_eq!((site.edition, site.new_problem.edition), (stored, written));
+    }
+
+    #[rstest]
+    #[case("site = 1", "line 1, `site = 1`: unknown field")]
+    #[case("[sites.boj]\nstack = 1", "line 2, `stack = 1`: unknown field")]
+    #[case("[sites.boj]\nrust = 1.89", "expected a string")]
+    #[case("[sites.boj]\nrust = 'stable'", "[sites.boj]: `rust` is \"stable\"")]
+    #[case("[sites.boj]\nedition = '2020'", "\"2021\" or \"2024\"")]
+    #[case("[sites.boj]\nstack_mb = 0", "from 1 to 65536")]
+    #[case("[sites.boj]\ncrates = { a = { path = '..' } }", "{ version = ")]
+    #[case("[sites.my-club]", "before the first hyphen")]
+    #[case("[sites.kattis]\ncompare = 'exact'", "ignores nothing")]
+    fn a_senseless_value_is_named(#[case] text: &str, #[case] cause: &str) {
+        let error = format!("{:#}", Config::parse(text).err().unwrap());
+        assert!(error.contains(cause), "{error}");
+    }
+}

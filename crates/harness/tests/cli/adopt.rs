@@ -1,0 +1,216 @@
+//! `judge adopt`.
+
+use std::process::Command;
+
+use crate::archives::with_archive;
+use crate::support::{ECHO, Sandbox, expect, said};
+
+/// Each is a program of its own, so that none looks like a template.
+fn with_old(files: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    files.iter().for_each(|file| add(&sandbox, file));
+    sandbox
+}
+
+fn add(sandbox: &Sandbox, file: &str) {
+    sandbox.write(&format!("../old/{file}"), source_of(file));
+}
+
+fn source_of(file: &str) -> String {
+    format!("\u{feff}fn main( ){{let Unused=0;{ECHO}}}\r\n// {file}")
+}
+
+#[test]
+fn every_layout_arrives_byte_for_byte() {
+    let layouts = [
+        ("01/1000.rs", "boj-1000"),
+        ("1001 - A - B.rs", "boj-1001"),
+        ("1001 - A - B (Fast).rs", "boj-1001-fast"),
+        ("1002/src/main.rs", "boj-1002"),
+        ("1003_dp.rs", "boj-1003"),
+        ("2022/1004.rs", "boj-1004-2022"),
+        ("2023/1004.rs", "boj-1004-2023"),
+        ("백준/Gold/12100. 2048/2048.rs", "boj-12100"),
+    ];
+    let sandbox = with_old(
+        &[
+            &layouts.map(|(file, _)| file)[..],
+            &["target/1005.rs", ".hidden/1006.rs"],
+        ]
+        .concat(),
+    );
+    sandbox
+        .judge(&["adopt", "../old", "--dry-run"])
+        .exits(0)
+        .prints("boj-1001-fast")
+        .prints("8 to adopt");
+    assert_eq!(sandbox.list(""), ["Cargo.toml", "crates", "testcases"]);
+
+    sandbox
+        .judge(&["adopt", "../old"])
+        .exits(0)
+        .prints("8 adopted (0 with samples), 0 already there, 0 left out");
+    for (file, name) in layouts {
+        assert_eq!(
+            sandbox.read(&format!("crates/{name}/src/main.rs")),
+            source_of(file)
+        );
+    }
+    sandbox
+        .judge(&["check"])
+        .exits(0)
+        .prints("8 more problems compile, and have no cases")
+        .never_says("boj-1000");
+}
+
+#[test]
+fn what_is_left_out_is_listed_with_the_reason() {
+    let sandbox = with_old(&[
+        "1000.rs",
+        "42.rs",
+        "notes/scratch.rs",
+        "broken/src/bin/a.rs",
+    ]);
+    sandbox.write("../old/1001.rs", "pub fn gcd() {}");
+    sandbox.write("../old/copy/1000.rs", source_of("1000.rs"));
+    sandbox.write("../old/broken/Cargo.toml", "[[[");
+    (2000..2003).for_each(|id| sandbox.write(&format!("../old/{id}.rs"), "fn main() {}"));
+    let said = sandbox.judge(&["adopt", "../old"]);
+    said.exits(0)
+        .prints("1 adopted (0 with samples), 0 already there, 8 left out");
+    for reason in [
+        "no `main`\n  ../old/1001.rs",
+        "give --site\n  ../old/42.rs",
+        "id\n  ../old/notes/scratch.rs",
+        "the same as ../old/1000.rs",
+        "broken/Cargo.toml cannot be read",
+        "an untouched template",
+    ] {
+        said.prints(reason);
+    }
+    sandbox
+        .judge(&["adopt", "../old/42.rs", "--site", "club"])
+        .exits(0)
+        .prints("club-42");
+    sandbox.judge(&["adopt", "../old/notes"]).exits(2);
+    sandbox
+        .judge(&["adopt", "../absent"])
+        .exits(2)
+        .notes("cannot read ../absent");
+}
+
+#[test]
+fn a_second_run_adds_only_what_is_new() {
+    let sandbox = with_old(&["1000.rs", "1001.rs", "1002 (Fast).rs"]);
+    sandbox.solution("boj-1003", "// the owner's own");
+    sandbox.judge(&["adopt", "../old"]).exits(0);
+    sandbox.solution("boj-1000", "// edited since");
+    sandbox.write("../old/1001.rs", "fn main() { /* changed since */ }");
+    ["1002.rs", "1003.rs"]
+        .into_iter()
+        .for_each(|file| add(&sandbox, file));
+    for counts in [
+        "2 adopted (0 with samples), 2 already there, 1 left out",
+        "0 adopted (0 with samples), 4 already there, 1 left out",
+    ] {
+        sandbox
+            .judge(&["adopt", "../old"])
+            .exits(0)
+            .prints(counts)
+            .prints("changed since it became boj-1001");
+    }
+    assert_eq!(
+        sandbox.list("crates"),
+        [
+            "boj-1000",
+            "boj-1001",
+            "boj-1002",
+            "boj-1002-2",
+            "boj-1003",
+            "boj-1003-2"
+        ]
+    );
+    assert!(
+        sandbox
+            .read("crates/boj-1000/src/main.rs")
+            .contains("edited since")
+    );
+}
+
+#[test]
+fn a_cargo_compete_package_brings_its_edition_limits_and_samples() {
+    let sandbox = with_old(&[
+        "xyz001/src/bin/a.rs",
+        "xyz001/src/bin/a_ex.rs",
+        "xyz001/src/bin/b.rs",
+        "xyz001/src/bin/c.rs",
+    ]);
+    let task = |letter| format!("https://atcoder.jp/contests/xyz001/tasks/xyz000_{letter}");
+    let manifest = format!(
+        "[package]\nname = 'xyz001'\nedition = '2018'\n[package.metadata.cargo-compete.bin]
+        a = {{ alias = 'a', problem = '{}' }}\nb = {{ name = 'xyz001-b', problem = {{ url = '{}' }} }}\nc = {{ problem = '{}' }}
+        [[bin]]\nname = 'xyz001-b'\npath = 'src/bin/b.rs'",
+        task("a"), task("b"), task("c")
+    );
+    sandbox.write("../old/xyz001/Cargo.toml", manifest);
+    let suite = "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    relative_error: ~\n    absolute_error: 1e-6\ncases:\n  - name: sample1\n    in: |\n      007\n    out: |\n      7.0\n";
+    sandbox.write("../old/xyz001/testcases/a.yml", suite.replace('\n', "\r\n"));
+    sandbox.write(
+        "../old/xyz001/testcases/b.yml",
+        "type: Interactive\ntimelimit: ~",
+    );
+    sandbox.write(
+        "../old/xyz001/testcases/c.yml",
+        "type: Batch\ntimelimit: soon",
+    );
+    sandbox
+        .judge(&["adopt", "../old"])
+        .exits(0)
+        .prints("3 adopted (2 with samples)")
+        .prints("c.yml: its `timelimit`");
+
+    let expected = format!(
+        "url = \"{}\"\ntime_limit_ms = 2500\n# memory_limit_mb = 256\nedition = \"2018\"\ntolerance = 1e-6\n",
+        task("a")
+    );
+    assert_eq!(
+        sandbox.read("testcases/atcoder-xyz000-a-ex/problem.toml"),
+        expected
+    );
+    let problems = &sandbox
+        .judge(&["check", "xyz001", "--json"])
+        .exits(0)
+        .json()["problems"];
+    expect(&problems[0], "AC", "");
+    expect(&problems[2], "SKIP", "interactive");
+}
+
+#[test]
+fn an_archive_gives_the_samples() {
+    let sandbox = with_archive(with_old(&["1000.rs"]), &[]);
+    sandbox
+        .judge(&["adopt", "../old"])
+        .exits(0)
+        .prints("1 adopted (1 with samples)");
+    sandbox.gets("WA", "sample-1");
+}
+
+#[test]
+fn an_adopted_solution_is_neither_formatted_nor_linted() {
+    let sandbox = with_old(&["1000.rs"]);
+    sandbox.write(
+        "Cargo.toml",
+        "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
+    );
+    sandbox.judge(&["adopt", "../old"]).exits(0);
+    for args in ["fmt --check", "clippy --all-targets -- -D warnings"] {
+        said(
+            Command::new("cargo")
+                .args(args.split(' '))
+                .current_dir(&sandbox.root)
+                .env("CARGO_TARGET_DIR", "target"),
+            b"",
+        )
+        .exits(0);
+    }
+}

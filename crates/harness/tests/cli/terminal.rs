@@ -1,0 +1,181 @@
+//! `run` and `watch` on a terminal of the test's own.
+#![cfg(target_os = "linux")]
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::{Child, Command};
+use std::sync::{Arc, Mutex};
+
+use nix::sys::termios::{LocalFlags, tcgetattr};
+use rstest::rstest;
+
+use crate::stress::{WRONG_FROM_20, with_oracle};
+use crate::support::{Sandbox, eventually, signal};
+
+struct Terminal {
+    judge: Child,
+    keyboard: File,
+    screen: Arc<Mutex<Vec<u8>>>,
+}
+
+impl Terminal {
+    fn run(sandbox: &Sandbox, args: &[&str]) -> Self {
+        let pty = nix::pty::openpty(None, None).unwrap();
+        let side = || pty.slave.try_clone().unwrap();
+        let mut command = Command::new("setsid");
+        command
+            .args(["--ctty", env!("CARGO_BIN_EXE_judge")])
+            .args(args)
+            .current_dir(&sandbox.root);
+        command
+            .env("NO_COLOR", "1")
+            .env("PATH", sandbox.path_with_stand_ins());
+        let judge = command
+            .stdin(side())
+            .stdout(side())
+            .stderr(side())
+            .spawn()
+            .unwrap();
+
+        let (keyboard, screen) = (File::from(pty.master), Arc::<Mutex<Vec<u8>>>::default());
+        let (mut output, shown) = (keyboard.try_clone().unwrap(), screen.clone());
+        std::thread::spawn(move || {
+            let mut chunk = [0; 4096];
+            while let Ok(count @ 1..) = output.read(&mut chunk) {
+                shown.lock().unwrap().extend(&chunk[..count]);
+            }
+        });
+        Self {
+            judge,
+            keyboard,
+            screen,
+        }
+    }
+
+    /// Waits for the text, and forgets all up to its end.
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        eventually(text, || {
+            let mut screen = self.screen.lock().unwrap();
+            let at = screen
+                .windows(text.len())
+                .position(|shown| shown == text.as_bytes());
+            at.map(|at| screen.drain(..at + text.len())).is_some()
+        });
+        self
+    }
+
+    fn types(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    fn exit_code(&mut self) -> Option<i32> {
+        eventually("it ends", || self.judge.try_wait().unwrap().is_some());
+        self.judge.wait().unwrap().code()
+    }
+
+    fn reads_lines(&self) -> bool {
+        tcgetattr(&self.keyboard)
+            .unwrap()
+            .local_flags
+            .contains(LocalFlags::ICANON | LocalFlags::ECHO)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.judge.kill();
+        let _ = self.judge.wait();
+    }
+}
+
+#[test]
+fn an_interactive_problem_is_played_by_hand_at_any_pace() {
+    let body = r#"println!("guess?"); for line in std::io::stdin().lines().take(2) { println!("heard {}", line.unwrap()); eprintln!("thinking"); }"#;
+    let sandbox = Sandbox::with(body, "interactor = 'talk.sh'\ntime_limit_ms = 50");
+    sandbox.script("testcases/boj-1/talk.sh", "exit 1");
+    let mut terminal = Terminal::run(&sandbox, &["run"]);
+    terminal.shows("guess?").types("a\n").shows("heard a");
+    // Longer than the wall-clock limit.
+    std::thread::sleep(std::time::Duration::from_millis(1300));
+    assert_eq!(
+        terminal
+            .types("b\n")
+            .shows("heard b")
+            .shows("ran ")
+            .exit_code(),
+        Some(0)
+    );
+}
+
+#[test]
+fn what_was_typed_is_judged_and_saved() {
+    let sandbox = with_oracle(WRONG_FROM_20, "");
+    let (mut terminal, input) = (
+        Terminal::run(&sandbox, &["run", "1", "--save", "typed"]),
+        "x".repeat(21) + "\n",
+    );
+    assert_eq!(
+        terminal
+            .types(&input)
+            .types("\x04")
+            .shows("19")
+            .shows("WA")
+            .exit_code(),
+        Some(1)
+    );
+    assert_eq!(sandbox.read("testcases/boj-1/typed.in"), input);
+}
+
+#[test]
+fn the_output_on_a_file_is_shown_as_it_is_printed() {
+    let sandbox = Sandbox::with(
+        r#"println!("so far"); loop { std::thread::park(); }"#,
+        "time_limit_ms = 600000",
+    );
+    Terminal::run(&sandbox, &["run", "1", "testcases/boj-1/sample-1.in"]).shows("so far");
+}
+
+#[test]
+fn keys_act_on_the_problem_that_was_checked_last() {
+    let sandbox = with_oracle(WRONG_FROM_20, "generate*) xs 25 ;; validate*) exit 64 ;;");
+    let source = sandbox
+        .read("crates/boj-1/src/main.rs")
+        .replace("println", r#"eprintln!("n is {n}"); println"#);
+    sandbox.problem("boj-2", "");
+    sandbox.script("bin/pbcopy", "cat > clipboard");
+    let mut terminal = Terminal::run(&sandbox, &["watch", "--port", "0"]);
+    terminal.shows("c copy, s stress, r show the cases, q quit");
+    sandbox.write("crates/boj-1/src/main.rs", &source);
+    terminal
+        .shows("boj-1 wrote debug output")
+        .shows("boj-1: c copy");
+    terminal
+        .types("r")
+        .shows("stderr    n is 1")
+        .shows("q quit");
+    terminal
+        .types("c")
+        .shows("copied crates/boj-1/src/main.rs")
+        .shows("q quit");
+    assert_eq!(sandbox.read("clipboard"), source);
+    terminal
+        .types("s")
+        .shows("kept      as testcases/boj-1/stress-1.in");
+    assert_eq!(terminal.types("q").exit_code(), Some(0));
+}
+
+#[rstest]
+fn the_terminal_is_restored_however_watch_ends(#[values("q", "\x03", "TERM", "HUP")] how: &str) {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::run(&sandbox, &["watch", "--port", "0"]);
+    assert!(!terminal.shows("q quit").reads_lines());
+    if how.len() == 1 {
+        terminal.types(how);
+    } else {
+        signal(how, terminal.judge.id());
+    }
+    assert_eq!(terminal.exit_code(), (how == "q").then_some(0));
+    assert!(terminal.reads_lines());
+}

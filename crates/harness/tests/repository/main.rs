@@ -1,0 +1,81 @@
+//! Tests that need this repository around the harness, but none of its problems. The harness's
+//! package leaves them out.
+
+mod release;
+#[allow(dead_code, reason = "another test binary uses the rest")]
+#[path = "../cli/support.rs"]
+mod support;
+
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use rstest::rstest;
+use support::{Sandbox, repository, said};
+
+#[rstest]
+fn check_sh_builds_judge_again_only_after_a_change(
+    #[values("Cargo.toml", "Cargo.lock", "crates/harness/sites/sites.toml")] file: &str,
+) {
+    let sandbox = Sandbox::new();
+    for file in [
+        "scripts/check.sh",
+        "Cargo.lock",
+        "crates/harness/Cargo.toml",
+        "crates/harness/sites",
+        "crates/harness/src/lib.rs",
+        "crates/harness/templates",
+    ] {
+        sandbox.copy(&repository().join(file), file);
+    }
+    sandbox.script("bin/cargo", "echo built >&2");
+    sandbox.script("target/release/judge", "");
+    let check = || {
+        said(
+            Command::new("bash")
+                .arg(sandbox.root.join("scripts/check.sh"))
+                .env("PATH", sandbox.path_with_stand_ins()),
+            b"",
+        )
+    };
+    check().exits(0).never_says("built");
+    File::open(sandbox.root.join(file))
+        .unwrap()
+        .set_modified(SystemTime::now() + Duration::from_secs(5))
+        .unwrap();
+    check().exits(0).notes("built");
+}
+
+#[test]
+fn a_new_problem_and_oracle_suit_this_workspace() {
+    let sandbox = Sandbox::new();
+    for file in [
+        "Cargo.toml",
+        "Cargo.lock",
+        "crates/oracles/Cargo.toml",
+        "crates/oracles/src/lib.rs",
+        "crates/oracles/src/lines.rs",
+    ] {
+        sandbox.write(file, fs::read(repository().join(file)).unwrap());
+    }
+    sandbox
+        .judge(&["new", "atcoder-abc1-a", "--oracle"])
+        .exits(0);
+    for args in [
+        "fmt --check",
+        "clippy --locked --all-targets -- -D warnings",
+    ] {
+        let mut cargo = Command::new("cargo");
+        cargo.args(args.split(' ')).current_dir(&sandbox.root);
+        said(
+            cargo.env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR")),
+            b"",
+        )
+        .exits(0);
+    }
+    assert!(
+        sandbox
+            .read("crates/atcoder-abc1-a/Cargo.toml")
+            .contains("proconio.workspace = true")
+    );
+}
