@@ -1,0 +1,246 @@
+//! Times the release `judge` beside baselines. Run it with `cargo bench -p harness`, or one group
+//! with `cargo bench -p harness -- stress`. It needs GNU `time` and a C++ compiler.
+
+mod timing;
+
+use std::fs;
+
+use tempfile::TempDir;
+use timing::{command, compare, run, write};
+
+const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+const SOLUTION: &str = r#"fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("{}", input.split_whitespace().map(|n| n.parse::<u32>().unwrap()).sum::<u32>());
+}"#;
+const SHELL_LOOP: &str = r#"for case in testcases/*/*.in; do
+    ./main < "$case" > output && cmp -s output "${case%.in}.out" || exit 1
+done"#;
+
+const GENERATOR: &str = r#"#include <cstdlib>
+#include <iostream>
+int main(int, char **argv) {
+    srand(atoi(argv[1]));
+    for (int i = 0; i < 40; i++) std::cout << rand() % 1000 << (i < 39 ? " " : "\n");
+}"#;
+const REFERENCE: &str = r#"#include <iostream>
+int main() { int sum = 0; for (int x; std::cin >> x;) sum += x; std::cout << sum << "\n"; }"#;
+const STRESS_LOOP: &str = r#"for seed in {1..1000}; do
+    ./gen $seed > input && ./brute < input > answer && ./main < input > output && cmp -s answer output || exit 1
+done"#;
+
+/// One side of 100,000 exchanges. The solution speaks first.
+const TALKER: &str = r#"fn main() {
+    let (mut lines, is_solution) = (std::io::stdin().lines(), std::env::args().len() == 1);
+    for turn in 0..100_000 {
+        if is_solution { println!("? {turn}"); }
+        lines.next().unwrap().unwrap();
+        if !is_solution { println!("{turn}"); }
+    }
+}"#;
+
+fn main() {
+    let groups: [(&str, fn()); 5] = [
+        ("check", check),
+        ("stress", stress),
+        ("archive", archive),
+        ("adopt", adopt),
+        ("interaction", interaction),
+    ];
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
+    for (name, group) in groups {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            group();
+        }
+    }
+}
+
+/// No input repeats, so `judge` saves none of them.
+fn stress() {
+    let folder = workspace(1, 1);
+    let root = folder.path();
+    for (name, code) in [("gen", GENERATOR), ("brute", REFERENCE)] {
+        let source = format!("testcases/boj-0/{name}.cpp");
+        write(root, &source, code);
+        run(&mut command(root, "c++", &["-O2", &source, "-o", name]));
+    }
+    compare(
+        "stress of 1000 inputs",
+        command(root, JUDGE, &["stress"]),
+        "the shell loop",
+        command(root, "bash", &["-c", STRESS_LOOP]),
+    );
+}
+
+fn archive() {
+    let (with, without) = (workspace(500, 3), workspace(500, 3));
+    write(with.path(), "judge.toml", "archives = ['archive']");
+    for id in 0..8000 {
+        for file in [
+            "metadata.yaml",
+            "generator.cpp",
+            "correct.cpp",
+            "validator.cpp",
+            "sample_1.in",
+            "sample_1.out",
+        ] {
+            write(
+                with.path(),
+                &format!("archive/testcase/boj/{id}/{file}"),
+                "",
+            );
+        }
+    }
+    for word in ["check", "list"] {
+        let work = format!("{word} of 500 problems, with an archive of 8000");
+        compare(
+            &work,
+            command(with.path(), JUDGE, &[word]),
+            "without",
+            command(without.path(), JUDGE, &[word]),
+        );
+    }
+}
+
+fn adopt() {
+    let folders = [6000, 600].map(|files| {
+        let folder = tempfile::tempdir().unwrap();
+        (1000..1000 + files).for_each(|id| {
+            write(
+                folder.path(),
+                &format!("old/{}/{id}.rs", id / 1000),
+                &format!("// {id}\n{SOLUTION}"),
+            )
+        });
+        folder
+    });
+    let script = r#"cd "$(mktemp -d -p .)" && "$0" init && "$0" adopt ../old"#;
+    let [many, few] = folders
+        .each_ref()
+        .map(|folder| command(folder.path(), "bash", &["-c", script, JUDGE]));
+    compare("adopt of 6000 files", many, "600 files", few);
+}
+
+fn interaction() {
+    let folder = workspace(1, 1);
+    let root = folder.path();
+    write(root, "crates/boj-0/src/main.rs", TALKER);
+    write(root, "testcases/boj-0/talk.rs", TALKER);
+    write(
+        root,
+        "testcases/boj-0/problem.toml",
+        "interactor = 'talk.rs'\ntime_limit_ms = 20000",
+    );
+    run(&mut command(
+        root,
+        "bash",
+        &["-c", "rustc -O crates/boj-0/src/main.rs && mkfifo pipe"],
+    ));
+    compare(
+        "100000 exchanges, recorded",
+        command(root, JUDGE, &["check"]),
+        "plain pipes",
+        command(
+            root,
+            "bash",
+            &["-c", "./main < pipe | ./main interactor > pipe"],
+        ),
+    );
+}
+
+fn check() {
+    let (one, many, most) = (workspace(1, 200), workspace(500, 3), workspace(5000, 3));
+    let judge = |root: &TempDir| command(root.path(), JUDGE, &["check"]);
+    let shell = |root: &TempDir| command(root.path(), "bash", &["-c", SHELL_LOOP]);
+
+    // `oj` takes every file in the folder for a case.
+    fs::remove_file(one.path().join("testcases/boj-0/problem.toml")).unwrap();
+    compare(
+        "1 problem of 200 cases",
+        judge(&one),
+        "the shell loop",
+        shell(&one),
+    );
+    // `oj` looks for updates when it starts, so it gets no network. Measuring memory slows it.
+    let jobs = std::thread::available_parallelism().unwrap().to_string();
+    let oj = [
+        "-rn",
+        "oj",
+        "test",
+        "-c",
+        "./main",
+        "-d",
+        "testcases/boj-0",
+        "-j",
+        &jobs,
+        "--gnu-time",
+        "none",
+    ];
+    let mut oj = command(one.path(), "unshare", &oj);
+    if oj.status().is_ok_and(|status| status.success()) {
+        compare("1 problem of 200 cases", judge(&one), "oj test", oj);
+    } else {
+        println!("not measured: `unshare -rn oj test` does not run here");
+    }
+    compare(
+        "500 problems of 3 cases",
+        judge(&many),
+        "the shell loop",
+        shell(&many),
+    );
+    compare(
+        "5000 problems of 3 cases",
+        judge(&most),
+        "500 problems",
+        judge(&many),
+    );
+
+    run(&mut command(
+        most.path(),
+        "time",
+        &["-f", "%M", "-o", "peak", JUDGE, "check"],
+    ));
+    let peak_kib: f64 = fs::read_to_string(most.path().join("peak"))
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
+    println!(
+        "5000 problems of 3 cases: a peak of {:.1} MiB",
+        peak_kib / 1024.0
+    );
+}
+
+/// Problems that share one source, so that the cold build is short. `main` is that source, built.
+fn workspace(problems: usize, cases: usize) -> TempDir {
+    let root = tempfile::tempdir().unwrap();
+    let write = |path: String, text: &str| write(root.path(), &path, text);
+    write("Cargo.toml".into(), "");
+    for id in 0..problems {
+        write(format!("crates/boj-{id}/src/main.rs"), SOLUTION);
+        write(
+            format!("testcases/boj-{id}/problem.toml"),
+            "title = 'Sum'\ntime_limit_ms = 1000\n",
+        );
+        for case in 0..cases {
+            write(
+                format!("testcases/boj-{id}/sample-{case}.in"),
+                &format!("{id} {case}\n"),
+            );
+            write(
+                format!("testcases/boj-{id}/sample-{case}.out"),
+                &format!("{}\n", id + case),
+            );
+        }
+    }
+    run(&mut command(
+        root.path(),
+        "rustc",
+        &["--edition=2021", "-O", "crates/boj-0/src/main.rs"],
+    ));
+    root
+}
