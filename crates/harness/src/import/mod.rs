@@ -111,7 +111,8 @@ fn with_lf(text: String) -> String {
     String::from_utf8_lossy(&text::with_lf(text.into_bytes())).into_owned()
 }
 
-const INTERACTIVE: &str = "interactive; set `interactor`, then remove `skip`";
+const INTERACTIVE: &str =
+    "interactive; play it with `judge run`, or set `interactor` and remove `skip`";
 
 /// Gives the draft another name if its own belongs to a different problem.
 pub(crate) fn with_free_name(workspace: &Workspace, mut draft: Draft) -> Draft {

@@ -9,7 +9,7 @@ use crate::import::{self, Adoption, LeftOut, Survey};
 use crate::model::{Draft, Name, Status};
 use crate::scaffold::{Extra, Writer};
 use crate::term::Progress;
-use crate::workspace::Workspace;
+use crate::workspace::{Cases, Workspace, layout};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -28,6 +28,8 @@ pub(crate) struct Adopted {
 pub(crate) struct AdoptResult {
     pub(crate) adopted: Vec<Adopted>,
     pub(crate) already_there: usize,
+    /// Of those, how many got files that they lacked.
+    pub(crate) completed: usize,
     pub(crate) left_out: Vec<LeftOut>,
     /// Solutions that could not be written.
     pub(crate) failed: Vec<LeftOut>,
@@ -62,13 +64,27 @@ pub(crate) fn adopt(
         left_out,
     } = import::survey(workspace, paths, usual_site)?;
     let mut result = AdoptResult {
-        already_there,
+        already_there: already_there.len(),
         left_out,
         ..AdoptResult::default()
     };
     if let Some(writer) = &mut writer {
         // A run that was stopped did not get to the lock file.
-        writer.has_new_crates = already_there > 0;
+        writer.has_new_crates = !already_there.is_empty();
+        // An archive, or a test suite, may have come since.
+        let progress = Progress::new("looking for samples", already_there.len());
+        for draft in already_there {
+            if progress.step(Cases::of(workspace, &draft.name).names()?.is_empty()) {
+                let path = workspace.path(layout::source(&draft.name));
+                match writer.write(draft, Extra::Nothing) {
+                    Ok(written) => result.completed += usize::from(!written.files.is_empty()),
+                    Err(error) => result.failed.push(LeftOut {
+                        path,
+                        reason: format!("{error:#}"),
+                    }),
+                }
+            }
+        }
     }
     let progress = Progress::new("adopting", new.len());
     for Adoption {

@@ -17,6 +17,7 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
     let AdoptResult {
         adopted,
         already_there,
+        completed,
         left_out,
         failed,
         warnings,
@@ -55,6 +56,11 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
             path.display()
         ));
     }
+    let completed = if *completed > 0 {
+        format!(" ({completed} completed)")
+    } else {
+        String::new()
+    };
     let done = match mode {
         Mode::DryRun => "to adopt".into(),
         Mode::Write => format!(
@@ -66,7 +72,7 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
         ),
     };
     term::out(&format!(
-        "\n{} {done}, {already_there} already there, {} left out\n",
+        "\n{} {done}, {already_there} already there{completed}, {} left out\n",
         adopted.len(),
         left_out.len() + failed.len()
     ));

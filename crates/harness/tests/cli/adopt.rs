@@ -100,6 +100,35 @@ fn what_is_left_out_is_listed_with_the_reason() {
 }
 
 #[test]
+fn a_problems_folder_has_helpers_an_edition_and_a_site_above_it() {
+    let sandbox = with_old(&[
+        "cses/1068/main.rs",
+        "cses/1068/slow.rs",
+        "cses/1068/gen.rs",
+        "2023/src/main.rs",
+    ]);
+    sandbox.write("../old/Cargo.toml", "[workspace.package]\nedition = '2018'");
+    sandbox.write(
+        "../old/cses/1068/Cargo.toml",
+        "[package]\nedition.workspace = true",
+    );
+    sandbox
+        .judge(&["adopt", "../old/cses/1068", "../old/2023"])
+        .exits(0)
+        .prints("no solution\n  ../old/cses/1068/gen.rs")
+        .notes("may be a year");
+    assert_eq!(
+        sandbox.list("crates"),
+        ["boj-2023", "cses-1068", "cses-1068-slow"]
+    );
+    assert!(
+        sandbox
+            .read("testcases/cses-1068/problem.toml")
+            .contains("2018")
+    );
+}
+
+#[test]
 fn a_second_run_adds_only_what_is_new() {
     let sandbox = with_old(&["1000.rs", "1001.rs", "1002 (Fast).rs"]);
     sandbox.solution("boj-1003", "// the owner's own");
@@ -170,7 +199,7 @@ fn a_cargo_compete_package_brings_its_edition_limits_and_samples() {
         .prints("c.yml: its `timelimit`");
 
     let expected = format!(
-        "url = \"{}\"\ntime_limit_ms = 2500\n# memory_limit_mb = 256\nedition = \"2018\"\ntolerance = 1e-6\n",
+        "url = \"{}\"\ntime_limit_ms = 2500\nmemory_limit_mb = 1024\nedition = \"2018\"\ntolerance = 1e-6\n",
         task("a")
     );
     assert_eq!(
@@ -186,7 +215,15 @@ fn a_cargo_compete_package_brings_its_edition_limits_and_samples() {
 }
 
 #[test]
-fn an_archive_gives_the_samples() {
+fn an_archive_gives_the_samples_even_if_it_is_named_later() {
+    let late = with_old(&["1000.rs"]);
+    late.judge(&["adopt", "../old"]).exits(0);
+    let late = with_archive(late, &[]);
+    late.judge(&["adopt", "../old"])
+        .exits(0)
+        .prints("1 already there (1 completed)");
+    late.gets("WA", "sample-1");
+
     let sandbox = with_archive(with_old(&["1000.rs"]), &[]);
     sandbox
         .judge(&["adopt", "../old"])

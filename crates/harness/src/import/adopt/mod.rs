@@ -19,6 +19,8 @@ use walk::Found;
 
 /// A source that this many problems share is a template that was never filled in.
 const TEMPLATE_COPIES: usize = 3;
+/// cargo-compete stores no memory limit. Under the default one, right solutions would fail.
+const ATCODER_MEMORY_MB: u64 = 1024;
 /// How many parts of its path an adopted solution remembers.
 const REMEMBERED_PARTS: usize = 3;
 
@@ -37,7 +39,8 @@ pub(crate) struct LeftOut {
 #[derive(Default)]
 pub(crate) struct Survey {
     pub(crate) new: Vec<Adoption>,
-    pub(crate) already_there: usize,
+    /// Under the names that they have.
+    pub(crate) already_there: Vec<Draft>,
     pub(crate) left_out: Vec<LeftOut>,
 }
 
@@ -87,7 +90,9 @@ pub(crate) fn survey(workspace: &Workspace, roots: &[PathBuf], usual_site: &str)
                 .find(|other| other.source.bytes == candidate.source.bytes)
             {
                 _ if copies >= TEMPLATE_COPIES => {
-                    format!("an untouched template: {copies} problems have the very same source")
+                    format!(
+                        "an untouched template: {copies} problems have the very same source; if it solves one, adopt that file alone"
+                    )
                 }
                 Some(other) => format!("the same as {}", other.path.display()),
                 None => {
@@ -138,8 +143,12 @@ fn name_solutions(
         suffix,
     ) in solutions.into_iter().zip(suffixes)
     {
-        if present.iter().any(|there| there.is(&source)) {
-            survey.already_there += 1;
+        if let Some(there) = present.iter().find(|there| there.is(&source)) {
+            survey.already_there.push(Draft {
+                name: there.name.clone(),
+                start: Start::Adopted(source),
+                ..draft
+            });
         } else if let Some(there) = present.iter().find(|there| {
             there.came_from(&source)
                 && (suffix.is_empty() || there.name == problem.with_suffix(&suffix))
@@ -170,15 +179,18 @@ fn name_solutions(
 fn candidate(workspace: &Workspace, file: &Found, usual_site: &str) -> Result<Candidate, String> {
     let bytes = text::read_file(&file.path, MAX_SOURCE_MIB)
         .map_err(|error| format!("cannot be read: {error:#}"))?;
-    let parts = file.named.iter().count().saturating_sub(REMEMBERED_PARTS);
+    let parts = file.whole.iter().count().saturating_sub(REMEMBERED_PARTS);
     let source = Source {
-        label: PathBuf::from_iter(file.named.iter().skip(parts))
+        label: PathBuf::from_iter(file.whole.iter().skip(parts))
             .display()
             .to_string(),
         bytes,
     };
     if !source.has_main() {
         return Err("a library: it has no `main`".into());
+    }
+    if paths::is_helper(&file.whole) {
+        return Err("by its name it is a helper, such as a generator, and no solution".into());
     }
     let package = file
         .package
@@ -190,22 +202,30 @@ fn candidate(workspace: &Workspace, file: &Found, usual_site: &str) -> Result<Ca
             let task = contest
                 .task_of(&file.path.canonicalize().unwrap_or_default())
                 .ok_or("its cargo-compete package names no problem for it")?;
+            let name = address::name(&task.url, "", "");
+            let memory_limit_mb = (name.site() == "atcoder").then_some(ATCODER_MEMORY_MB);
             let keys = ProblemKeys {
                 url: Some(task.url.clone()),
+                memory_limit_mb,
                 ..ProblemKeys::default()
             };
-            let mut draft = Draft::new(address::name(&task.url, "", ""), keys, Vec::new());
+            let mut draft = Draft::new(name, keys, Vec::new());
             contest
                 .add_suite(task, &mut draft)
                 .map_err(|error| format!("{error:#}"))?;
             draft
         }
         None => Draft::new(
-            paths::problem_of(&file.named, file.folder, usual_site)?,
+            paths::problem_of(&file.whole, file.folder, usual_site)?,
             ProblemKeys::default(),
             Vec::new(),
         ),
     };
+    if paths::may_be_a_year(&file.whole, &draft.name) {
+        draft
+            .warnings
+            .push("the id is a folder's, and may be a year; see that it is this problem".into());
+    }
     let site = workspace.site(&draft.name);
     draft.keys.edition = package
         .and_then(|package| package.edition)

@@ -18,7 +18,7 @@ pub(super) fn suffixes(paths: &[&Path]) -> Vec<String> {
                 .to_string_lossy()
                 .to_ascii_lowercase();
             text.split(|letter: char| !letter.is_ascii_alphanumeric())
-                .filter(|word| !word.is_empty())
+                .filter(|word| !word.is_empty() && *word != "main")
                 .map(String::from)
                 .collect()
         };

@@ -28,19 +28,24 @@ pub(super) struct Task {
 
 impl CargoPackage {
     pub(super) fn read(folder: &Path) -> Result<Self> {
-        let manifest: DocumentMut = text::decode_utf8(text::read_file(
-            &folder.join(layout::MANIFEST),
-            MAX_MANIFEST_MIB,
-        )?)?
-        .parse()?;
+        let manifest = manifest_in(folder)?;
         let at = |keys: &[&str]| {
             keys.iter()
                 .try_fold(manifest.as_item(), |item, key| item.get(key))
         };
         let text_of = |item: &Item, key: &str| Some(item.get(key)?.as_str()?.to_owned());
-        let edition = at(&["package", "edition"])
-            .and_then(Item::as_str)
-            .map(|year| Edition::try_from(year.to_owned()));
+        let inherited = |above: &Path| {
+            text_of(
+                manifest_in(above).ok()?.get("workspace")?.get("package")?,
+                "edition",
+            )
+        };
+        let edition = at(&["package", "edition"]).and_then(|year| {
+            year.as_str()
+                .map(String::from)
+                .or_else(|| folder.ancestors().find_map(inherited))
+        });
+        let edition = edition.map(Edition::try_from);
 
         let binaries = at(&["bin"])
             .and_then(Item::as_array_of_tables)
@@ -103,6 +108,14 @@ impl CargoPackage {
             .and_then(|suite| add_suite(&suite, draft))
             .with_context(|| format!("cannot read {}", path.display()))
     }
+}
+
+fn manifest_in(folder: &Path) -> Result<DocumentMut> {
+    Ok(text::decode_utf8(text::read_file(
+        &folder.join(layout::MANIFEST),
+        MAX_MANIFEST_MIB,
+    )?)?
+    .parse()?)
 }
 
 fn add_suite(suite: &Yaml, draft: &mut Draft) -> Result<()> {

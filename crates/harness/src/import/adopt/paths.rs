@@ -6,16 +6,49 @@ use std::path::Path;
 use crate::model::Name;
 
 const BAEKJOON_IDS: RangeInclusive<u64> = 1000..=99_999;
-/// What people call each site, in a folder's name or before an id.
-const SITE_NAMES: [(&str, &[&str]); 8] = [
-    ("boj", &["boj", "bj", "baekjoon", "acmicpc", "백준"]),
-    ("codeforces", &["codeforces", "cf"]),
-    ("atcoder", &["atcoder"]),
-    ("yukicoder", &["yukicoder"]),
-    ("cses", &["cses"]),
-    ("leetcode", &["leetcode"]),
-    ("programmers", &["programmers", "프로그래머스"]),
-    ("swea", &["swea"]),
+/// Sites that people name a folder for, or put before an id.
+const SITES: [&str; 16] = [
+    "boj",
+    "codeforces",
+    "atcoder",
+    "yukicoder",
+    "cses",
+    "leetcode",
+    "programmers",
+    "swea",
+    "jungol",
+    "codeup",
+    "luogu",
+    "aoj",
+    "poj",
+    "timus",
+    "uva",
+    "aoc",
+];
+const OTHER_SPELLINGS: [(&str, &str); 8] = [
+    ("baekjoon", "boj"),
+    ("acmicpc", "boj"),
+    ("bj", "boj"),
+    ("백준", "boj"),
+    ("cf", "codeforces"),
+    ("advent", "aoc"),
+    ("프로그래머스", "programmers"),
+    // The same, as macOS stores it.
+    (
+        "\u{1111}\u{1173}\u{1105}\u{1169}\u{1100}\u{1173}\u{1105}\u{1162}\u{1106}\u{1165}\u{1109}\u{1173}",
+        "programmers",
+    ),
+];
+/// A folder with such a number may be a year's, and not a problem's.
+const YEARS: RangeInclusive<u64> = 2010..=2035;
+/// What a file beside a solution is called, at the end of its name, if it is none itself.
+const HELPER_STEMS: [&str; 6] = [
+    "build",
+    "gen",
+    "generator",
+    "checker",
+    "interactor",
+    "validator",
 ];
 /// What may stand before an id, and says nothing of its site.
 const PLAIN_PREFIXES: [&str; 7] = ["", "p", "q", "n", "no", "prob", "problem"];
@@ -39,7 +72,7 @@ enum Reading {
     NoNumber,
 }
 
-/// `path` starts at the folder that the owner named. `usual_site` is for one that tells no site.
+/// `usual_site` is for a path that tells no site.
 pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result<Name, String> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let folders: Vec<_> = path
@@ -48,8 +81,10 @@ pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result
         .skip(1)
         .map(|folder| folder.to_string_lossy())
         .collect();
+    // A title may hold any word, so a problem's own folder names no site.
     let site = folders
         .iter()
+        .filter(|folder| !folder.starts_with(|letter: char| letter.is_ascii_digit()))
         .find_map(|folder| site_called(folder))
         .unwrap_or(usual_site);
     let folder = folders
@@ -60,11 +95,18 @@ pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result
         .map_or("", |folder| folder);
 
     // BaekjoonHub names the file for the title, which may be a number.
-    let is_title = folder
-        .split_once('.')
-        .is_some_and(|(_, title)| title.trim() == stem.trim());
+    let is_title = folder.split_once('.').is_some_and(|(_, title)| {
+        !title.trim().is_empty() && stem.trim().starts_with(title.trim())
+    });
     let letters =
         stem.trim_end_matches(|letter: char| letter.is_ascii_digit() || "_- ".contains(letter));
+    // `abc300/a.rs`, or `codeforces/1900/a.rs`.
+    if stem.len() <= 2
+        && let Reading::Problem(name) = read(&format!("{folder}_{stem}"), site)
+        && name.id().contains('-')
+    {
+        return Ok(name);
+    }
     match (read(&stem, site), read(folder, site)) {
         (_, Reading::Problem(name)) if is_title => Ok(name),
         (_, Reading::Doubtful(reason)) if is_title => Err(reason),
@@ -92,11 +134,33 @@ pub(super) fn has_own_id(path: &Path, usual_site: &str) -> bool {
     )
 }
 
+/// Whether the id came from a folder, and could as well be a year.
+pub(super) fn may_be_a_year(path: &Path, name: &Name) -> bool {
+    name.id().parse().is_ok_and(|id| YEARS.contains(&id)) && !has_own_id(path, name.site())
+}
+
+pub(super) fn is_helper(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.rsplit('_')
+        .next()
+        .is_some_and(|last| HELPER_STEMS.contains(&last))
+}
+
+/// The site, if the words of `name` name just one.
 fn site_called(name: &str) -> Option<&'static str> {
-    SITE_NAMES
-        .iter()
-        .find(|(_, names)| names.contains(&name.to_lowercase().as_str()))
-        .map(|&(site, _)| site)
+    let name = name.to_lowercase();
+    let spellings = || {
+        SITES
+            .into_iter()
+            .map(|site| (site, site))
+            .chain(OTHER_SPELLINGS)
+    };
+    let words = name.split(|letter: char| !letter.is_alphabetic());
+    let mut sites =
+        words.filter_map(|word| Some(spellings().find(|&(spelling, _)| spelling == word)?.1));
+    sites
+        .next()
+        .filter(|&first| sites.all(|site| site == first))
 }
 
 fn read(name: &str, site: &str) -> Reading {
@@ -112,7 +176,7 @@ fn read(name: &str, site: &str) -> Reading {
         .collect();
     // The `d` of `810d`, or the `a` of `abc096_a`.
     let task = rest
-        .trim_start_matches(['_', '-'])
+        .trim_start_matches(['_', '-', ' '])
         .split(|letter: char| !letter.is_ascii_alphanumeric())
         .next()
         .unwrap_or_default();
@@ -147,7 +211,9 @@ fn read(name: &str, site: &str) -> Reading {
         "codeforces" | "atcoder" => {
             return doubtful("on that site an id has a contest and a letter");
         }
-        _ if rest.starts_with(|letter: char| letter.is_ascii_alphabetic()) => {
+        _ if rest.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            || matches!(rest.as_bytes(), [b'_' | b'-' | b' ', b'a'..=b'h']) =>
+        {
             return doubtful("a letter follows it; for Codeforces, give --site codeforces");
         }
         "boj" if !BAEKJOON_IDS.contains(&number) => {
@@ -184,6 +250,12 @@ mod tests {
     )]
     #[case("Codeforces/810D.rs", Ok("codeforces-810-d"))]
     #[case("abc096_a.rs", Ok("atcoder-abc096-a"))]
+    #[case("atcoder/abc300/a.rs", Ok("atcoder-abc300-a"))]
+    #[case("codeforces-rust/1850/a.rs", Ok("codeforces-1850-a"))]
+    #[case("leetcode-solutions/easy/1234.rs", Ok("leetcode-1234"))]
+    #[case("boj-and-cses/1234.rs", Ok("boj-1234"))]
+    #[case("17144. 2020년/2020년 (2).rs", Ok("boj-17144"))]
+    #[case("1851_c.rs", Err("--site codeforces"))]
     #[case("810D.rs", Err("--site codeforces"))]
     #[case("42.rs", Err("from 1000"))]
     #[case("20240105.rs", Err("from 1000"))]

@@ -17,8 +17,8 @@ type Nearest = Option<Rc<Result<CargoPackage, String>>>;
 
 pub(super) struct Found {
     pub(super) path: PathBuf,
-    /// From the folder that the owner named on, that one included.
-    pub(super) named: PathBuf,
+    /// From the top, since any folder above it may name its site.
+    pub(super) whole: PathBuf,
     pub(super) package: Nearest,
     pub(super) folder: Folder,
 }
@@ -34,11 +34,6 @@ pub(super) fn sources(
         let whole = root
             .canonicalize()
             .with_context(|| format!("cannot read {}", root.display()))?;
-        // A single file needs its folders, where its id or its site may be.
-        let parts = whole
-            .iter()
-            .count()
-            .saturating_sub(if whole.is_dir() { 1 } else { 4 });
         let above = whole
             .ancestors()
             .skip(1)
@@ -54,12 +49,7 @@ pub(super) fn sources(
             found: &mut found,
             left_out,
         }
-        .visit(
-            root,
-            whole.iter().skip(parts).collect(),
-            package,
-            Folder::OfOneProblem,
-        );
+        .visit(root, whole, package, Folder::OfOneProblem);
     }
     let mut seen = HashSet::new();
     found.retain(|file| seen.insert(file.path.canonicalize().unwrap_or(file.path.clone())));
@@ -89,7 +79,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, path: &Path, named: PathBuf, mut package: Nearest, folder: Folder) {
+    fn visit(&mut self, path: &Path, whole: PathBuf, mut package: Nearest, folder: Folder) {
         let mut leave_out = |reason: String| {
             self.left_out.push(LeftOut {
                 path: path.to_owned(),
@@ -100,7 +90,7 @@ impl Walk<'_> {
             return match is_rust(path) {
                 true => self.found.push(Found {
                     path: path.to_owned(),
-                    named,
+                    whole,
                     package,
                     folder,
                 }),
@@ -150,7 +140,7 @@ impl Walk<'_> {
             } else if is_rust(&path) || path.is_dir() {
                 self.visit(
                     &path,
-                    named.join(entry.file_name()),
+                    whole.join(entry.file_name()),
                     package.clone(),
                     folder,
                 );
