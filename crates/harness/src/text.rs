@@ -80,7 +80,16 @@ pub(crate) fn decode_utf8(bytes: Vec<u8>) -> Result<String> {
 /// A page or a statement, in whatever encoding a browser would take it to have.
 pub(crate) fn decode_page(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // A run of no-break spaces in Windows-1252 would be taken for a Russian word, so it counts as one.
+    let runs = bytes.chunk_by(|a, b| a.is_ascii() == b.is_ascii());
+    let runs = runs.map(|run| {
+        if run.iter().all(|&byte| byte == 0xa0) {
+            &run[..1]
+        } else {
+            run
+        }
+    });
+    detector.feed(&runs.collect::<Vec<_>>().concat(), true);
     detector
         .guess(None, Utf8Detection::Allow)
         .decode(bytes)

@@ -88,7 +88,7 @@ enum Command {
     )]
     Adopt(adopt::Args),
     /// Print the script that completes commands and problems in a shell
-    #[command(after_help = "Example:\n  judge completions bash >> ~/.bashrc")]
+    #[command(after_help = "Example:\n  judge completions fish | source")]
     Completions(completions::Args),
 }
 

@@ -63,7 +63,16 @@ fn candidates(mut grammar: clap::Command, before: &[String], typed: &str) -> Vec
             .map(|command| command.get_name().into())
             .collect();
     }
+    let has_problem = || {
+        before
+            .iter()
+            .skip_while(|word| grammar.find_subcommand(word).is_none())
+            .nth(1)
+            .is_some_and(|word| !word.starts_with('-'))
+    };
     match args().find(|arg| arg.is_positional()) {
+        // It takes one, and then a file.
+        Some(arg) if arg.get_id() == "problem" && has_problem() => Vec::new(),
         Some(arg) if arg.get_id().as_str().starts_with("problem") => problems(before, typed),
         arg => arg
             .iter()

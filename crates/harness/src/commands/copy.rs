@@ -42,7 +42,9 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
 
     let status = Status::from(results[0].verdict());
     if status != Status::Passed && !args.force {
-        term::note("nothing was copied; --force copies it all the same");
+        term::note(&format!(
+            "nothing was copied; `judge copy {name} --force` copies it all the same"
+        ));
         return Ok(status);
     }
     if source.has_code("dbg!") {

@@ -31,8 +31,15 @@ pub(crate) struct Args {
     accept: bool,
 }
 
-pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
+pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
+    // `judge run input.txt`. A source is more likely a mistake than an input.
+    let is_input = |word: &mut String| {
+        Path::new(word).is_file() && !word.ends_with(".rs") && workspace.select_one(word).is_err()
+    };
+    if args.file.is_none() {
+        args.file = args.problem.take_if(is_input).map(PathBuf::from);
+    }
     let problem = Problem::load(workspace, &invocation.one_problem(args.problem.as_deref())?)?;
     let is_live = io::stdout().is_terminal();
     let is_typed = is_live && args.file.is_none() && io::stdin().is_terminal();

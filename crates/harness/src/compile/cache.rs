@@ -27,15 +27,18 @@ pub(super) enum Section {
     Crates,
     /// What `rustc -vV` printed.
     Compilers,
+    /// Inputs and outputs that reports point to.
+    Failures,
 }
 
 impl Section {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::Solutions,
         Self::Helpers,
         Self::PrecompiledHeaders,
         Self::Crates,
         Self::Compilers,
+        Self::Failures,
     ];
 
     fn folder(self) -> &'static str {
@@ -45,6 +48,9 @@ impl Section {
             Self::PrecompiledHeaders => "headers",
             Self::Crates => "crates",
             Self::Compilers => "compilers",
+            Self::Failures => layout::FAILURES
+                .trim_start_matches(layout::CACHE)
+                .trim_start_matches('/'),
         }
     }
 
@@ -53,6 +59,7 @@ impl Section {
         match self {
             Self::Solutions | Self::Helpers => 8 + 4 * problems,
             Self::PrecompiledHeaders | Self::Crates | Self::Compilers => 4,
+            Self::Failures => 100,
         }
     }
 }

@@ -68,7 +68,10 @@ impl Helper {
     }
 
     pub(crate) fn launch(&self, time: Duration) -> Launch {
-        Launch::helper(&self.program, time).args(&self.script)
+        // Python orders a set of strings anew in each run, and a seed must give one input.
+        Launch::helper(&self.program, time)
+            .args(&self.script)
+            .envs([("PYTHONHASHSEED", "0")])
     }
 
     /// The words that start it from `root`.

@@ -172,6 +172,17 @@ impl<'a> Run<'a> {
     /// A limit comes first, then an interactor's rejection, then a crash, then the output.
     fn decide(&mut self, outcome: &Outcome, crash: Option<&Crash>) -> Result<Decision> {
         let built = self.built;
+        if let (Some(interactor), Some(said)) = (&built.interactor, outcome.interactor)
+            && said.was_busy
+            && outcome.ending == Ending::Over(Limit::Wall)
+        {
+            return Ok(Decision::by_helper(
+                "interactor",
+                &interactor.label,
+                outcome.ending,
+                "it kept computing while the solution waited".into(),
+            ));
+        }
         if let Ending::Over(limit) = outcome.ending {
             let printed = fs::metadata(&self.output)?.len();
             let answer = self

@@ -7,7 +7,7 @@ use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{CaseFile, CaseName, Crates, Name, NotRun, Source, Status, Verdict};
 use crate::process::{Limits, Worker};
 use crate::term::Progress;
-use crate::workspace::{Case, Problem, Selection, Workspace};
+use crate::workspace::{Case, Problem, Selection, Wanted, Workspace};
 
 const FIRST_BATCH_PER_WORKER: usize = 16;
 const QUICK_BATCH: Duration = Duration::from_secs(1);
@@ -85,9 +85,16 @@ pub(crate) fn check(
         } else {
             format!("{done} of {} done, ", names.len())
         };
-        results.extend(check_batch(session, plan, batch, &place, |name| {
-            Problem::load_to_run(plan.workspace, name, selection.wanted(name))
-        }));
+        results.extend(check_batch(
+            session,
+            plan,
+            batch,
+            &place,
+            |name| match selection.wanted(name) {
+                Wanted::ByName => Ok(Problem::load(plan.workspace, name)?),
+                wanted => Problem::load_to_run(plan.workspace, name, wanted),
+            },
+        ));
         if results.len() < names.len() {
             found(&results[done..]);
         }
@@ -101,8 +108,8 @@ pub(crate) fn check(
     results
 }
 
-/// Checks the very bytes that are about to be pasted. A problem with nothing to run is only
-/// compiled, and may be a function without a `main`.
+/// Checks the very bytes that are about to be pasted. With no case to run, they may be a
+/// function without a `main`.
 pub(crate) fn check_source(
     workspace: &Workspace,
     session: &mut Session,
@@ -110,31 +117,14 @@ pub(crate) fn check_source(
     source: &Source,
 ) -> ProblemResult {
     let load = |name: &Name| {
-        Ok(Problem {
-            source: source.clone(),
-            ..Problem::load(workspace, name)?
-        })
-    };
-    let reason_not_to_run = |problem: &Problem| match &problem.settings.skip {
-        Some(reason) => Some(NotRun::Skip(reason.clone())),
-        None => (!problem.settings.needs_cases && problem.cases.all().ok()?.is_empty())
-            .then_some(NotRun::OnlyCompiled),
-    };
-    if let Ok(problem) = load(name)
-        && let Some(reason) = reason_not_to_run(&problem)
-    {
-        let compiled = session.builder.solution(
-            session.pool.alone(),
-            &source.with_main(),
-            &problem.site,
-            Build::Checked,
-        );
-        return ProblemResult {
-            name: name.clone(),
-            run: compiled.and(Err(reason)),
-            undeclared_crates: Crates::new(),
+        let problem = Problem::load(workspace, name)?;
+        let source = if problem.cases.all()?.is_empty() {
+            source.with_main()
+        } else {
+            source.clone()
         };
-    }
+        Ok(Problem { source, ..problem })
+    };
     let plan = Plan {
         workspace,
         detail: Detail::Screen,
@@ -221,6 +211,16 @@ fn prepare<'a>(
     problem: Problem,
     only: Option<&CaseName>,
 ) -> Result<(BuiltProblem<'a>, Vec<Case>), NotRun> {
+    // Only a problem that was named gets here with a `skip`. It may be a function problem.
+    if let Some(reason) = problem.settings.skip {
+        builder.solution(
+            worker,
+            &problem.source.with_main(),
+            &problem.site,
+            Build::Checked,
+        )?;
+        return Err(NotRun::Skip(reason));
+    }
     let mut cases = if problem.settings.needs_cases {
         problem.cases.at_least_one()?
     } else {

@@ -66,8 +66,10 @@ impl<'a> Oracle<'a> {
         files: Vec<PartFile>,
         archived: Option<Archived>,
     ) -> Result<Result<Self, String>> {
+        let uses_archive = files.iter().any(|file| file.owner == Owner::Archive);
         let archive = archived
             .as_ref()
+            .filter(|_| uses_archive)
             .map(|archived| archived.metadata().map(|metadata| (archived, metadata)))
             .transpose()?;
         let reference_time =

@@ -100,9 +100,20 @@ impl Oracle<'_> {
         matches!(self.form, Form::OneProgram)
     }
 
-    /// Whether a part is an archive's. Such a part's faults are not the owner's to mend.
-    pub(crate) fn uses_archive(&self) -> bool {
-        self.parts().any(|part| part.owner == Owner::Archive)
+    /// Whether the input comes from an archive.
+    pub(crate) fn is_archives(&self, source: &InputSource) -> bool {
+        self.maker(source)
+            .is_none_or(|part| part.owner == Owner::Archive)
+    }
+
+    pub(crate) fn has_archives_reference(&self) -> bool {
+        self.references[0].owner == Owner::Archive
+    }
+
+    pub(crate) fn has_archives_validator(&self) -> bool {
+        self.validator
+            .as_ref()
+            .is_some_and(|part| part.owner == Owner::Archive)
     }
 
     /// Whether its generators take a size.

@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::find::Owner;
 use super::part::Part;
 use super::{Form, Oracle, ask_for_text};
 use crate::judge::{self, BuiltProblem};
@@ -25,10 +24,7 @@ impl Oracle<'_> {
         worker: &mut Worker,
         built: &BuiltProblem,
     ) -> Result<Doubts> {
-        let Some(archived) = self
-            .archived()
-            .filter(|_| self.references[0].owner == Owner::Archive)
-        else {
+        let Some(archived) = self.archived().filter(|_| self.has_archives_reference()) else {
             return self.references[0].helper(worker).map(|_| Doubts::default());
         };
         let Problem {

@@ -81,7 +81,7 @@ impl Supervisor {
         interactor.deadline = Instant::now() + interactor.caps.wall;
         loop {
             match interactor.end {
-                Some((verdict, _)) => {
+                Some((verdict, own)) => {
                     replies.into_iter().for_each(drain);
                     let ended = Instant::now();
                     while !(asking.is_finished() && replying.is_finished())
@@ -93,6 +93,7 @@ impl Supervisor {
                     let interactor = Some(Interaction {
                         ending: verdict,
                         unprompted,
+                        was_busy: 2 * own.cpu > usage.wall,
                     });
                     return Ok(Outcome {
                         ending,

@@ -51,9 +51,11 @@ impl Worker {
             let run = scope.spawn(|| self.run(&job));
             loop {
                 let has_ended = run.is_finished();
+                // Debug output usually comes before the answer that it is about.
+                let _ = io::copy(&mut new_stderr, &mut io::stderr());
                 let _ =
                     io::copy(&mut new_stdout, &mut io::stdout()).and_then(|_| io::stdout().flush());
-                let _ = io::copy(&mut new_stderr, &mut io::stderr());
+
                 if has_ended {
                     break run.join().map_err(|_| anyhow!("a worker panicked"))?;
                 }

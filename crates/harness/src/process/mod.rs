@@ -73,6 +73,8 @@ pub(crate) struct Interaction {
     pub(crate) ending: Ending,
     /// It ended on what the solution had written, and not because the solution was gone.
     pub(crate) unprompted: bool,
+    /// It was computing for most of the time that the solution ran.
+    pub(crate) was_busy: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

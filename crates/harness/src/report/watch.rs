@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::Name;
-use crate::term::{self, DIM, escape};
+use crate::term::{self, DIM, YELLOW, escape};
 
 /// The line that sets one command of `watch` apart from the last.
 pub(crate) fn starting(doing: &str, names: &BTreeSet<Name>) {
@@ -21,5 +21,12 @@ pub(crate) fn keys(last: Option<&Name>) {
     term::err(&format!(
         "{DIM}{}c copy, s stress, r show the cases, q quit{DIM:#}\n",
         name.unwrap_or_default()
+    ));
+}
+
+pub(crate) fn stopped() {
+    term::err(&format!(
+        "{}{YELLOW}stopped{YELLOW:#} before it was done\n",
+        term::erase_line()
     ));
 }

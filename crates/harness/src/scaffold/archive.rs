@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::files;
-use crate::model::{Draft, Name, Origin, Start};
+use crate::model::{Compare, Draft, Name, Origin, Start};
 use crate::term::escape;
 use crate::workspace::{Archive, Archived, Cases, Settings, Transaction, Workspace, layout};
 
@@ -43,13 +43,14 @@ pub(super) fn complete(
         draft.samples = archived.samples()?;
         if !draft.samples.is_empty() {
             copied.push("the samples");
-        } else if cases.is_empty()
-            && !matches!(draft.start, Start::Adopted(_))
-            && own.needs_cases.is_none()
-            && own.skip.is_none()
-        {
+        } else if cases.is_empty() && own.skip.is_none() {
             offered.needs_cases = Some(false);
-            draft.warnings.push("the archive has no samples for it, so `check` only compiles it (`needs_cases = false`)".into());
+            // Its cases will be the reference's answers, whose layout no sample vouches for.
+            offered.compare = (archived.checker().is_none() && !own.judges_by_itself())
+                .then_some(Compare::Tokens);
+            if own.needs_cases.is_none() && !matches!(draft.start, Start::Adopted(_)) {
+                draft.warnings.push("the archive has no samples for it, so `check` only compiles it (`needs_cases = false`)".into());
+            }
         }
     }
 

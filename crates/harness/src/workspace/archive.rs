@@ -168,7 +168,7 @@ impl Archived {
             };
             Ok(Metadata {
                 keys,
-                has_special_judge: all.parsed("isSpecialJudge", "true or false")? == Some(true),
+                has_special_judge: all.flag("isSpecialJudge")?,
                 all,
             })
         };

@@ -78,6 +78,18 @@ impl Yaml {
         }
     }
 
+    /// A map's value that is true or false. One that is not there is false.
+    pub(crate) fn flag(&self, key: &str) -> Result<bool> {
+        let word = self
+            .parsed::<String>(key, "true or false")?
+            .map(|word| word.to_ascii_lowercase());
+        word.map_or(Ok(false), |word| {
+            word.parse()
+                .ok()
+                .with_context(|| format!("its `{key}` is not true or false"))
+        })
+    }
+
     /// A map's value, where it has one, as a number or the like.
     pub(crate) fn parsed<T: std::str::FromStr>(
         &self,
@@ -108,6 +120,7 @@ mod tests {
             ["a", "b", "c", "d"].map(|key| yaml.get(key).text()),
             [Some("007"), Some("1\n 2\n"), None, Some("~")]
         );
+        assert!(Yaml::parse("a: True").unwrap().flag("a").unwrap() && yaml.flag("a").is_err());
         assert_eq!(*yaml.get("e"), Yaml::List(vec![Yaml::Text("x".into())]));
     }
 

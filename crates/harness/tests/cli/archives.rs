@@ -122,6 +122,11 @@ fn a_problem_without_samples_is_only_compiled() {
         .notes("needs_cases = false");
     sandbox.judge(&["check"]).exits(0).prints("SKIP");
     sandbox.judge(&["copy", "1000"]).exits(0).prints("fn main");
+    assert!(
+        sandbox
+            .read("testcases/boj-1000/problem.toml")
+            .contains("compare = \"tokens\"")
+    );
     sandbox.solution("boj-1000", "oops");
     sandbox.gets("CE", "");
 }
@@ -196,6 +201,38 @@ fn an_illegal_input_and_an_unfit_reference_are_passed_over() {
         problem["passed_over"].as_u64().unwrap() > 0
             && !problem["oracle"].to_string().contains("correct_0")
     );
+}
+
+#[rstest]
+#[case::own_reference("brute.c", &REFERENCE.replace("printf", "if (sum % 4 == 1) return 5; printf"), "brute.c exited with code 5")]
+#[case::own_generator("gen.c", &GENERATOR.replace("srand", "if (n > 90) return 5; srand"), "exited with code 5")]
+#[case::checker_on_the_solutions_output(
+    "check.c",
+    "#include <stdio.h>\nint main(int n, char **argv) { return fscanf(fopen(argv[2], \"r\"), \"%d\", &n) == 1 ? 0 : 9; }",
+    "exited with code 9"
+)]
+fn only_an_archives_faults_are_passed_over(
+    #[case] file: &str,
+    #[case] code: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = stressing(
+        &format!(
+            r#"if a.iter().sum::<u64>() % 4 == 1 && {} {{ return; }} {SUM}"#,
+            file != "gen.c"
+        ),
+        &[],
+    );
+    sandbox.write(&format!("testcases/boj-1000-fast/{file}"), code);
+    sandbox.write(
+        "testcases/boj-1000-fast/problem.toml",
+        if file == "check.c" {
+            "checker = 'check.c'"
+        } else {
+            ""
+        },
+    );
+    expect(&sandbox.first(STRESS), "ERROR", reason);
 }
 
 #[test]

@@ -103,6 +103,7 @@ const HEAR: &str = "let mut line = String::new(); std::io::stdin().read_line(&mu
     "AC",
     ""
 )]
+#[case::interactor_spins("while :; do :; done", "", "ERROR", "talk.sh timed out")]
 #[case::interactor_talks_on("yes | head -n 200000", "", "AC", "")]
 fn an_interaction_blames_who_failed_first(
     #[case] interactor: &str,

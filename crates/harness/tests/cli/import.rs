@@ -84,10 +84,15 @@ fn a_legacy_encoding_is_decoded_where_it_can_be_told() {
         imported(korean(&BAEKJOON.replace("utf-8", "euc-kr"))),
         imported(BAEKJOON)
     );
-    assert_eq!(
-        imported(encoding_rs::WINDOWS_1252.encode(TOPCODER_HTML).0),
-        imported(TOPCODER_HTML)
-    );
+    let indented = TOPCODER_HTML
+        .replace("&nbsp;", &"\u{a0}".repeat(4))
+        .replace('é', "e");
+    for page in [TOPCODER_HTML, &indented] {
+        assert_eq!(
+            imported(encoding_rs::WINDOWS_1252.encode(page).0),
+            imported(TOPCODER_HTML)
+        );
+    }
     import(&Sandbox::new(), korean(COMPANION), &[])
         .exits(2)
         .notes("save it as UTF-8");

@@ -61,9 +61,11 @@ fn run_and_copy_take_the_problem_at_hand_and_say_which() {
         .unwrap()
         .set_modified(later)
         .unwrap();
+    sandbox.write("input.txt", "given");
     sandbox
-        .judge(&["run"])
+        .judge(&["run", "input.txt"])
         .exits(0)
+        .prints("given")
         .notes("boj-810, the problem that was saved last");
     let inside = sandbox.root.join("crates/codeforces-811-a/src");
     said(&mut judge_in(&inside, &["copy"]), b"")
@@ -76,6 +78,7 @@ fn run_and_copy_take_the_problem_at_hand_and_say_which() {
 #[case("judge run --de", "--debug")]
 #[case("judge check 81", "810 810-d 811-a")]
 #[case("judge copy --force bo", "boj-810")]
+#[case("judge run 810 b", "")]
 #[case("judge completions z", "zsh")]
 #[case("judge check --case b", "")]
 fn bash_completes_commands_flags_and_problems(#[case] line: &str, #[case] words: &str) {

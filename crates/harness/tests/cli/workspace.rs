@@ -299,3 +299,10 @@ fn a_problem_that_needs_no_cases_runs_those_that_come_later() {
     sandbox.case("boj-1", "later", "", "1\n");
     sandbox.gets("WA", "later");
 }
+
+#[test]
+fn a_skipped_problem_is_compiled_if_it_is_named() {
+    let sandbox = Sandbox::with("oops", "skip = 'interactive'");
+    sandbox.gets("SKIP", "interactive");
+    expect(&sandbox.first(&["check", "1"]), "CE", "oops");
+}

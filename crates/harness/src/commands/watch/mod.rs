@@ -75,16 +75,16 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         if has_change {
             let changed = saves.settle();
             owed.retain(|name| !changed.contains(name));
+            last = changed.last().cloned().or(last);
             if key.is_none() {
-                running = check(invocation, changed, &mut last);
+                running = check(invocation, changed);
                 continue;
             }
-            last = changed.last().cloned().or(last);
             owed.extend(changed);
         }
         let args: &[&str] = match key {
             None => {
-                running = check(invocation, std::mem::take(&mut owed), &mut last.clone());
+                running = check(invocation, std::mem::take(&mut owed));
                 continue;
             }
             Some(Key::Quit) => return Ok(Status::Passed),
@@ -101,18 +101,14 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     }
 }
 
-/// Starts a check of those problems that still exist, and makes one of them the `last`.
-fn check(
-    invocation: &Invocation,
-    mut names: BTreeSet<Name>,
-    last: &mut Option<Name>,
-) -> Option<Task> {
+/// Starts a check of those problems that still exist.
+fn check(invocation: &Invocation, mut names: BTreeSet<Name>) -> Option<Task> {
     names.retain(|name| {
         [layout::source(name), layout::cases(name)]
             .iter()
             .any(|path| invocation.workspace.has(path))
     });
-    *last = Some(names.last()?.clone());
+    names.first()?;
     report::watch::starting("checking", &names);
     Task::start(invocation, &["check"], &names, names.clone())
 }
@@ -167,6 +163,9 @@ impl Task {
             && start.elapsed() < TIME_TO_REPORT
         {
             std::thread::sleep(POLL);
+        }
+        if self.checking.is_empty() && !self.has_ended() {
+            report::watch::stopped();
         }
         let _ = self.child.kill();
         let _ = self.child.wait();

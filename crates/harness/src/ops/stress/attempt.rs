@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 
 use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{Test, Verdict};
-use crate::oracle::{InputSource, Oracle};
-use crate::process::Worker;
+use crate::oracle::{InputSource, Oracle, Overrun};
+use crate::process::{self, Worker};
 use crate::term;
 use crate::workspace::Problem;
 
@@ -25,11 +25,24 @@ pub(super) struct Failure {
 pub(super) struct Fault {
     pub(super) error: anyhow::Error,
     pub(super) input: Option<Vec<u8>>,
+    /// An archive is at fault, so the search may pass the input over. Of any other fault the owner
+    /// must hear, since it may hide a wrong answer.
+    pub(super) is_archives: bool,
+}
+
+impl Fault {
+    fn of_archive_if(is_archives: bool) -> impl Fn(anyhow::Error) -> Self {
+        move |error| Self {
+            error,
+            input: None,
+            is_archives: is_archives && !process::is_interrupted(),
+        }
+    }
 }
 
 impl From<anyhow::Error> for Fault {
     fn from(error: anyhow::Error) -> Self {
-        Self { error, input: None }
+        Self::of_archive_if(false)(error)
     }
 }
 
@@ -62,6 +75,12 @@ impl<'a> Tester<'a> {
         }
     }
 
+    pub(super) fn make(&self, worker: &mut Worker, source: &InputSource) -> Result<Vec<u8>, Fault> {
+        self.oracle
+            .make(worker, source)
+            .map_err(Fault::of_archive_if(self.oracle.is_archives(source)))
+    }
+
     pub(super) fn attempt(
         &self,
         worker: &mut Worker,
@@ -75,7 +94,7 @@ impl<'a> Tester<'a> {
         };
         match self.judge(worker, source, &mut test, validation) {
             Ok(result) => self.conclude(source, test, result),
-            Err(error) => Err(self.fault(source, test, error)),
+            Err(fault) => Err(self.on_input(source, test, fault)),
         }
     }
 
@@ -100,19 +119,29 @@ impl<'a> Tester<'a> {
         source: &InputSource,
         test: &mut Test,
         validation: Validation,
-    ) -> Result<TestResult> {
+    ) -> Result<TestResult, Fault> {
         let (built, oracle) = (self.built, self.oracle);
+        let (by_archive, solved_by_archive) =
+            (oracle.is_archives(source), oracle.has_archives_reference());
+        let illegal = Fault::of_archive_if(by_archive || oracle.has_archives_validator());
         if validation == Validation::First {
-            oracle.validate(worker, &test.input)?;
+            oracle.validate(worker, &test.input).map_err(&illegal)?;
         }
         let answer = match source.is_worst_case() {
             true => oracle.solve_worst_case(worker, &test.input),
             false => oracle.solve(worker, &test.input),
         };
-        let result = answer.map(|answer| {
-            test.answer = answer.or_else(|| (!self.checker_needs_answers(worker)).then(Vec::new));
-            built.judge(worker, test, Detail::Screen)
-        });
+        let result = match answer {
+            Ok(answer) => {
+                test.answer =
+                    answer.or_else(|| (!self.checker_needs_answers(worker)).then(Vec::new));
+                Ok(built.judge(worker, test, Detail::Screen))
+            }
+            // An archive's inputs were not made with the owner's brute force in mind.
+            Err(error) => Err(Fault::of_archive_if(
+                solved_by_archive || (by_archive && error.is::<Overrun>()),
+            )(error)),
+        };
         if result
             .as_ref()
             .is_ok_and(|result| result.verdict == Verdict::Accepted)
@@ -120,18 +149,18 @@ impl<'a> Tester<'a> {
             return result;
         }
         if validation == Validation::OnFailure {
-            oracle.validate(worker, &test.input)?;
+            oracle.validate(worker, &test.input).map_err(&illegal)?;
         }
         let result = result?;
         if let Some(answer) = test
             .answer
             .as_ref()
-            .filter(|answer| oracle.uses_archive() && !answer.is_empty())
+            .filter(|answer| solved_by_archive && !answer.is_empty())
             && let Some(objection) = built.objection(worker, test, answer)?
         {
-            return Err(anyhow!(
+            return Err(Fault::of_archive_if(true)(anyhow!(
                 "the checker does not accept the reference solution's own output: {objection}"
-            ));
+            )));
         }
         Ok(result)
     }
@@ -143,9 +172,11 @@ impl<'a> Tester<'a> {
         result: TestResult,
     ) -> Result<Attempt, Fault> {
         match result.verdict {
-            Verdict::Error => {
-                Err(self.fault(source, test, anyhow!(result.message.unwrap_or_default())))
-            }
+            Verdict::Error => Err(self.on_input(
+                source,
+                test,
+                anyhow!(result.message.unwrap_or_default()).into(),
+            )),
             Verdict::Accepted => {
                 self.warn(source, &result);
                 Ok(Attempt::Passed {
@@ -161,10 +192,11 @@ impl<'a> Tester<'a> {
         }
     }
 
-    fn fault(&self, source: &InputSource, test: Test, error: anyhow::Error) -> Fault {
+    fn on_input(&self, source: &InputSource, test: Test, fault: Fault) -> Fault {
         Fault {
-            error: error.context(self.oracle.on_input_of(source)),
+            error: fault.error.context(self.oracle.on_input_of(source)),
             input: Some(test.input),
+            ..fault
         }
     }
 

@@ -148,7 +148,7 @@ fn find_failure(
             }
             return Ok(None);
         }
-        Err(Fault { error, input }) => {
+        Err(Fault { error, input, .. }) => {
             if let Some(input) = input.filter(|_| !process::is_interrupted()) {
                 let test = Test {
                     input,
@@ -199,7 +199,9 @@ fn settle(
             ));
             objection = Some("its answer is in doubt");
         }
-        None if oracle.uses_archive() => remarks.push("there is no second reference to ask".into()),
+        None if oracle.has_archives_reference() => {
+            remarks.push("there is no second reference to ask".into())
+        }
         None => {}
     }
     if doubts.has_no_sample {

@@ -10,14 +10,14 @@ use std::sync::Mutex;
 use super::attempt::{Attempt, Failure, Fault, Tester, Validation};
 use crate::judge::TestResult;
 use crate::oracle::{InputSource, Oracle, Overrun};
-use crate::process::{self, Pool, Worker};
+use crate::process::{Pool, Worker};
 use crate::term::{self, Progress};
 
 pub(super) const MAX_SIZE: u32 = 100;
 /// So many inputs are validated even if they pass, to notice a validator or a generator that is
 /// of no use. If nearly all of at least so many are passed over, the search ends early.
 const FIRST_INPUTS: usize = 12;
-/// The search ends once parts have hung or flooded so often.
+/// A list of inputs is given up once parts have hung or flooded so often.
 const MAX_OVERRUNS: usize = 3;
 
 /// How far a search got.
@@ -82,14 +82,14 @@ impl Round {
             .last_fault
             .take_if(|_| 10 * self.passed_over > tenths * all)
         {
-            Some(Fault { error, input }) => {
+            Some(fault) => {
                 let summary = format!(
                     "{} of {all} inputs could not be used; write a part of your own in place of the one at fault",
                     self.passed_over
                 );
                 Err(Fault {
-                    error: error.context(summary),
-                    input,
+                    error: fault.error.context(summary),
+                    ..fault
                 })
             }
             None => Ok(()),
@@ -154,7 +154,7 @@ impl Search<'_> {
                          index: usize|
          -> Result<Option<Box<Failure>>, Fault> {
             let source = source(index);
-            let input = progress.step(oracle.make(worker, &source))?;
+            let input = progress.step(tester.make(worker, &source))?;
             let hash = hasher.hash_one(&input);
             round().drawn.insert(index, hash);
             if *round()
@@ -205,13 +205,23 @@ impl Search<'_> {
                 }
                 Err(fault) => {
                     round.overruns += usize::from(fault.error.is::<Overrun>());
-                    if !self.may_pass_over() || round.overruns >= MAX_OVERRUNS {
+                    if !fault.is_archives {
                         round.tried = index;
                         break Err(fault);
                     }
                     round.passed_over += 1;
                     round.not_made += usize::from(fault.input.is_none());
+                    let is_too_slow = round.overruns >= MAX_OVERRUNS;
+                    if is_too_slow {
+                        term::warn(&format!(
+                            "{}: {doing} ended early, after {MAX_OVERRUNS} like this: {:#}",
+                            tester.built.problem.name, fault.error
+                        ));
+                    }
                     round.last_fault = Some(fault);
+                    if is_too_slow {
+                        break Ok(None);
+                    }
                     if round.passed_over >= FIRST_INPUTS
                         && let Err(fault) = round.ensure_fit(9)
                     {
@@ -221,11 +231,6 @@ impl Search<'_> {
             }
         };
         (std::mem::take(&mut *round()), found)
-    }
-
-    /// A fault of the owner's own parts is theirs to hear of at once.
-    fn may_pass_over(&self) -> bool {
-        self.tester.oracle.uses_archive() && !process::is_interrupted()
     }
 
     /// Runs each worst case with nothing else running.
@@ -243,7 +248,7 @@ impl Search<'_> {
         };
         for source in sources {
             let worker = self.pool.alone();
-            let input = oracle.make(worker, &source).map_err(Fault::from);
+            let input = tester.make(worker, &source);
             let attempt =
                 match input.and_then(|input| tester.attempt(worker, &source, input, validation)) {
                     Ok(Attempt::Failed(failure)) if failure.result.ran_out_of_time => {
@@ -258,7 +263,7 @@ impl Search<'_> {
                 Ok(Attempt::Passed {
                     was_compared: false,
                 }) => counts.unanswered += 1,
-                Err(fault) if self.may_pass_over() => {
+                Err(fault) if fault.is_archives => {
                     counts.passed_over += 1;
                     term::warn(&format!(
                         "{}: a worst case was passed over: {:#}",

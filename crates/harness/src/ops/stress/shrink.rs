@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::attempt::{Attempt, Failure, Fault, Validation};
 use super::edits::Input;
 use super::search::{MAX_SIZE, Search, random_input};
+use crate::compile::Language;
 use crate::model::Verdict;
 use crate::oracle::Overrun;
 use crate::process;
@@ -51,7 +52,7 @@ impl Search<'_> {
     }
 
     fn shorter_failure(&mut self, best: &Failure, size: u32) -> Result<Option<Failure>, Fault> {
-        let (oracle, verdict) = (self.tester.oracle, best.result.verdict);
+        let (tester, oracle, verdict) = (self.tester, self.tester.oracle, best.result.verdict);
         // Big inputs are slow, and so is any run that comes near a limit.
         let seeds = if verdict.is_limit() {
             (60 / size).max(4)
@@ -69,7 +70,7 @@ impl Search<'_> {
         );
         let (hasher, lengths) = (RandomState::new(), Mutex::new(Vec::new()));
         let fault = self.pool.find_first(sources.len(), |worker, index| {
-            match progress.step(oracle.make(worker, &sources[index])) {
+            match progress.step(tester.make(worker, &sources[index])) {
                 Ok(input) => {
                     lengths.lock().expect("a worker panicked").push((
                         input.len(),
@@ -78,14 +79,14 @@ impl Search<'_> {
                     ));
                     None
                 }
-                Err(error) => {
-                    Some(error).filter(|error| !oracle.uses_archive() || error.is::<Overrun>())
+                Err(fault) => {
+                    Some(fault).filter(|fault| !fault.is_archives || fault.error.is::<Overrun>())
                 }
             }
         });
         drop(progress);
-        if let Some((_, error)) = fault {
-            return Err(error.into());
+        if let Some((_, fault)) = fault {
+            return Err(fault);
         }
         let (mut candidates, mut seen) = (
             lengths.into_inner().expect("a worker panicked"),
@@ -115,9 +116,12 @@ impl Search<'_> {
             return;
         };
         let progress = Progress::new(&format!("{} reducing", tester.built.problem.name), STEPS);
+        let checker = tester.built.problem.settings.checker.as_ref();
+        let is_interpreted = tester.oracle.is_interpreted()
+            || checker.is_some_and(|checker| Language::of(&checker.path) == Some(Language::Python));
         let cost = |input: &[u8]| {
             input.len() / BYTES_PER_STEP
-                + if tester.oracle.is_interpreted() {
+                + if is_interpreted {
                     STEPS_PER_INTERPRETER
                 } else {
                     1
