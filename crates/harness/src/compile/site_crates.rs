@@ -28,25 +28,26 @@ use crate::workspace::{self, layout};
 const LOCK_FILE: &str = include_str!("../../sites/crates.lock");
 const RECORD: &str = "built.json";
 /// Cargo's own release profile, spelled out so that nothing in the owner's settings changes it.
-const PROFILE: [&str; 13] = [
+const PROFILE: [&str; 6] = [
     "inherits='release'",
-    "opt-level=3",
     "debug=false",
-    "debug-assertions=false",
-    "overflow-checks=false",
     "lto=false",
     "panic='unwind'",
     "incremental=false",
-    "package.'*'.opt-level=3",
-    "package.'*'.debug=false",
-    "package.'*'.debug-assertions=false",
-    "package.'*'.overflow-checks=false",
     "build-override.opt-level=0",
+];
+/// These win over any profile, and do not reach the macros, which optimising would only delay. The
+/// bitcode lets one build of a crate serve with link-time optimisation and without.
+const FLAGS: [&str; 4] = [
+    "-Copt-level=3",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=off",
+    "-Cembed-bitcode=yes",
 ];
 
 /// All that decides which code a site's crates hold.
 pub(super) fn identity(site: &Site) -> impl Hash {
-    (!site.crates.is_empty()).then_some((&site.crates, LOCK_FILE, PROFILE))
+    (!site.crates.is_empty()).then_some((&site.crates, LOCK_FILE, PROFILE, FLAGS))
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -233,11 +234,11 @@ impl<'a> SiteCrates<'a> {
         )
     }
 
-    /// Cargo, with variables that win over the owner's compiler, wrappers and flags. The bitcode
-    /// lets one build of a crate serve with link-time optimisation and without.
+    /// Cargo, with variables that win over the owner's compiler, wrappers and flags.
     fn cargo(&self, subcommand: &str) -> Launch {
+        let flags = FLAGS.join("\x1f");
         let fixed = [
-            ("CARGO_ENCODED_RUSTFLAGS", "-Cembed-bitcode=yes"),
+            ("CARGO_ENCODED_RUSTFLAGS", &*flags),
             ("RUSTC_WRAPPER", ""),
             ("RUSTC_WORKSPACE_WRAPPER", ""),
         ];
