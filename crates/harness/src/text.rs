@@ -80,7 +80,8 @@ pub(crate) fn decode_utf8(bytes: Vec<u8>) -> Result<String> {
 /// A page or a statement, in whatever encoding a browser would take it to have.
 pub(crate) fn decode_page(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // A run of no-break spaces in Windows-1252 would be taken for a Russian word, so it counts as one.
+    // A run of no-break spaces in Windows-1252 would be taken for a Russian word, so it counts as
+    // one.
     let runs = bytes.chunk_by(|a, b| a.is_ascii() == b.is_ascii());
     let runs = runs.map(|run| {
         if run.iter().all(|&byte| byte == 0xa0) {

@@ -82,7 +82,8 @@ fn candidates(mut grammar: clap::Command, before: &[String], typed: &str) -> Vec
     }
 }
 
-/// Names, and once something is typed, ids too. The shell pastes them in, so only plain ones are given.
+/// Names, and once something is typed, ids too. The shell pastes them in, so only plain ones are
+/// given.
 fn problems(before: &[String], typed: &str) -> Vec<String> {
     let root = before.iter().skip_while(|word| *word != "--root").nth(1);
     let names = Workspace::open(root.map(AsRef::as_ref))

@@ -2,7 +2,8 @@
 //!
 //! One cargo project lists them all, so that features are resolved as on the site, and crates that
 //! share a dependency share its types. rustc is told of every crate, those not built yet at a path
-//! that does not exist. It complains of just the ones that the source uses, and they are built then.
+//! that does not exist. It complains of just the ones that the source uses, and they are built
+//! then.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -38,42 +38,54 @@ impl Decision {
     ) -> Self {
         // `println!` in an endless loop is so slow that time runs out before the cap is reached.
         let flooded = answer.is_some_and(|answer| printed > 2 * answer.len() as u64 + FLOOD_BYTES);
-        let allowed = limits.cpu.as_millis();
-        let (verdict, message) = match limit {
+        let (allowed, cpu, wall) = (
+            limits.cpu.as_millis(),
+            usage.cpu.as_millis(),
+            usage.wall.as_millis(),
+        );
+        let (verdict, reason) = match limit {
             Limit::Output => (
                 Verdict::OutputLimit,
-                format!("output limit exceeded: it wrote more than {} MiB to one stream", Limits::OUTPUT_MIB),
+                format!(
+                    "it wrote more than {} MiB to one stream",
+                    Limits::OUTPUT_MIB
+                ),
             ),
             Limit::Cpu | Limit::Wall if flooded => (
                 Verdict::OutputLimit,
-                "output limit exceeded: it printed far more than the answer, until its time ran out".into(),
+                "it printed far more than the answer, until its time ran out".into(),
             ),
             Limit::Cpu => (
                 Verdict::TimeLimit,
-                format!("time limit exceeded: at least {} ms of CPU, and the limit is {allowed} ms", usage.cpu.as_millis()),
+                format!("at least {cpu} ms of CPU, and the limit is {allowed} ms"),
             ),
             Limit::Wall => (
                 Verdict::TimeLimit,
-                format!(
-                    "time limit exceeded: it slept or waited for {} ms, and the limit is {allowed} ms",
-                    usage.wall.as_millis()
-                ),
+                format!("it slept or waited for {wall} ms, and the limit is {allowed} ms"),
             ),
-            Limit::Memory => (
-                Verdict::MemoryLimit,
-                format!(
-                    "memory limit exceeded: at least {:.1} MiB, and the limit is {} MiB{}",
-                    usage.memory_kib as f64 / 1024.0,
-                    limits.memory_kib / 1024,
-                    if limits.extra_memory_kib > 0 { format!(", plus the site's {}", limits.extra_memory_kib / 1024) } else { String::new() }
-                ),
-            ),
+            Limit::Memory => {
+                let (used, limit) = (usage.memory_kib as f64 / 1024.0, limits.memory_kib / 1024);
+                let extra = match limits.extra_memory_kib / 1024 {
+                    0 => String::new(),
+                    extra => format!(", plus the site's {extra}"),
+                };
+                (
+                    Verdict::MemoryLimit,
+                    format!("at least {used:.1} MiB, and the limit is {limit} MiB{extra}"),
+                )
+            }
             Limit::Load => (
                 Verdict::Error,
-                format!("the machine is under too much load: the solution got {} ms of CPU in {} ms; run it again when that is over", usage.cpu.as_millis(), usage.wall.as_millis()),
+                format!("the solution got {cpu} ms of CPU in {wall} ms; try again later"),
             ),
         };
-        Self::new(verdict, message)
+        let what = match verdict {
+            Verdict::OutputLimit => "output limit exceeded",
+            Verdict::TimeLimit => "time limit exceeded",
+            Verdict::MemoryLimit => "memory limit exceeded",
+            _ => "the machine is under too much load",
+        };
+        Self::new(verdict, format!("{what}: {reason}"))
     }
 
     pub(super) fn crashed(crash: &Crash, ending: Ending, limits: Limits) -> Self {
@@ -100,7 +112,8 @@ impl Decision {
         Self::new(verdict, message)
     }
 
-    /// Follows testlib: 0 accepts; 1, 2 and partial points reject; anything else is the helper's own fault.
+    /// Follows testlib: 0 accepts; 1, 2 and partial points reject; anything else is the helper's
+    /// own fault.
     pub(super) fn by_helper(role: &str, label: &str, ending: Ending, said: String) -> Self {
         let fault = |hint: &str| {
             Self::new(

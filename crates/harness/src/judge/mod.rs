@@ -85,7 +85,8 @@ impl<'a> BuiltProblem<'a> {
         })
     }
 
-    /// Judges the solution, beside other work. If it `ran_out_of_time`, it is owed a [`Self::second_run`] alone.
+    /// Judges the solution, beside other work. If it `ran_out_of_time`, it is owed a
+    /// [`Self::second_run`] alone.
     pub(crate) fn judge(&self, worker: &mut Worker, test: &Test, detail: Detail) -> TestResult {
         let first = self.run(worker, &self.solution, test, detail);
         self.clear_if_harmless(worker, first, test, detail)

@@ -77,7 +77,10 @@ impl Source {
         // For each open brace, whether it follows `::`, as in `use std::{num::ParseIntError}`.
         let mut braces = Vec::new();
         for (i, &token) in tokens.iter().enumerate() {
-            let follows_path = matches!(tokens[..i], [.., owner, ":", ":"] if owner != "use" && owner.ends_with(char::is_alphanumeric));
+            let follows_path = match tokens[..i] {
+                [.., owner, ":", ":"] => owner != "use" && owner.ends_with(char::is_alphanumeric),
+                _ => false,
+            };
             match (token, &tokens[..i], &tokens[i + 1..]) {
                 ("{", ..) => braces.push(follows_path),
                 ("}", ..) => drop(braces.pop()),

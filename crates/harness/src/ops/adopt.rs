@@ -1,4 +1,5 @@
-//! Copies existing solutions in. Each arrives whole, so a run that is stopped is finished by the next.
+//! Copies existing solutions in. Each arrives whole, so a run that is stopped is finished by the
+//! next.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -133,7 +133,7 @@ fn time_cases(
     mut problem: Problem,
     rival: Option<&Source>,
 ) -> Result<(Limits, Vec<CaseResult>), NotRun> {
-    let oracle = Oracle::open(workspace, builder, pool.alone(), &mut problem)?.ok();
+    let oracle = Oracle::open_if_any(workspace, builder, pool.alone(), &mut problem)?;
     let worst = oracle
         .as_ref()
         .map(|oracle| oracle.worst_cases(pool.alone()))
@@ -202,8 +202,8 @@ fn time_cases(
     Ok((built.limits, results))
 }
 
-/// Runs the programs in turn, round after round, so that the machine's changes of speed hit them alike.
-/// Every run is judged, and a program that fails runs no more.
+/// Runs the programs in turn, round after round, so that the machine's changes of speed hit them
+/// alike. Every run is judged, and a program that fails runs no more.
 fn measure(
     built: &BuiltProblem,
     worker: &mut Worker,

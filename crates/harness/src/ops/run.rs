@@ -46,7 +46,7 @@ impl<'a> Runner<'a> {
         build: Build,
     ) -> Result<Self, NotRun> {
         let worker = pool.alone();
-        let oracle = Oracle::open(workspace, builder, worker, &mut problem).map(Result::ok);
+        let oracle = Oracle::open_if_any(workspace, builder, worker, &mut problem);
         Ok(Self {
             built: BuiltProblem::build(builder, worker, problem, build)?,
             oracle,

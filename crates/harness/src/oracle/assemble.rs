@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::find::{Found, Kind, Owner, PartFile, find};
 use super::part::{Code, Part};
 use super::{Form, Oracle};
 use crate::compile::{Build, Builder, Purpose};
-use crate::model::{Name, Rule, Site};
+use crate::model::{Name, NotRun, Rule, Site};
 use crate::process::{Pool, Worker};
 use crate::term::{self, Progress};
 use crate::workspace::{Archived, Problem, Workspace, layout};
@@ -21,16 +21,16 @@ const PART_TIME: Duration = Duration::from_secs(10);
 const REFERENCE_LIMITS: u32 = 5;
 
 impl<'a> Oracle<'a> {
-    /// The problem's oracle, or what it lacks. An archive's answers come with their own way of
-    /// judging an output, which `problem` is changed to.
+    /// The problem's oracle, or a `SKIP` that says what it lacks. An archive's answers come with
+    /// their own way of judging an output, which `problem` is changed to.
     pub(crate) fn open(
         workspace: &Workspace,
         builder: &'a Builder,
         worker: &mut Worker,
         problem: &mut Problem,
-    ) -> Result<Result<Self, String>> {
+    ) -> Result<Self, NotRun> {
         match find(workspace, &problem.name, &problem.settings)? {
-            Found::Nothing(lacking) => Ok(Err(lacking)),
+            Found::Nothing(lacking) => Err(NotRun::Skip(lacking)),
             Found::Parts(files, archived) => Self::of_parts(builder, problem, files, archived),
             Found::OneProgram(named) => {
                 let _progress = Progress::new("building the oracle", 1);
@@ -48,15 +48,29 @@ impl<'a> Oracle<'a> {
                     owner: Owner::Workspace,
                     time_allowed: ONE_PROGRAM_TIME,
                 };
-                Ok(Ok(Self {
+                Ok(Self {
                     form: Form::OneProgram,
                     generators: vec![call("generate")],
                     references: vec![call("solve")],
                     validator: Some(call("validate")),
                     worst_cases: vec![call("worst")],
                     lacks_validator: false.into(),
-                }))
+                })
             }
+        }
+    }
+
+    pub(crate) fn open_if_any(
+        workspace: &Workspace,
+        builder: &'a Builder,
+        worker: &mut Worker,
+        problem: &mut Problem,
+    ) -> Result<Option<Self>> {
+        match Self::open(workspace, builder, worker, problem) {
+            Err(NotRun::Skip(_)) => Ok(None),
+            opened => opened
+                .map(Some)
+                .map_err(|not_run| anyhow!("{}", not_run.message())),
         }
     }
 
@@ -65,7 +79,7 @@ impl<'a> Oracle<'a> {
         problem: &mut Problem,
         files: Vec<PartFile>,
         archived: Option<Archived>,
-    ) -> Result<Result<Self, String>> {
+    ) -> Result<Self, NotRun> {
         let uses_archive = files.iter().any(|file| file.owner == Owner::Archive);
         let archive = archived
             .as_ref()
@@ -140,7 +154,7 @@ impl<'a> Oracle<'a> {
                     ));
                 }
                 None if metadata.has_special_judge => {
-                    return Ok(Err(format!(
+                    return Err(NotRun::Skip(format!(
                         "no oracle: more than one answer may be right, and {} has no checker; set `checker` or `tolerance`",
                         archived.label()
                     )));
@@ -156,14 +170,14 @@ impl<'a> Oracle<'a> {
             credits,
             stored_comparer,
         };
-        Ok(Ok(Self {
+        Ok(Self {
             form,
             generators,
             references,
             validator,
             worst_cases,
             lacks_validator: false.into(),
-        }))
+        })
     }
 
     /// Builds the parts side by side, and `also` beside them.

@@ -72,7 +72,10 @@ impl Part<'_> {
     }
 
     pub(super) fn is_interpreted(&self) -> bool {
-        matches!(&self.code, Code::File { program, .. } if Language::of(&program.path) == Some(Language::Python))
+        match &self.code {
+            Code::File { program, .. } => Language::of(&program.path) == Some(Language::Python),
+            Code::OneProgram(_) => false,
+        }
     }
 
     /// A one-program oracle is told which call this is.

@@ -73,7 +73,8 @@ impl Child {
         })
     }
 
-    /// Stops it if it is over its time or memory. `queued` gives how long the job has waited for a core.
+    /// Stops it if it is over its time or memory. `queued` gives how long the job has waited for a
+    /// core.
     pub(super) fn enforce(&mut self, queued: impl Fn() -> Duration) {
         let (caps, now) = (self.caps, Instant::now());
         if caps.cpu.is_some() && os::cpu_time(self.pid) > caps.cpu {

@@ -41,7 +41,8 @@ impl Exchange {
         }))))
     }
 
-    /// Gives a pipe for `side` to write to. What it writes goes on to `listener`, from a thread on `core`.
+    /// Gives a pipe for `side` to write to. What it writes goes on to `listener`, from a thread on
+    /// `core`.
     pub(super) fn relay(
         &self,
         side: Side,

@@ -56,7 +56,8 @@ impl Launch {
         }
     }
 
-    /// A checker, an interactor, or an oracle or a part of one: a tool with a big stack, and a cap on memory.
+    /// A checker, an interactor, or an oracle or a part of one: a tool with a big stack, and a cap
+    /// on memory.
     pub(crate) fn helper(program: impl Into<PathBuf>, time: Duration) -> Self {
         let mut launch = Self::tool(program, time);
         launch.caps.memory_kib = Some(1024 * HELPER_MEMORY_MIB);

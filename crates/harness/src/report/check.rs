@@ -174,12 +174,13 @@ fn warn_of_undeclared_crates(
     }
     let mut words = vec!["cargo".into(), "add".into(), "-p".into(), name.to_string()];
     for (package, requirement) in undeclared_crates {
-        words.push(format!("{package}@{}", requirement.version()));
+        let spec = format!("{package}@{}", requirement.version());
+        words.push(spec.clone());
         words.extend(
             requirement
                 .features()
                 .iter()
-                .map(|feature| format!("-F{package}/{feature}")),
+                .map(|feature| format!("-F{spec}/{feature}")),
         );
     }
     term::warn(&format!(

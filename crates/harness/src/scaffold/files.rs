@@ -9,7 +9,8 @@ use crate::term::escape;
 use crate::text;
 use crate::workspace::{Workspace, layout};
 
-/// What a new manifest lists, where the site has them. All of AtCoder's would cost an editor minutes.
+/// What a new manifest lists, where the site has them. All of AtCoder's would cost an editor
+/// minutes.
 const USUAL_CRATES: [&str; 2] = ["itertools", "proconio"];
 
 /// All that rustc warns of. `-D warnings` would override `warnings` alone.
@@ -45,7 +46,8 @@ pub(super) fn scaffold(draft: &Draft, site: &Site) -> String {
     format!("{header}\n\n{body}")
 }
 
-/// The owner's template, filled in, if there is one. A value is one line, and is not filled in again.
+/// The owner's template, filled in, if there is one. A value is one line, and is not filled in
+/// again.
 pub(super) fn from_template(
     workspace: &Workspace,
     Draft { name, keys, .. }: &Draft,

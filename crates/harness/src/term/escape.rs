@@ -7,14 +7,21 @@ pub(crate) fn visible(text: impl AsRef<[u8]>) -> String {
     escaped(text.as_ref(), is_combining_mark)
 }
 
-/// As [`visible`], for text that is compared with another: `é` must not look like `e` with an accent.
+/// As [`visible`], for text that is compared with another: `é` must not look like `e` with an
+/// accent.
 pub(crate) fn exact(text: &[u8]) -> String {
     escaped(text, |_| false)
 }
 
 /// A mark that shows on the letter before it. The selectors and joiners that show nothing are none.
 fn is_combining_mark(character: char) -> bool {
-    let is_blank = matches!(character, '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..);
+    let blanks = [
+        '\u{34f}'..='\u{34f}',
+        '\u{180b}'..='\u{180f}',
+        '\u{fe00}'..='\u{fe0f}',
+        '\u{e0000}'..=char::MAX,
+    ];
+    let is_blank = blanks.iter().any(|blank| blank.contains(&character));
     !is_blank && format!("a{character}").escape_debug().count() == 2
 }
 

@@ -33,7 +33,8 @@ fn ctrl_c_while_cargo_writes_leaves_the_old_lock_file() {
     assert!(!sandbox.has(".judge-stage") && sandbox.has("crates/atcoder-a/src/main.rs"));
 }
 
-/// A change that replaces a sample and adds a case and a crate, stopped after `renames` of its steps.
+/// A change that replaces a sample and adds a case and a crate, stopped after `renames` of its
+/// steps.
 #[rstest]
 fn the_next_command_finishes_a_change_from_any_step(#[values(0, 1, 2, 3, 4, 5)] renames: usize) {
     let sandbox = Sandbox::new();

@@ -280,7 +280,8 @@ impl Input {
             return Vec::new();
         };
         let end = self.lines.len();
-        // Each way to tell a case's length from its first line: a fixed one, or one of its numbers plus a little.
+        // Each way to tell a case's length from its first line: a fixed one, or one of its numbers
+        // plus a little.
         let rules = [None]
             .into_iter()
             .chain((0..width.min(3)).map(Some))

@@ -103,10 +103,14 @@ fn find_failure(
 ) -> Result<Option<KeptFailure>, NotRun> {
     let name = &so_far.name;
     let mut problem = Problem::load_to_run(workspace, name, wanted)?;
-    let mut oracle = Oracle::open(workspace, builder, pool.alone(), &mut problem)?.map_err(|lacking| match wanted {
-        Wanted::WithOthers => NotRun::Skip(lacking),
-        Wanted::ByName => NotRun::Error(format!("{lacking}\nadd what is lacking, name an archive in judge.toml, or start an oracle with `judge new {name} --oracle`")),
-    })?;
+    let mut oracle = match Oracle::open(workspace, builder, pool.alone(), &mut problem) {
+        Err(NotRun::Skip(lacking)) if wanted == Wanted::ByName => {
+            return Err(NotRun::Error(format!(
+                "{lacking}\nadd what is lacking, name an archive in judge.toml, or start an oracle with `judge new {name} --oracle`"
+            )));
+        }
+        opened => opened?,
+    };
     // The second build comes from the cache.
     oracle.build_all(pool, name, |worker| {
         drop(BuiltProblem::build(

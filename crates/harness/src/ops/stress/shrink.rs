@@ -1,4 +1,5 @@
-//! Makes a failing input small: first by asking the generators for smaller ones, then by editing it.
+//! Makes a failing input small: first by asking the generators for smaller ones, then by editing
+//! it.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
