@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::Section;
 use super::{Build, Builder, DEFAULT_RUSTC, rust};
@@ -140,10 +140,7 @@ impl Builder {
                 bail!("{label} is no program: give it a `#!` line, or name it .rs, .cpp, .c or .py")
             }
         };
-        Ok(Helper::native(
-            built.map_err(|not_run| anyhow!("{}", not_run.message()))?,
-            label,
-        ))
+        Ok(Helper::native(built.map_err(NotRun::into_error)?, label))
     }
 
     /// What `python3` really is. A version manager's shim takes five times as long to start.
@@ -156,7 +153,7 @@ impl Builder {
                 .as_ref()
                 .into())
         });
-        python.map_err(|not_run| anyhow!("{}", not_run.message()))
+        python.map_err(NotRun::into_error)
     }
 
     fn rust_helper(

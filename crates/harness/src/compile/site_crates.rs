@@ -184,10 +184,10 @@ impl<'a> SiteCrates<'a> {
 
         let for_target = self.project.join(layout::TARGET).join(self.compiler.host());
         for (package, spec) in packages.into_iter().zip(specs) {
-            let own = artifacts
+            let mut own = artifacts
                 .iter()
                 .filter(|artifact| artifact.package_id.ends_with(&format!("#{spec}")));
-            let library = own.into_iter().find_map(|artifact| {
+            let library = own.find_map(|artifact| {
                 let file = artifact.filenames.first()?;
                 (artifact.target.kind == ["proc-macro"] || file.starts_with(&for_target))
                     .then(|| file.clone())

@@ -21,6 +21,7 @@ const CHECKER_TIME: Duration = Duration::from_secs(10);
 
 /// The scratch file that records an interaction.
 const EXCHANGE: &str = "exchange";
+const INTERACTOR_STDERR: &str = "interactor.err";
 
 /// A test, laid out in a worker's scratch files.
 pub(super) struct Run<'a> {
@@ -46,7 +47,7 @@ impl<'a> Run<'a> {
             input: worker.write("input", &test.input)?,
             output: worker.write("output", output)?,
             stderr: worker.write("stderr", stderr)?,
-            interactor_stderr: worker.path("interactor.err"),
+            interactor_stderr: worker.path(INTERACTOR_STDERR),
             is_joined: false,
             built,
             worker,
@@ -157,7 +158,7 @@ impl<'a> Run<'a> {
             },
             Some(interactor) => Streams::Joined {
                 interactor: self.launch(interactor)?,
-                stderr: self.worker.write("interactor.err", b"")?,
+                stderr: self.worker.write(INTERACTOR_STDERR, b"")?,
                 exchange: self.worker.write(EXCHANGE, b"")?,
             },
         };

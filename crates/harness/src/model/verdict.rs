@@ -91,6 +91,11 @@ impl NotRun {
             Self::OnlyCompiled => "it compiles, and has no cases",
         }
     }
+
+    /// For a helper program, whose failure is never a verdict on the solution.
+    pub(crate) fn into_error(self) -> anyhow::Error {
+        anyhow::Error::msg(self.message().to_owned())
+    }
 }
 
 impl From<anyhow::Error> for NotRun {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::find::{Found, Kind, Owner, PartFile, find};
 use super::part::{Code, Part};
@@ -68,9 +68,7 @@ impl<'a> Oracle<'a> {
     ) -> Result<Option<Self>> {
         match Self::open(workspace, builder, worker, problem) {
             Err(NotRun::Skip(_)) => Ok(None),
-            opened => opened
-                .map(Some)
-                .map_err(|not_run| anyhow!("{}", not_run.message())),
+            opened => opened.map(Some).map_err(NotRun::into_error),
         }
     }
 

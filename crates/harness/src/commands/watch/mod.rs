@@ -51,8 +51,11 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let keys = Keys::listen()?;
     // What the keys act on.
     let mut last = workspace.saved_last().ok();
-    let show_keys =
-        |last: &Option<Name>| keys.iter().for_each(|_| report::watch::keys(last.as_ref()));
+    let show_keys = |last: &Option<Name>| {
+        if keys.is_some() {
+            report::watch::keys(last.as_ref());
+        }
+    };
     show_keys(&last);
 
     let mut running: Option<Task> = None;

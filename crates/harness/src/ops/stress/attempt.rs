@@ -98,17 +98,21 @@ impl<'a> Tester<'a> {
         }
     }
 
-    /// The second run that is owed to a failure that ran out of time.
+    /// Runs a failure again if it ran out of time. Any other stands as it is.
     pub(super) fn confirm(
         &self,
         alone: &mut Worker,
-        Failure {
+        failure: Box<Failure>,
+    ) -> Result<Attempt, Fault> {
+        if !failure.result.ran_out_of_time {
+            return Ok(Attempt::Failed(failure));
+        }
+        let Failure {
             source,
             test,
             result,
             ..
-        }: Failure,
-    ) -> Result<Attempt, Fault> {
+        } = *failure;
         let result = self.built.second_run(alone, result, &test, Detail::Screen);
         self.conclude(&source, test, result)
     }

@@ -189,10 +189,7 @@ impl Search<'_> {
             };
             let index = start + offset;
             round().tried = index + 1;
-            let attempt = stop.and_then(|failure| match failure.result.ran_out_of_time {
-                true => tester.confirm(self.pool.alone(), *failure),
-                false => Ok(Attempt::Failed(failure)),
-            });
+            let attempt = stop.and_then(|failure| tester.confirm(self.pool.alone(), failure));
             let mut round = round();
             match attempt {
                 Ok(Attempt::Failed(failure)) if wanted(&failure.result) => {
@@ -251,9 +248,7 @@ impl Search<'_> {
             let input = tester.make(worker, &source);
             let attempt =
                 match input.and_then(|input| tester.attempt(worker, &source, input, validation)) {
-                    Ok(Attempt::Failed(failure)) if failure.result.ran_out_of_time => {
-                        tester.confirm(worker, *failure)
-                    }
+                    Ok(Attempt::Failed(failure)) => tester.confirm(worker, failure),
                     attempt => attempt,
                 };
             counts.worst_cases += usize::from(attempt.is_ok());
