@@ -13,11 +13,14 @@ const MAX_COUNTS: usize = 40;
 /// Into how many pieces a list is cut at most. Once it is short, those are single items.
 const MAX_PIECES: usize = 64;
 
-/// Lines of tokens. Joined by single spaces, they give the same bytes again.
+/// A text, as lines of tokens that single spaces set apart.
 pub(super) struct Input {
-    lines: Vec<Vec<String>>,
-    has_final_newline: bool,
+    text: String,
+    lines: Vec<Vec<Span>>,
 }
+
+/// Bytes of the text.
+type Span = Range<usize>;
 
 /// A line, and a token in it.
 type Place = (usize, usize);
@@ -53,41 +56,62 @@ fn pieces(len: usize) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The bytes to remove so that the `dropped` of `len` items go, each with one separator.
+fn with_separators(len: usize, item: impl Fn(usize) -> Span, dropped: Range<usize>) -> Span {
+    match dropped.start.checked_sub(1) {
+        _ if dropped.end < len => item(dropped.start).start..item(dropped.end).start,
+        Some(before) => item(before).end..item(len - 1).end,
+        None => item(0).start..item(len - 1).end,
+    }
+}
+
 impl Input {
     pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
         let text = str::from_utf8(bytes).ok()?;
+        let mut start = 0;
+        let mut span = |token: &str| {
+            let span = start..start + token.len();
+            start = span.end + 1;
+            span
+        };
         let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
         Some(Self {
             lines: lines
-                .map(|line| line.split(' ').map(String::from).collect())
+                .map(|line| line.split(' ').map(&mut span).collect())
                 .collect(),
-            has_final_newline: text.ends_with('\n'),
+            text: text.to_owned(),
         })
     }
 
-    pub(super) fn edited(
-        &self,
-        Edit {
-            number,
-            list,
-            dropped,
-        }: &Edit,
-    ) -> Vec<u8> {
-        let mut lines = self.lines.clone();
-        if let Some(((line, token), value)) = *number {
-            lines[line][token] = value.to_string();
+    pub(super) fn edited(&self, edit: &Edit) -> Vec<u8> {
+        let (lines, list) = (&self.lines, &edit.list);
+        let dropped = |first: usize| first + edit.dropped.start..first + edit.dropped.end;
+        let whole = |line: usize| lines[line][0].start..lines[line][lines[line].len() - 1].end;
+        let letters = list
+            .words
+            .iter()
+            .map(|&(line, token)| dropped(lines[line][token].start));
+        let tokens = list.rows.iter().map(|&(line, first)| {
+            let tokens = &lines[line];
+            with_separators(tokens.len(), |i| tokens[i].clone(), dropped(first))
+        });
+        let run = list
+            .first_line
+            .map(|first| with_separators(lines.len(), whole, dropped(first)));
+        let removed = letters.chain(tokens).chain(run);
+        let mut changes: Vec<_> = removed.map(|span| (span, String::new())).collect();
+        if let Some(((line, token), value)) = edit.number {
+            changes.push((lines[line][token].clone(), value.to_string()));
         }
-        for &(line, token) in &list.words {
-            lines[line][token].drain(dropped.clone());
+        changes.sort_by_key(|(span, _)| span.start);
+
+        // The changes overlap where a grid loses rows and columns.
+        let (mut edited, mut done) = (String::with_capacity(self.text.len()), 0);
+        for (span, new) in changes {
+            edited.extend([&self.text[done..span.start.max(done)], &new]);
+            done = span.end.max(done);
         }
-        for &(line, first) in &list.rows {
-            lines[line].drain(first + dropped.start..first + dropped.end);
-        }
-        if let Some(first) = list.first_line {
-            lines.drain(first + dropped.start..first + dropped.end);
-        }
-        let lines: Vec<_> = lines.iter().map(|line| line.join(" ")).collect();
-        (lines.join("\n") + if self.has_final_newline { "\n" } else { "" }).into()
+        (edited + &self.text[done..]).into()
     }
 
     /// The edits worth trying: those that drop much first, and those that lower a number last.
@@ -133,7 +157,8 @@ impl Input {
                     tokens.len(),
                 );
             }
-            for (token, word) in tokens.iter().enumerate().take(3) {
+            for token in 0..tokens.len().min(3) {
+                let word = self.word((line, token));
                 if word.len() > 1
                     && word.is_ascii()
                     && (word.len() > 6 || self.number((line, token)).is_none())
@@ -164,11 +189,18 @@ impl Input {
             .flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token)))
     }
 
-    fn number(&self, (line, token): Place) -> Option<i128> {
-        let word = self.lines[line].get(token)?;
+    /// Past the end of its line, it is empty.
+    fn word(&self, (line, token): Place) -> &str {
+        self.lines[line]
+            .get(token)
+            .map_or("", |span| &self.text[span.clone()])
+    }
+
+    fn number(&self, place: Place) -> Option<i128> {
+        let word = self.word(place);
         word.parse::<i128>()
             .ok()
-            .filter(|number| number.to_string() == *word)
+            .filter(|number| number.to_string() == word)
     }
 
     fn width(&self, line: usize) -> Option<usize> {
@@ -207,7 +239,7 @@ impl Input {
         let is_word = |&(other, token): &Place| {
             other > line
                 && self.lines[other][token].len() == count
-                && self.lines[other][token].is_ascii()
+                && self.word((other, token)).is_ascii()
         };
         let words: Vec<Place> = self.places().filter(is_word).collect();
 

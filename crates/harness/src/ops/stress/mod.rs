@@ -128,9 +128,9 @@ fn find_failure(
     let mut search = Search {
         pool,
         tester: &tester,
-        seed: plan.seed,
+        plan,
     };
-    let found = search.run(plan.inputs, &mut so_far.counts);
+    let found = search.run(&mut so_far.counts);
     let InputCounts {
         inputs,
         distinct_inputs,

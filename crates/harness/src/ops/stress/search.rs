@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
+use super::Plan;
 use super::attempt::{Attempt, Failure, Fault, Tester, Validation};
 use crate::judge::TestResult;
 use crate::oracle::{InputSource, Oracle, Overrun};
@@ -38,7 +39,7 @@ pub(crate) struct InputCounts {
 pub(super) struct Search<'a> {
     pub(super) pool: &'a mut Pool,
     pub(super) tester: &'a Tester<'a>,
-    pub(super) seed: u64,
+    pub(super) plan: Plan,
 }
 
 /// What one list of inputs came to.
@@ -98,12 +99,8 @@ impl Round {
 }
 
 impl Search<'_> {
-    pub(super) fn run(
-        &mut self,
-        inputs: usize,
-        counts: &mut InputCounts,
-    ) -> Result<Option<Failure>, Fault> {
-        let (oracle, seed) = (self.tester.oracle, self.seed);
+    pub(super) fn run(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
+        let (oracle, Plan { seed, inputs }) = (self.tester.oracle, self.plan);
         let fixed = oracle.fixed_inputs();
         let (round, found) = self.first_failure(
             "fixed inputs",

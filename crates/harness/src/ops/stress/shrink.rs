@@ -56,12 +56,12 @@ impl Search<'_> {
         let (tester, oracle, verdict) = (self.tester, self.tester.oracle, best.result.verdict);
         // Big inputs are slow, and so is any run that comes near a limit.
         let seeds = if verdict.is_limit() {
-            (60 / size).max(4)
+            (60 / size as usize).max(4)
         } else {
-            (1000 / size).clamp(20, 300)
+            (self.plan.inputs / size as usize).clamp(20, 300)
         };
-        let sources: Vec<_> = (0..seeds as usize)
-            .map(|index| random_input(oracle, !self.seed, index, size))
+        let sources: Vec<_> = (0..seeds)
+            .map(|index| random_input(oracle, !self.plan.seed, index, size))
             .collect();
 
         let doing = format!("shrinking, size {size}");
