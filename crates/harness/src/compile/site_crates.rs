@@ -51,6 +51,7 @@ pub(super) fn identity(site: &Site) -> impl Hash {
     (!site.crates.is_empty()).then_some((&site.crates, LOCK_FILE, PROFILE, FLAGS))
 }
 
+/// Its paths are from the project, so that the workspace may be moved.
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
     libraries: BTreeMap<Package, PathBuf>,
@@ -81,10 +82,12 @@ impl<'a> SiteCrates<'a> {
     fn sound_record(&self) -> Option<Record> {
         let record: Record =
             serde_json::from_slice(&fs::read(self.project.join(RECORD)).ok()?).ok()?;
-        let is_sound = record
-            .sizes
-            .iter()
-            .all(|(file, &size)| file.metadata().is_ok_and(|file| file.len() == size));
+        let is_sound = record.sizes.iter().all(|(file, &size)| {
+            self.project
+                .join(file)
+                .metadata()
+                .is_ok_and(|file| file.len() == size)
+        });
         is_sound.then_some(record)
     }
 
@@ -92,11 +95,13 @@ impl<'a> SiteCrates<'a> {
     pub(super) fn flags(&self) -> Vec<OsString> {
         let flag =
             |start: String, path: &PathBuf| OsString::from_iter([start.as_ref(), path.as_os_str()]);
-        let not_built = self.project.join("libnot_built.rlib");
+        let not_built = "libnot_built.rlib".into();
         let externs = self.site.crates.keys().map(|package| {
             flag(
                 format!("--extern={}=", package.library()),
-                self.record.libraries.get(package).unwrap_or(&not_built),
+                &self
+                    .project
+                    .join(self.record.libraries.get(package).unwrap_or(&not_built)),
             )
         });
         // Macros are built beside the target's own folder.
@@ -190,20 +195,21 @@ impl<'a> SiteCrates<'a> {
             let library = own.find_map(|artifact| {
                 let file = artifact.filenames.first()?;
                 (artifact.target.kind == ["proc-macro"] || file.starts_with(&for_target))
-                    .then(|| file.clone())
+                    .then_some(file)
             });
-            self.record.libraries.insert(
-                package.clone(),
-                library.with_context(|| format!("{package} has no library"))?,
-            );
+            let library = library.with_context(|| format!("{package} has no library"))?;
+            self.record
+                .libraries
+                .insert(package.clone(), library.strip_prefix(&self.project)?.into());
         }
         for file in artifacts
             .into_iter()
             .flat_map(|artifact| artifact.filenames)
         {
-            self.record
-                .sizes
-                .insert(file.clone(), file.metadata()?.len());
+            self.record.sizes.insert(
+                file.strip_prefix(&self.project)?.into(),
+                file.metadata()?.len(),
+            );
         }
         self.save_record()
     }

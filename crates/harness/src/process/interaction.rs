@@ -62,6 +62,8 @@ impl Supervisor {
             self.wait(&mut [&mut solution, &mut interactor])?;
         };
 
+        // On a loaded machine, a busy interactor spends most of its time waiting for the core.
+        let queued = os::queued_time(interactor.pid);
         drain(questions);
         let crashed = matches!(ending, Ending::Exit(1..) | Ending::Signal(_));
         let mut all_read = Instant::now();
@@ -93,7 +95,7 @@ impl Supervisor {
                     let interactor = Some(Interaction {
                         ending: verdict,
                         unprompted,
-                        was_busy: 2 * own.cpu > usage.wall,
+                        was_busy: 2 * (own.cpu + queued) > usage.wall,
                     });
                     return Ok(Outcome {
                         ending,

@@ -1,9 +1,7 @@
 //! `judge adopt`.
 
-use std::process::Command;
-
 use crate::archives::with_archive;
-use crate::support::{ECHO, Sandbox, expect, said};
+use crate::support::{ECHO, Sandbox, expect};
 
 /// Each is a program of its own, so that none looks like a template.
 fn with_old(files: &[&str]) -> Sandbox {
@@ -240,14 +238,6 @@ fn an_adopted_solution_is_neither_formatted_nor_linted() {
         "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
     );
     sandbox.judge(&["adopt", "../old"]).exits(0);
-    for args in ["fmt --check", "clippy --all-targets -- -D warnings"] {
-        said(
-            Command::new("cargo")
-                .args(args.split(' '))
-                .current_dir(&sandbox.root)
-                .env("CARGO_TARGET_DIR", "target"),
-            b"",
-        )
-        .exits(0);
-    }
+    sandbox.cargo("fmt --check");
+    sandbox.cargo("clippy --all-targets -- -D warnings");
 }

@@ -51,11 +51,14 @@ fn an_output_gets_the_sites_verdict(
     sandbox.gets(verdict, reason);
 }
 
+/// The solution gets the bytes as numbers, since an input is cleaned of a BOM and of CRs.
 fn printing(bytes: &[u8], settings: &str) -> Sandbox {
-    Sandbox::with(
-        &format!("std::io::Write::write_all(&mut std::io::stdout(), &{bytes:?}).unwrap();"),
-        settings,
-    )
+    let body = "let bytes: Vec<u8> = std::io::stdin().lines().map(|line| line.unwrap().parse().unwrap()).collect();
+        std::io::Write::write_all(&mut std::io::stdout(), &bytes).unwrap();";
+    let sandbox = Sandbox::with(body, settings);
+    let numbers: String = bytes.iter().map(|byte| format!("{byte}\n")).collect();
+    sandbox.write("testcases/boj-1/sample-1.in", numbers);
+    sandbox
 }
 
 #[rstest]

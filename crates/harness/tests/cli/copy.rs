@@ -71,17 +71,9 @@ fn a_dbg_that_is_left_in_gets_a_warning() {
 fn another_compiler_than_the_sites_gets_a_warning() {
     let sandbox = Sandbox::with(ECHO, "");
     let mut copy = sandbox.command(&["copy", "1"]);
-    let toolchain = std::path::Path::new(env!("CARGO"))
-        .parent()
-        .unwrap()
-        .display();
-    let path = format!("{toolchain}:{}", std::env::var("PATH").unwrap());
-    said(
-        copy.env("RUSTUP_HOME", &sandbox.root).env("PATH", path),
-        b"",
-    )
-    .exits(0)
-    .notes("rustup toolchain install 1.73");
+    said(copy.env("RUSTUP_HOME", &sandbox.root), b"")
+        .exits(0)
+        .notes("rustup toolchain install 1.73");
     assert!(
         !sandbox
             .judge(&["copy", "1", "--rustc", "rustc"])
@@ -94,8 +86,6 @@ fn another_compiler_than_the_sites_gets_a_warning() {
 /// These give `judge` a terminal with `script` from util-linux.
 #[cfg(target_os = "linux")]
 mod on_a_terminal {
-    use std::process::Command;
-
     use base64::prelude::{BASE64_STANDARD, Engine};
     use rstest::rstest;
 
@@ -114,14 +104,9 @@ mod on_a_terminal {
                 },
             );
         }
-        let path = sandbox.path_with_stand_ins();
-        let mut script = Command::new("script");
+        let mut script = sandbox.program("script");
         script
             .args(["-qec", r#""$JUDGE" copy 1"#, "/dev/null"])
-            .current_dir(&sandbox.root);
-        script
-            .env("JUDGE", env!("CARGO_BIN_EXE_judge"))
-            .env("PATH", path)
             .env("SHELL", "/bin/sh")
             .env("TERM", "xterm");
         for unset in ["DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR", "CLICOLOR", "TMUX"] {

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use rstest::rstest;
 
-use crate::support::{ECHO, Sandbox, expect, judge_after, real_rustc};
+use crate::support::{ECHO, Sandbox, expect, real_rustc};
 
 #[rstest]
 #[case::killed("kill -KILL $$", "SIGKILL")]
@@ -103,9 +103,9 @@ fn an_oracles_library_that_an_older_file_replaced_is_rebuilt() {
 fn a_hard_limit_on_the_stack_is_named() {
     let body = "fn dive(n: u32) -> u8 { let frame = std::hint::black_box([1_u8; 1024]); if n > 0 { dive(n - 1); } std::hint::black_box(&frame)[0] }";
     let sandbox = Sandbox::with(&format!(r#"{body} println!("{{}}", dive(20_000));"#), "");
-    let problem = Sandbox::first_of(judge_after("ulimit -s 8192; exec", &sandbox, &["check"]));
+    let said = sandbox.shell(r#"ulimit -s 8192; exec "$JUDGE" check --json"#);
     expect(
-        &problem,
+        &said.exits(2).json()["problems"][0],
         "ERROR",
         "capped at 8192 KiB by this machine's hard limit (`ulimit -Hs`)",
     );

@@ -1,11 +1,9 @@
 //! `judge init`, and what `new` does with the owner's template and editor.
 
-use std::process::Command;
-
 use serde_json::json;
 
 use crate::import::{companion, import};
-use crate::support::{ECHO, Sandbox, expect, said};
+use crate::support::{ECHO, Sandbox, expect};
 
 /// A sandbox that is no workspace yet.
 fn empty() -> Sandbox {
@@ -18,20 +16,12 @@ fn empty() -> Sandbox {
 #[test]
 fn from_nothing_to_a_check_with_cargo_working_throughout() {
     let sandbox = empty();
-    let run = |program: &str, args: &str| {
-        let mut command = Command::new(program);
-        command
-            .args(args.split_whitespace())
-            .current_dir(&sandbox.root)
-            .env("CARGO_TARGET_DIR", "target");
-        said(command.env("PATH", sandbox.path_with_stand_ins()), b"")
-    };
     sandbox
         .judge(&["init"])
         .exits(0)
         .prints("judge new boj-1000")
         .never_says("warning");
-    run("cargo", "check").exits(0);
+    sandbox.cargo("check");
     sandbox
         .judge(&["new", "boj-1000", "boj-1001"])
         .exits(0)
@@ -40,12 +30,10 @@ fn from_nothing_to_a_check_with_cargo_working_throughout() {
         "boj-1000",
         &format!("for i in 0..1 {{ let _ = [0][i]; }} {ECHO} return;"),
     );
-    run("cargo", "clippy --locked -- -D warnings").exits(0);
-    sandbox.script(
-        "bin/judge",
-        concat!("exec '", env!("CARGO_BIN_EXE_judge"), r#"' "$@""#),
-    );
-    run(&sandbox.root.join("scripts/check.sh").to_string_lossy(), "")
+    sandbox.cargo("clippy --locked -- -D warnings");
+    sandbox.script("bin/judge", r#"exec "$JUDGE" "$@""#);
+    sandbox
+        .shell("scripts/check.sh")
         .exits(0)
         .prints("1 passed, 0 failed, 1 skipped");
 }

@@ -18,9 +18,8 @@ fn ctrl_c_while_cargo_writes_leaves_the_old_lock_file() {
             sandbox.root.display()
         ),
     );
-    let mut new = sandbox.command(&["new", "atcoder-a"]);
-    let mut new = new
-        .env("PATH", sandbox.path_with_stand_ins())
+    let mut new = sandbox
+        .command(&["new", "atcoder-a"])
         .stdout(Stdio::null())
         .spawn()
         .unwrap();

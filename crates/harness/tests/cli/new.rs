@@ -1,11 +1,9 @@
 //! `judge new`, and what every scaffold must be: formatted, lint-free, and known to the lock file.
 
-use std::process::Command;
-
 use rstest::rstest;
 
 use crate::import::{BAEKJOON, TOPCODER_HTML, TOPCODER_TEXT, import};
-use crate::support::{ECHO, Sandbox, expect, said};
+use crate::support::{ECHO, Sandbox, expect};
 
 #[test]
 fn scaffolds_leave_a_workspace_clean_for_cargo() {
@@ -14,31 +12,20 @@ fn scaffolds_leave_a_workspace_clean_for_cargo() {
         "Cargo.toml",
         "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
     );
-    let cargo = |args: &str| {
-        let mut command = Command::new("cargo");
-        said(
-            command
-                .args(args.split(' '))
-                .current_dir(&sandbox.root)
-                .env("CARGO_TARGET_DIR", "target"),
-            b"",
-        )
-        .exits(0);
-    };
     sandbox.write("crates/boj-1/src/main.rs", "fn main() {}\n");
     sandbox
         .judge(&["new", "boj-1"])
         .exits(0)
         .prints("crates/boj-1/Cargo.toml");
-    cargo("generate-lockfile --offline");
+    sandbox.cargo("generate-lockfile --offline");
     for source in [BAEKJOON, TOPCODER_HTML, TOPCODER_TEXT] {
         import(&sandbox, source, &[]).exits(0);
     }
     sandbox
         .judge(&["new", "codeforces-1-a", "--oracle"])
         .exits(0);
-    cargo("fmt --check");
-    cargo("clippy --locked --all-targets -- -D warnings");
+    sandbox.cargo("fmt --check");
+    sandbox.cargo("clippy --locked --all-targets -- -D warnings");
 }
 
 #[rstest]

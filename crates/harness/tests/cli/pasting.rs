@@ -6,12 +6,12 @@ use rstest::rstest;
 
 use crate::support::{ECHO, Sandbox, expect, real_rustc, said};
 
-const WITH_CRATES: &str = r#"use itertools::Itertools;
+const WITH_CRATES: &str = r#"use {ac_library::Dsu, itertools::Itertools, superslice::Ext};
 #[proconio::fastout]
 fn main() {
     proconio::input! { n: u8 }
     if let Some(n) = Some(n) && n > 0 {
-        println!("{}", [n].iter().join(" "));
+        println!("{}", [n].iter().join(" ").repeat([0, 5].lower_bound(&Dsu::new(1).size(0))));
     }
 }"#;
 

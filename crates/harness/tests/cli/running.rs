@@ -120,7 +120,7 @@ fn a_child_that_is_left_behind_is_ended(#[case] option: &str) {
 
 #[rstest]
 fn a_killed_run_leaves_nothing_and_the_next_is_right(#[values("INT", "KILL")] how: &str) {
-    let sandbox = Sandbox::with("", "time_limit_ms = 600000");
+    let sandbox = Sandbox::with("", "time_limit_ms = 600000").with_own_cache();
     sandbox.solution("boj-1", &sleeper(&sandbox, "pid"));
     let mut judge = sandbox
         .command(&["check"])

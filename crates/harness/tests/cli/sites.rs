@@ -120,7 +120,10 @@ fn the_owners_cargo_settings_never_reach_a_sites_crates() {
         "[build]\nrustc-wrapper = 'false'\ntarget = 'none'\n[profile.release]\npanic = 'abort'",
     );
     sandbox.judge(&["new", "atcoder-a"]).exits(0);
-    sandbox.problem("atcoder-a", r#"use superslice::Ext; println!("{}", [0, 5].lower_bound(&ac_library::Dsu::new(1).size(0)));"#);
+    sandbox.problem(
+        "atcoder-a",
+        r#"use superslice::Ext; println!("{}", [0, 5].lower_bound(&maplit::hashset! {0}.len()));"#,
+    );
     let mut check = sandbox.command(&["check"]);
     let said = said(
         check
@@ -129,14 +132,15 @@ fn the_owners_cargo_settings_never_reach_a_sites_crates() {
         b"",
     );
     said.exits(0)
-        .notes("cargo add -p atcoder-a 'ac-library-rs@=0.2.0' 'superslice@=1.0.0'");
+        .notes("cargo add -p atcoder-a 'maplit@=1.0.2' 'superslice@=1.0.0'");
 
     // With the site's link-time optimisation, and after damage to a crate.
     let project = sandbox.list("target/judge/crates").remove(0);
     let record: serde_json::Value =
         serde_json::from_str(&sandbox.read(&format!("target/judge/crates/{project}/built.json")))
             .unwrap();
-    fs::write(record["libraries"]["superslice"].as_str().unwrap(), "").unwrap();
+    let library = record["libraries"]["superslice"].as_str().unwrap();
+    sandbox.write(&format!("target/judge/crates/{project}/{library}"), "");
     sandbox.solution("atcoder-a", r#"use superslice::Ext; println!("{}", [0, 5].lower_bound(&(std::hint::black_box(255_u8) + 2)));"#);
     sandbox
         .judge(&["check"])
@@ -157,7 +161,7 @@ fn all_of_atcoders_crates_build() {
         )
     });
     assert_eq!(crates.len(), 68);
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_own_cache();
     sandbox.problem("atcoder-a", &(uses.collect::<String>() + ECHO));
     expect(
         &sandbox.first(&[

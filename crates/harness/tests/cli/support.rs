@@ -1,8 +1,9 @@
 //! A throwaway workspace, and what `judge` said in it.
 
-use std::fs;
+use std::ffi::OsStr;
+use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -11,43 +12,46 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// The toolchain's own programs come first, since they start sooner than rustup's proxies.
+static PATH: LazyLock<String> = LazyLock::new(|| {
+    let toolchain = Path::new(env!("CARGO")).parent().unwrap();
+    format!("{}:{}", toolchain.display(), std::env::var("PATH").unwrap())
+});
+
 /// The body of a `main` that copies its input.
 pub const ECHO: &str = "std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap();";
 
-const BINARIES: &str = "target/judge/bin";
+/// The parts of `target/judge` that the sandboxes share, so that a program is compiled once in a
+/// run. A site's crates are kept from run to run, as cargo keeps any dependency.
+struct SharedCache {
+    folder: PathBuf,
+    /// No `judge` sweeps the cache while this is held.
+    _lock: File,
+}
 
-/// What this run's tests have compiled so far. Many of them share a program.
-static COMPILED: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME"));
-    let _ = fs::remove_dir_all(&folder);
-    folder
+static SHARED_CACHE: LazyLock<SharedCache> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+    fs::create_dir_all(folder.join("crates")).unwrap();
+    let lock = File::create(folder.join("lock")).unwrap();
+    if lock.try_lock().is_ok() {
+        for section in ["bin", "helpers", "tmp"] {
+            let _ = fs::remove_dir_all(folder.join(section));
+            fs::create_dir(folder.join(section)).unwrap();
+        }
+    }
+    lock.lock_shared().unwrap();
+    SharedCache {
+        folder,
+        _lock: lock,
+    }
 });
 
 pub struct Sandbox {
     pub root: PathBuf,
-    /// It takes its builds from other tests, and leaves them its own.
     shares_builds: bool,
     _folder: TempDir,
-}
-
-impl Drop for Sandbox {
-    fn drop(&mut self) {
-        if self.shares_builds {
-            link_all(&self.root.join(BINARIES), &COMPILED);
-        }
-    }
-}
-
-fn link_all(from: &Path, to: &Path) {
-    for entry in fs::read_dir(from).into_iter().flatten().flatten() {
-        let _ = fs::create_dir_all(to);
-        let link = to.join(entry.file_name());
-        if entry.path().is_dir() {
-            link_all(&entry.path(), &link);
-        } else {
-            let _ = fs::hard_link(entry.path(), link);
-        }
-    }
 }
 
 impl Sandbox {
@@ -134,15 +138,6 @@ impl Sandbox {
         self.root.join(path).exists()
     }
 
-    /// A `PATH` on which the workspace's `bin/` comes first.
-    pub fn path_with_stand_ins(&self) -> String {
-        format!(
-            "{}/bin:{}",
-            self.root.display(),
-            std::env::var("PATH").unwrap()
-        )
-    }
-
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
@@ -171,10 +166,35 @@ impl Sandbox {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        if self.shares_builds && !self.list("crates").is_empty() {
-            link_all(&COMPILED, &self.root.join(BINARIES));
+        let mut command = self.program(JUDGE);
+        command.args(args);
+        command
+    }
+
+    /// Any program, run in the workspace. It finds the stand-ins in `bin/` first.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let cache = self.root.join("target/judge");
+        if self.shares_builds && !cache.exists() && !self.list("crates").is_empty() {
+            fs::create_dir_all(&cache).unwrap();
+            for entry in fs::read_dir(&SHARED_CACHE.folder).unwrap().flatten() {
+                let _ = symlink(entry.path(), cache.join(entry.file_name()));
+            }
         }
-        judge_in(&self.root, args)
+        let mut command = program_in(&self.root, program);
+        command.env("PATH", format!("{}/bin:{}", self.root.display(), *PATH));
+        command
+    }
+
+    /// Runs a line of bash, in which `$JUDGE` is the program under test.
+    pub fn shell(&self, line: &str) -> Said {
+        said(self.program("bash").args(["-c", line]), b"")
+    }
+
+    /// Runs cargo, which must succeed.
+    #[track_caller]
+    pub fn cargo(&self, args: &str) {
+        self.shell(&format!("CARGO_TARGET_DIR=target cargo {args}"))
+            .exits(0);
     }
 
     pub fn judge(&self, args: &[&str]) -> Said {
@@ -239,28 +259,21 @@ pub fn real_rustc() -> String {
     env!("CARGO").replace("bin/cargo", "bin/rustc")
 }
 
-/// A `judge` that `sh` starts after `preparation`, such as a `ulimit`.
-pub fn judge_after(preparation: &str, sandbox: &Sandbox, args: &[&str]) -> Command {
-    let mut shell = Command::new("sh");
-    shell
-        .args([
-            "-c",
-            &format!(r#"{preparation} "$0" "$@""#),
-            env!("CARGO_BIN_EXE_judge"),
-        ])
-        .args(args)
-        .current_dir(&sandbox.root);
-    shell
+pub fn judge_in(folder: &Path, args: &[&str]) -> Command {
+    let mut command = program_in(folder, JUDGE);
+    command.args(args);
+    command
 }
 
-pub fn judge_in(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
-    command.args(args).current_dir(folder);
+fn program_in(folder: &Path, program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
     command
+        .current_dir(folder)
         .env_remove("GITHUB_ACTIONS")
         .env_remove("CLICOLOR_FORCE")
         // Cargo sets this, and it slows the start of every process.
         .env_remove("LD_LIBRARY_PATH")
+        .env("JUDGE", JUDGE)
         .env("no_proxy", "127.0.0.1");
     command
 }

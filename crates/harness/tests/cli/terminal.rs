@@ -3,14 +3,14 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::{Child, Command};
+use std::process::Child;
 use std::sync::{Arc, Mutex};
 
 use nix::sys::termios::{LocalFlags, tcgetattr};
 use rstest::rstest;
 
 use crate::stress::{WRONG_FROM_20, with_oracle};
-use crate::support::{Sandbox, eventually, signal};
+use crate::support::{JUDGE, Sandbox, eventually, signal};
 
 struct Terminal {
     judge: Child,
@@ -22,15 +22,11 @@ impl Terminal {
     fn run(sandbox: &Sandbox, args: &[&str]) -> Self {
         let pty = nix::pty::openpty(None, None).unwrap();
         let side = || pty.slave.try_clone().unwrap();
-        let mut command = Command::new("setsid");
-        command
-            .args(["--ctty", env!("CARGO_BIN_EXE_judge")])
+        let judge = sandbox
+            .program("setsid")
+            .args(["--ctty", JUDGE])
             .args(args)
-            .current_dir(&sandbox.root);
-        command
             .env("NO_COLOR", "1")
-            .env("PATH", sandbox.path_with_stand_ins());
-        let judge = command
             .stdin(side())
             .stdout(side())
             .stderr(side())

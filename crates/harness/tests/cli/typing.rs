@@ -1,7 +1,6 @@
 //! Short ways to name a problem, and completion.
 
 use std::fs::File;
-use std::process::Command;
 use std::time::SystemTime;
 
 use rstest::rstest;
@@ -85,9 +84,7 @@ fn bash_completes_commands_flags_and_problems(#[case] line: &str, #[case] words:
     let sandbox = contests();
     let script = r#"judge() { "$JUDGE" "$@"; }; eval "$(judge completions bash)"
         COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _judge; echo "${COMPREPLY[*]}""#;
-    let mut bash = Command::new("bash");
-    bash.args(["-c", script, "", line])
-        .env("JUDGE", env!("CARGO_BIN_EXE_judge"))
-        .current_dir(&sandbox.root);
+    let mut bash = sandbox.program("bash");
+    bash.args(["-c", script, "", line]);
     assert_eq!(said(&mut bash, b"").exits(0).stdout.trim(), words);
 }

@@ -1,7 +1,7 @@
 //! Finding problems and cases, and what is an `ERROR` instead of a pass.
 
 use std::fs::{self, File};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use rstest::rstest;
 use serde_json::{Value, json};
@@ -67,10 +67,7 @@ fn a_huge_file_is_refused(#[case] file: &str, #[case] mib: u64, #[case] reason: 
 fn a_pipe_is_not_waited_on() {
     let sandbox = Sandbox::with(ECHO, "");
     sandbox.write("testcases/boj-1/pipe.out", "");
-    Command::new("mkfifo")
-        .arg(sandbox.root.join("testcases/boj-1/pipe.in"))
-        .status()
-        .unwrap();
+    sandbox.shell("mkfifo testcases/boj-1/pipe.in").exits(0);
     sandbox.gets("ERROR", "pipe.in: it is not a regular file");
 }
 
@@ -234,7 +231,7 @@ fn shards_split_the_problems() {
 
 #[test]
 fn two_runs_at_once_are_both_right() {
-    let sandbox = Sandbox::with(ECHO, "");
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
     sandbox.problem("boj-2", "");
     std::thread::scope(|scope| {
         for _ in 0..2 {

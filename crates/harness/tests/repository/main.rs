@@ -6,12 +6,11 @@ mod release;
 #[path = "../cli/support.rs"]
 mod support;
 
-use std::fs::{self, File};
-use std::process::Command;
+use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 use rstest::rstest;
-use support::{Sandbox, repository, said};
+use support::{Sandbox, repository};
 
 #[rstest]
 fn check_sh_builds_judge_again_only_after_a_change(
@@ -30,14 +29,7 @@ fn check_sh_builds_judge_again_only_after_a_change(
     }
     sandbox.script("bin/cargo", "echo built >&2");
     sandbox.script("target/release/judge", "");
-    let check = || {
-        said(
-            Command::new("bash")
-                .arg(sandbox.root.join("scripts/check.sh"))
-                .env("PATH", sandbox.path_with_stand_ins()),
-            b"",
-        )
-    };
+    let check = || sandbox.shell("scripts/check.sh");
     check().exits(0).never_says("built");
     File::open(sandbox.root.join(file))
         .unwrap()
@@ -56,23 +48,16 @@ fn a_new_problem_and_oracle_suit_this_workspace() {
         "crates/oracles/src/lib.rs",
         "crates/oracles/src/lines.rs",
     ] {
-        sandbox.write(file, fs::read(repository().join(file)).unwrap());
+        sandbox.copy(&repository().join(file), file);
     }
     sandbox
         .judge(&["new", "atcoder-abc1-a", "--oracle"])
         .exits(0);
-    for args in [
-        "fmt --check",
-        "clippy --locked --all-targets -- -D warnings",
-    ] {
-        let mut cargo = Command::new("cargo");
-        cargo.args(args.split(' ')).current_dir(&sandbox.root);
-        said(
-            cargo.env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR")),
-            b"",
-        )
-        .exits(0);
-    }
+    sandbox.cargo("fmt --check");
+    let target = shell_escape::escape(env!("CARGO_TARGET_TMPDIR").into());
+    sandbox.cargo(&format!(
+        "clippy --locked --all-targets --target-dir {target} -- -D warnings"
+    ));
     assert!(
         sandbox
             .read("crates/atcoder-abc1-a/Cargo.toml")

@@ -1,8 +1,6 @@
 //! A fork that has removed this repository's problems stays green.
 
-use std::process::Command;
-
-use crate::support::{ECHO, Sandbox, repository, said};
+use crate::support::{ECHO, Sandbox, repository};
 
 #[test]
 fn without_our_problems_ci_passes_and_says_that_it_had_nothing_to_stress() {
@@ -33,7 +31,7 @@ fn without_our_problems_ci_passes_and_says_that_it_had_nothing_to_stress() {
         }
     }
     // The harness is this test's own, and is not built again.
-    let judge = concat!("exec '", env!("CARGO_BIN_EXE_judge"), r#"' "$@""#);
+    let judge = r#"exec "$JUDGE" "$@""#;
     sandbox.script("target/release/judge", judge);
     sandbox.script(
         "bin/cargo",
@@ -42,15 +40,7 @@ fn without_our_problems_ci_passes_and_says_that_it_had_nothing_to_stress() {
             env!("CARGO")
         ),
     );
-    let run = |line: &str| {
-        said(
-            Command::new("bash")
-                .args(["-c", line])
-                .current_dir(&sandbox.root)
-                .env("PATH", sandbox.path_with_stand_ins()),
-            b"",
-        )
-    };
+    let run = |line| sandbox.shell(line);
 
     run("scripts/remove-problems.sh").exits(0);
     assert_eq!(sandbox.list("crates"), ["harness", "oracles"]);

@@ -1,4 +1,4 @@
-//! Solutions that pass their samples, and that `judge stress` must catch with its defaults.
+//! Solutions that pass their samples, and that `judge stress` must catch.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use crate::with_solution;
 fn stress(problem: &str, source: &str, settings: &str) -> (Sandbox, Value) {
     let sandbox = with_solution(problem, source, settings);
     sandbox.gets("AC", "");
-    let result = sandbox.first(&["stress", "--seed", "1"]);
+    let result = sandbox.first(&["stress", "--seed", "1", "--inputs", "100"]);
     (sandbox, result)
 }
 
