@@ -53,7 +53,7 @@ fn what_the_site_would_refuse_is_a_compile_error(
     #[case] body: &str,
     #[case] reason: &str,
 ) {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_own_cache();
     sandbox.problem(name, body);
     sandbox.write(&format!("crates/{name}/src/util.rs"), "");
     sandbox.gets("CE", reason);
@@ -161,7 +161,7 @@ fn old_builds_leave_the_cache_and_the_current_one_stays() {
 
 #[test]
 fn a_nightly_compiler_has_no_unstable_features() {
-    let sandbox = Sandbox::with(ECHO, "");
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
     let nightly = r#"[ "$1" = -vV ] && exec echo rustc 1.99.0-nightly; RUSTC_BOOTSTRAP=1 exec"#;
     sandbox.script("nightly", &format!(r#"{nightly} '{}' "$@""#, real_rustc()));
     let check = || sandbox.first(&["check", "--rustc", "./nightly"]);

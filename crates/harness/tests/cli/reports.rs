@@ -92,7 +92,8 @@ fn a_failure_shows_what_rustc_warned_of_every_time() {
     let sandbox = Sandbox::with(
         "fn spare() {}\nlet mut n = 1; n = 0;\nprintln!(\"{n}\");",
         "",
-    );
+    )
+    .with_own_cache();
     for _ in 0..2 {
         sandbox.judge(&["check"]).exits(1).prints("rustc     line 3: value assigned to `n` is never read\n            line 2: function `spare`");
     }

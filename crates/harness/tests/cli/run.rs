@@ -103,7 +103,7 @@ fn accept_stores_the_solutions_own_output_but_not_a_failures() {
 
 #[test]
 fn debug_has_assertions_a_backtrace_and_none_of_the_sites_cfg() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_own_cache();
     sandbox.problem(
         "codeforces-1-a",
         "fn inner() { debug_assert!(cfg!(ONLINE_JUDGE)); }\nfn outer() { inner() }\nouter();",

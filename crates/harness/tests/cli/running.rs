@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use rstest::rstest;
 
-use crate::support::{Sandbox, eventually, is_running, pid_of, said, signal, sleeper};
+use crate::support::{Sandbox, eventually, is_running, path_to, pid_of, said, signal, sleeper};
 
 const SPIN: &str = "let mut x = 0u64; loop { x = std::hint::black_box(x ^ 1); }";
 const FLOOD: &str =
@@ -19,7 +19,7 @@ const FLOOD: &str =
     "RE",
     "crates/boj-1/src/main.rs:2:"
 )]
-#[case::spin(SPIN, "time_limit_ms = 300", "TLE", "of CPU")]
+#[case::spin(SPIN, "time_limit_ms = 100", "TLE", "of CPU")]
 #[case::sleep(
     "loop { std::thread::park(); }",
     "time_limit_ms = 50",
@@ -42,7 +42,7 @@ const FLOOD: &str =
 #[case::flood(FLOOD, "", "OLE", "64 MiB")]
 #[case::slow_flood(
     r#"loop { println!("forever and ever"); }"#,
-    "time_limit_ms = 300",
+    "time_limit_ms = 100",
     "OLE",
     ""
 )]
@@ -104,13 +104,13 @@ fn no_case_sees_the_files_of_another() {
 #[cfg_attr(target_os = "linux", case::in_a_new_group(".process_group(0)"))]
 fn a_child_that_is_left_behind_is_ended(#[case] option: &str) {
     let sandbox = Sandbox::new();
-    let file = sandbox.root.join("pid");
+    let file = path_to(&sandbox, "pid");
     sandbox.problem(
         "boj-1",
         &format!(
             r#"use std::os::unix::process::CommandExt;
             let child = std::process::Command::new("/bin/sleep").arg("600"){option}.spawn().unwrap();
-            std::fs::write({file:?}, child.id().to_string()).unwrap();
+            std::fs::write({file}, child.id().to_string()).unwrap();
             println!("1");"#
         ),
     );
@@ -157,9 +157,9 @@ fn a_time_limit_that_the_sites_flags_meet_is_a_pass_with_a_warning() {
 #[test]
 fn only_the_first_real_time_limit_is_run_twice() {
     let sandbox = Sandbox::with("", "time_limit_ms = 50");
-    let log = sandbox.root.join("log");
+    let log = path_to(&sandbox, "log");
     sandbox.write("log", "");
-    let open = format!("std::fs::File::options().append(true).open({log:?}).unwrap()");
+    let open = format!("std::fs::File::options().append(true).open({log}).unwrap()");
     sandbox.solution(
         "boj-1",
         &format!("std::io::Write::write_all(&mut {open}, b\"x\").unwrap(); {SPIN}"),

@@ -23,8 +23,8 @@ static PATH: LazyLock<String> = LazyLock::new(|| {
 /// The body of a `main` that copies its input.
 pub const ECHO: &str = "std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap();";
 
-/// The parts of `target/judge` that the sandboxes share, so that a program is compiled once in a
-/// run. A site's crates are kept from run to run, as cargo keeps any dependency.
+/// The parts of `target/judge` that the sandboxes share. Solutions and a site's crates stay from run
+/// to run, since their keys hold all that they are built from. A test of the builds has its own.
 struct SharedCache {
     folder: PathBuf,
     /// No `judge` sweeps the cache while this is held.
@@ -33,10 +33,12 @@ struct SharedCache {
 
 static SHARED_CACHE: LazyLock<SharedCache> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
-    fs::create_dir_all(folder.join("crates")).unwrap();
+    for kept in ["bin", "crates"] {
+        fs::create_dir_all(folder.join(kept)).unwrap();
+    }
     let lock = File::create(folder.join("lock")).unwrap();
     if lock.try_lock().is_ok() {
-        for section in ["bin", "helpers", "tmp"] {
+        for section in ["helpers", "tmp"] {
             let _ = fs::remove_dir_all(folder.join(section));
             fs::create_dir(folder.join(section)).unwrap();
         }
@@ -377,11 +379,22 @@ pub fn signal(name: &str, pid: u32) {
     assert!(kill.unwrap().success());
 }
 
+/// An expression by which a Baekjoon solution finds a file of the workspace. The path is not in
+/// the source, which can so be compiled once for all sandboxes.
+pub fn path_to(sandbox: &Sandbox, file: &str) -> &'static str {
+    let path = sandbox.root.join(file);
+    sandbox.write(
+        "judge.toml",
+        format!("sites.boj.env.FILE = '{}'", path.display()),
+    );
+    r#"std::env::var("FILE").unwrap()"#
+}
+
 /// The body of a `main` that writes its process id to a file of the workspace, then sleeps.
 pub fn sleeper(sandbox: &Sandbox, file: &str) -> String {
-    let path = sandbox.root.join(file);
     format!(
-        "std::fs::write({path:?}, std::process::id().to_string()).unwrap(); loop {{ std::thread::park(); }}"
+        "std::fs::write({}, std::process::id().to_string()).unwrap(); loop {{ std::thread::park(); }}",
+        path_to(sandbox, file)
     )
 }
 

@@ -65,6 +65,7 @@ fn every_problem_passes_its_cases() {
     assert!(object["passed"].as_u64().unwrap() > 0);
 }
 
+/// On every worst case, and a few random inputs. `.ci/run stress` tries a thousand.
 #[test]
 fn every_solution_agrees_with_its_oracle() {
     let listed = judge(&["list", "--json"]).exits(0).json();
@@ -84,7 +85,7 @@ fn every_solution_agrees_with_its_oracle() {
                 .unwrap();
         let sandbox = with_solution(name, &source_of(name), &settings);
         expect(
-            &sandbox.first(&["stress", "--seed", "1", "--inputs", "200"]),
+            &sandbox.first(&["stress", "--seed", "1", "--inputs", "60"]),
             "AC",
             "",
         );
