@@ -19,7 +19,7 @@
 //! Once a row has few centres left, `largest_radius` grows them one by one.
 //! Time O(N / 64) for each radius that a row reaches, memory O(N^2 / 64).
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::ops::Range;
 use std::process::ExitCode;
 
@@ -34,8 +34,24 @@ type Row = [u64; WORDS + 2];
 const EMPTY: Row = [0; WORDS + 2];
 const INNER: Range<usize> = 1..WORDS + 1;
 
-fn count_pluses(grid: &[Row]) -> usize {
-    (0..grid.len()).map(|y| count_in_row(grid, y)).sum()
+/// How many pluses the grid has, or `None` if the input is cut off.
+fn count_pluses(input: impl BufRead, n: usize) -> Option<usize> {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+        // SAFETY: the processor has both extensions, and any that has them has `popcnt`.
+        return unsafe { count_avx2(input, n) };
+    }
+    count_with(input, n, to_word)
+}
+
+/// This and its steps are always inlined, so that `count_avx2` compiles them with AVX2 too.
+#[inline(always)]
+fn count_with(input: impl BufRead, n: usize, to_word: impl Fn(&[u8]) -> u64) -> Option<usize> {
+    let (grid, mut pluses) = (read_grid(input, n, to_word)?, 0);
+    for y in 0..n {
+        pluses += count_in_row(&grid, y);
+    }
+    Some(pluses)
 }
 
 /// Each radius, with its rows above and below row `y`.
@@ -44,6 +60,7 @@ fn rings(grid: &[Row], y: usize) -> impl Iterator<Item = (usize, (&Row, &Row))> 
 }
 
 /// How many pluses have their centre in row `y`.
+#[inline(always)]
 fn count_in_row(grid: &[Row], y: usize) -> usize {
     let (mut centres, mut clear) = (grid[y], grid[y]);
     let mut pluses = 0;
@@ -91,6 +108,7 @@ fn right(row: &Row, i: usize, by: usize) -> u64 {
 }
 
 /// Keeps a centre if a carry from its left end reaches it, and one from it sweeps its right end.
+#[inline(always)]
 fn keep_clear_sides(centres: &mut Row, clear: &Row, radius: usize) {
     let (mut reached, mut swept) = (EMPTY, EMPTY);
     let (mut inward, mut outward) = (0, 0);
@@ -150,24 +168,15 @@ fn room_left(x: usize, most: usize, wrong: impl Fn(usize) -> u64) -> usize {
 }
 
 /// A row's digits as bits, or `None` if it is cut off and so ends in white space.
-fn pack(digits: &[u8]) -> Option<Row> {
-    digits.last().filter(|last| last.is_ascii_digit())?;
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has the extension.
-        return Some(unsafe { pack_avx2(digits) });
-    }
-    Some(pack_with(digits, to_word))
-}
-
 #[inline(always)]
-fn pack_with(digits: &[u8], to_full_word: impl Fn(&[u8]) -> u64) -> Row {
+fn pack(digits: &[u8], to_full_word: impl Fn(&[u8]) -> u64) -> Option<Row> {
+    digits.last().filter(|last| last.is_ascii_digit())?;
     let (mut row, chunks) = (EMPTY, digits.chunks_exact(64));
     row[1 + chunks.len()] = to_word(chunks.remainder());
     for (word, chunk) in row[INNER].iter_mut().zip(chunks) {
         *word = to_full_word(chunk);
     }
-    row
+    Some(row)
 }
 
 /// The low bit of a byte tells `1` from `0`.
@@ -176,12 +185,12 @@ fn to_word(digits: &[u8]) -> u64 {
     bits.rfold(0, |word, bit| word << 1 | bit)
 }
 
-/// A shift makes each byte's low bit its top bit, and `movemask` gathers 32 of those.
+/// Counts with a `to_word` that shifts each byte's low bit to its top, where `movemask` gathers 32.
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-unsafe fn pack_avx2(digits: &[u8]) -> Row {
+#[target_feature(enable = "avx2,bmi2,popcnt")]
+unsafe fn count_avx2(input: impl BufRead, n: usize) -> Option<usize> {
     use std::arch::x86_64::*;
-    pack_with(digits, |chunk| {
+    count_with(input, n, |chunk| {
         let bytes = |at: usize| _mm256_loadu_si256(chunk[at..at + 32].as_ptr().cast());
         let half = |at| u64::from(_mm256_movemask_epi8(_mm256_slli_epi16(bytes(at), 7)) as u32);
         half(0) | half(32) << 32
@@ -204,14 +213,12 @@ fn prefault(grid: &mut Vec<Row>) {
     unsafe { madvise(first_page as *mut u8, len, MADV_POPULATE_WRITE) };
 }
 
-fn read_grid(mut input: impl BufRead) -> Option<Vec<Row>> {
-    let bytes = input.by_ref().bytes().map_while(Result::ok);
-    let token = bytes
-        .skip_while(|byte| b"\xef\xbb\xbf \t\r\n".contains(byte))
-        .take_while(|byte| !byte.is_ascii_whitespace());
-    let n = String::from_utf8(token.take(9).collect()).ok()?;
-    let n = n.parse().ok().filter(|n| (1..=MAX_N).contains(n))?;
-
+#[inline(always)]
+fn read_grid(
+    mut input: impl BufRead,
+    n: usize,
+    to_word: impl Fn(&[u8]) -> u64,
+) -> Option<Vec<Row>> {
     let mut grid = Vec::with_capacity(n);
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     prefault(&mut grid);
@@ -222,21 +229,32 @@ fn read_grid(mut input: impl BufRead) -> Option<Vec<Row>> {
         }
         // Only a row that spans two reads is copied.
         if let Some(digits) = input.fill_buf().ok()?.get(..n) {
-            grid.push(pack(digits)?);
+            grid.push(pack(digits, &to_word)?);
             input.consume(n);
         } else {
             input.read_exact(&mut line).ok()?;
-            grid.push(pack(&line)?);
+            grid.push(pack(&line, &to_word)?);
         }
     }
     Some(grid)
 }
 
+/// Reads N, past a BOM and any blank lines.
+fn read_side(input: impl BufRead) -> Option<usize> {
+    let bytes = input.bytes().map_while(Result::ok);
+    let token = bytes
+        .skip_while(|byte| b"\xef\xbb\xbf \t\r\n".contains(byte))
+        .take_while(|byte| !byte.is_ascii_whitespace());
+    let n = String::from_utf8(token.take(9).collect()).ok()?;
+    n.parse().ok().filter(|n| (1..=MAX_N).contains(n))
+}
+
 fn main() -> ExitCode {
-    let Some(grid) = read_grid(BufReader::with_capacity(1 << 16, io::stdin())) else {
+    let mut input = BufReader::with_capacity(1 << 16, io::stdin());
+    let Some(pluses) = read_side(&mut input).and_then(|n| count_pluses(input, n)) else {
         eprintln!("bad input: expected N from 1 to {MAX_N}, then N rows of N digits");
         return ExitCode::FAILURE;
     };
-    println!("{}", count_pluses(&grid));
+    println!("{pluses}");
     ExitCode::SUCCESS
 }

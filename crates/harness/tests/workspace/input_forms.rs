@@ -20,15 +20,15 @@ impl Solution {
         let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(problem);
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         if !built.contains(&binary) {
+            // It appears by rename, since another test process may be running it.
+            let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
             let mut rustc = Command::new("rustc");
             rustc
-                .args(["--edition=2021", "-O", "-Dwarnings", "-o"])
-                .arg(&binary);
-            said(
-                rustc.arg(repository().join(format!("crates/{problem}/src/main.rs"))),
-                b"",
-            )
-            .exits(0);
+                .args(["--edition=2021", "-O", "-Dwarnings"])
+                .current_dir(&folder)
+                .arg(repository().join(format!("crates/{problem}/src/main.rs")));
+            said(&mut rustc, b"").exits(0);
+            fs::rename(folder.path().join("main"), &binary).unwrap();
             built.push(binary.clone());
         }
         Self(binary)
