@@ -108,10 +108,8 @@ impl PartialOrd for Name {
 
 /// Compares runs of digits by their value, and everything else by its bytes.
 pub(crate) fn natural(a: &str, b: &str) -> Ordering {
-    fn key(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        let runs = name
-            .as_bytes()
-            .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    fn key(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        let runs = name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
         runs.map(|run| {
             let value = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
             let first = if run[0].is_ascii_digit() {
@@ -122,7 +120,14 @@ pub(crate) fn natural(a: &str, b: &str) -> Ordering {
             (first, value.len(), value)
         })
     }
-    key(a).cmp(key(b)).then_with(|| a.cmp(b))
+    // Most names start alike. Only the last run of what they share can tell them apart.
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let from = a[..shared]
+        .iter()
+        .rposition(|byte| !byte.is_ascii_digit())
+        .map_or(0, |at| at + 1);
+    key(&a[from..]).cmp(key(&b[from..])).then_with(|| a.cmp(b))
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ pub(crate) const LOCK_FILE: &str = "Cargo.lock";
 pub(crate) const CARGO_CONFIG: &str = ".cargo/config.toml";
 pub(crate) const CONFIG: &str = "judge.toml";
 pub(crate) const CRATES: &str = "crates";
+/// What makes every crate a member of the cargo workspace.
+pub(crate) const MEMBERS: &str = "crates/*";
 pub(crate) const TESTCASES: &str = "testcases";
 /// The folders that have a folder for each problem.
 pub(crate) const PROBLEM_FOLDERS: [&str; 2] = [CRATES, TESTCASES];

@@ -11,6 +11,7 @@ mod toml;
 mod transaction;
 mod yaml;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
@@ -90,17 +91,18 @@ impl Workspace {
 
     /// Every problem that has a crate or a folder of cases, in natural order.
     pub(crate) fn names(&self) -> Result<Vec<Name>> {
-        let mut names = Vec::new();
+        let mut names = HashSet::new();
         for parent in layout::PROBLEM_FOLDERS {
             let entries = fs::read_dir(self.path(parent));
             for entry in entries.with_context(|| format!("cannot read {parent}/"))? {
                 let entry = entry?;
                 let name = problem_name(&entry.file_name().to_string_lossy());
-                names.extend(name.filter(|_| entry.path().is_dir()));
+                let is_folder = entry.file_type()?.is_dir() || entry.path().is_dir();
+                names.extend(name.filter(|_| is_folder));
             }
         }
-        names.sort();
-        names.dedup();
+        let mut names = Vec::from_iter(names);
+        names.sort_unstable();
         Ok(names)
     }
 

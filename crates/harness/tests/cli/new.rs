@@ -82,3 +82,36 @@ fn a_bad_name_writes_nothing(
     sandbox.judge(&["new", name]).exits(2).notes("<site>-<id>");
     assert!(sandbox.list("crates").is_empty());
 }
+
+#[test]
+fn a_crate_like_an_old_one_is_locked_without_cargo_and_as_cargo_would() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "Cargo.toml",
+        "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
+    );
+    sandbox.write("templates/club.rs", "use heck::ToSnakeCase; fn main() {}");
+    sandbox.write("judge.toml", "sites.club.crates.heck = '0.5'");
+    sandbox.judge(&["new", "boj-5"]).exits(0);
+    sandbox.cargo("generate-lockfile --offline");
+    sandbox
+        .judge(&["new", "club-5"])
+        .exits(0)
+        .never_says("warning");
+
+    sandbox.script("bin/cargo", "exit 1");
+    sandbox
+        .judge(&["new", "aaa-1", "boj-10", "club-1", "club-7", "zzz-1"])
+        .exits(0)
+        .never_says("warning");
+    let ours = sandbox.read("Cargo.lock");
+    sandbox.write("judge.toml", "sites.club.crates.heck = '0.4'");
+    sandbox
+        .judge(&["new", "club-9"])
+        .exits(0)
+        .notes("Cargo.lock is out of date");
+
+    sandbox.shell("rm -r bin crates/club-9 Cargo.lock").exits(0);
+    sandbox.cargo("generate-lockfile --offline");
+    assert_eq!(ours, sandbox.read("Cargo.lock"));
+}
