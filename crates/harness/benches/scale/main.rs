@@ -41,11 +41,12 @@ const TALKER: &str = r#"fn main() {
 }"#;
 
 fn main() {
-    let groups: [(&str, fn()); 5] = [
+    let groups: [(&str, fn()); 6] = [
         ("check", check),
         ("stress", stress),
         ("archive", archive),
         ("adopt", adopt),
+        ("big", big),
         ("interaction", interaction),
     ];
     let wanted: Vec<_> = std::env::args()
@@ -106,23 +107,71 @@ fn archive() {
     }
 }
 
+/// A folder with that many solutions in `old/`.
+fn old_solutions(files: usize) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for id in 1000..1000 + files {
+        write(
+            folder.path(),
+            &format!("old/{}/{id}.rs", id / 1000),
+            &format!("// {id}\n{SOLUTION}"),
+        );
+    }
+    folder
+}
+
 fn adopt() {
-    let folders = [6000, 600].map(|files| {
-        let folder = tempfile::tempdir().unwrap();
-        (1000..1000 + files).for_each(|id| {
-            write(
-                folder.path(),
-                &format!("old/{}/{id}.rs", id / 1000),
-                &format!("// {id}\n{SOLUTION}"),
-            )
-        });
-        folder
-    });
+    let folders = [6000, 600].map(old_solutions);
     let script = r#"cd "$(mktemp -d -p .)" && "$0" init && "$0" adopt ../old"#;
     let [many, few] = folders
         .each_ref()
         .map(|folder| command(folder.path(), "bash", &["-c", script, JUDGE]));
     compare("adopt of 6000 files", many, "600 files", few);
+}
+
+/// Work on one problem among thousands. A crate that only starts `judge` stands in for the harness.
+fn big() {
+    for problems in [1500, 6000] {
+        let folder = old_solutions(problems);
+        let root = folder.path();
+        let bash = |line: &str| command(root, "bash", &["-c", line, JUDGE]);
+        let start_judge = format!(
+            "use std::os::unix::process::CommandExt;
+            fn main() {{ panic!(\"{{}}\", std::process::Command::new({JUDGE:?}).args(std::env::args().skip(1)).exec()) }}"
+        );
+        write(root, "crates/harness/src/main.rs", &start_judge);
+        write(
+            root,
+            "crates/harness/Cargo.toml",
+            "package.name = 'harness'",
+        );
+        write(root, "testcases/boj-1000/sum.in", "1 2\n");
+        write(root, "testcases/boj-1000/sum.out", "3\n");
+        run(&mut bash(r#""$0" init && "$0" adopt old"#));
+
+        let through_cargo =
+            |args: &str| bash(&format!("cargo run -q --release -p harness -- {args}"));
+        for (word, args) in [("check", "check 1000"), ("new", "new club-$(date +%N)")] {
+            let work = format!("{word} of one problem among {problems}");
+            compare(
+                &work,
+                bash(&format!(r#""$0" {args}"#)),
+                "through cargo",
+                through_cargo(args),
+            );
+        }
+        let with = |members: &str| {
+            bash(&format!(
+                "sed -i.old 's|^members = .*|members = [{members}]|' Cargo.toml && cargo metadata"
+            ))
+        };
+        compare(
+            &format!("cargo metadata with 17 members of {problems}"),
+            with(r#""crates/harness", "crates/club-*""#),
+            "with all",
+            with(r#""crates/*""#),
+        );
+    }
 }
 
 fn interaction() {

@@ -73,9 +73,9 @@ impl Child {
         })
     }
 
-    /// Stops it if it is over its time or memory. `queued` gives how long the job has waited for a
-    /// core.
-    pub(super) fn enforce(&mut self, queued: impl Fn() -> Duration) {
+    /// Stops it if it is over its time or memory. `held_up` gives how long the job has waited for a
+    /// core, or for its exchange to be recorded.
+    pub(super) fn enforce(&mut self, held_up: impl Fn() -> Duration) {
         let (caps, now) = (self.caps, Instant::now());
         if caps.cpu.is_some() && os::cpu_time(self.pid) > caps.cpu {
             self.stop(Limit::Cpu);
@@ -83,7 +83,7 @@ impl Child {
             self.stop(Limit::Memory);
         } else if now > self.deadline {
             // A solution that is ready to run will meet its CPU limit instead.
-            if now > self.deadline + queued() && !(caps.cpu.is_some() && os::is_runnable(self.pid))
+            if now > self.deadline + held_up() && !(caps.cpu.is_some() && os::is_runnable(self.pid))
             {
                 self.stop(Limit::Wall);
             } else if now > self.deadline + (LOAD_FACTOR - 1) * caps.wall {

@@ -29,6 +29,7 @@ impl Supervisor {
         // The two take turns. On one core a turn costs less than waking another core would, even
         // with the recording between them.
         let (exchange, core) = (Exchange::create(record)?, os::Core::current());
+        self.recording_since = Some(os::own_time());
         let (from_interactor, asking) = exchange.relay(Side::Interactor, to_solution, core)?;
         let (from_solution, replying) =
             exchange.relay(Side::Solution, to_interactor.try_clone()?, core)?;

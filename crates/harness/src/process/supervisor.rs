@@ -33,6 +33,7 @@ pub(crate) fn supervise(scratch: PathBuf) -> Result<()> {
         buffer: vec![0; PIPE_BYTES],
         next_tick: Instant::now(),
         rest: Duration::ZERO,
+        recording_since: None,
     };
     for line in BufReader::new(&socket).lines() {
         let outcome = supervisor.run(serde_json::from_str(&line?)?);
@@ -51,11 +52,14 @@ pub(super) struct Supervisor {
     next_tick: Instant,
     /// How long the next wait leaves the pipes alone.
     rest: Duration,
+    /// In an interaction, this process's own time when the recording began.
+    pub(super) recording_since: Option<Duration>,
 }
 
 impl Supervisor {
     fn run(&mut self, job: Job) -> Result<Outcome> {
         (self.next_tick, self.rest) = (Instant::now() + TICK, PIPE_REST);
+        self.recording_since = None;
         match job.streams {
             Streams::Joined {
                 interactor,
@@ -121,8 +125,18 @@ impl Supervisor {
         if Instant::now() >= self.next_tick {
             self.next_tick = Instant::now() + TICK;
             let pids: Vec<_> = children.iter().map(|child| child.pid).collect();
+            let held_up = || {
+                let recording = self
+                    .recording_since
+                    .map(|since| os::own_time().saturating_sub(since));
+                pids.iter()
+                    .copied()
+                    .map(os::queued_time)
+                    .chain(recording)
+                    .sum()
+            };
             for child in children.iter_mut().filter(|child| child.end.is_none()) {
-                child.enforce(|| pids.iter().copied().map(os::queued_time).sum());
+                child.enforce(held_up);
             }
         }
         Ok(())
