@@ -13,7 +13,6 @@ use super::{BuiltProblem, Detail, Difference, Evidence, Excerpt, TestResult};
 use crate::compile::{Helper, Solution};
 use crate::model::{Test, Verdict};
 use crate::process::{Ending, Job, Launch, Limit, Outcome, Streams, Worker};
-use crate::text;
 use crate::workspace::layout;
 
 /// How long a checker may take, and an interactor once the solution has ended.
@@ -134,16 +133,9 @@ impl<'a> Run<'a> {
 
     /// Copies a scratch file to where it outlasts the run. The next run on this input replaces it.
     fn keep_whole(&self, scratch: &Path) -> Result<String> {
-        let (workspace, stream) = (
-            &self.built.builder.workspace,
-            scratch.file_name().unwrap_or_default().display(),
-        );
-        let path = format!(
-            "{}/{}-{}.{stream}",
-            layout::FAILURES,
-            self.built.problem.name,
-            text::fingerprint(&self.test.input)
-        );
+        let workspace = &self.built.builder.workspace;
+        let stream = scratch.file_name().unwrap_or_default().to_string_lossy();
+        let path = layout::failure_file(&self.built.problem.name, &self.test.input, &stream);
         let kept = fs::create_dir_all(workspace.path(layout::FAILURES))
             .and_then(|()| fs::copy(scratch, workspace.path(&path)));
         kept.with_context(|| format!("cannot write {path}"))?;

@@ -10,7 +10,7 @@ use crate::model::{Name, NotRun, Source, Test, Verdict};
 use crate::oracle::Oracle;
 use crate::process::{Limits, Usage, Worker};
 use crate::term::Progress;
-use crate::workspace::{Problem, Settings, Wanted, Workspace};
+use crate::workspace::{Problem, Wanted, Workspace};
 
 /// The least that any solution must do.
 const FLOOR: &str = "\
@@ -130,20 +130,23 @@ pub(crate) fn bench(
 fn time_cases(
     workspace: &Workspace,
     Session { pool, builder }: &mut Session,
-    mut problem: Problem,
+    problem: Problem,
     rival: Option<&Source>,
 ) -> Result<(Limits, Vec<CaseResult>), NotRun> {
-    let oracle = Oracle::open_if_any(workspace, builder, pool.alone(), &mut problem)?;
+    let mut for_oracle = problem.clone();
+    let oracle = Oracle::open_if_any(workspace, builder, pool.alone(), &mut for_oracle)?;
     let worst = oracle
         .as_ref()
         .map(|oracle| oracle.worst_cases(pool.alone()))
         .transpose()?
         .unwrap_or_default();
     let mut oracle = oracle.filter(|_| !worst.is_empty());
-    if oracle.is_none() {
-        // The stored cases are judged as `check` judges them.
-        problem.settings = Settings::load(workspace, &problem.name)?;
-    }
+    // The stored cases are judged as `check` judges them, and not as an archive's answers are.
+    let problem = if oracle.is_some() {
+        for_oracle
+    } else {
+        problem
+    };
     let stored = match &oracle {
         Some(_) => Vec::new(),
         None if !problem.settings.needs_cases && problem.cases.all()?.is_empty() => {

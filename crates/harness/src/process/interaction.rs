@@ -1,7 +1,6 @@
 //! Runs a solution against an interactor, and finds out which of them gave up first.
 
 use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -70,11 +69,7 @@ impl Supervisor {
         let mut all_read = Instant::now();
         while crashed && interactor.end.is_none() && all_read.elapsed() < GRACE {
             self.wait(&mut [&mut interactor])?;
-            if !replying.is_finished()
-                || replies
-                    .iter()
-                    .any(|pipe| os::poll(&[pipe.as_fd()], Duration::ZERO)[0])
-            {
+            if !replying.is_finished() || replies.iter().any(os::is_ready) {
                 all_read = Instant::now();
             }
         }

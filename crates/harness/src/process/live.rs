@@ -111,7 +111,7 @@ impl<'a> Typing<'a> {
         while let Some(terminal) = self
             .terminal
             .as_mut()
-            .filter(|terminal| os::poll(&[terminal.as_fd()], Duration::ZERO)[0])
+            .filter(|terminal| os::is_ready(terminal))
         {
             match terminal.read(&mut line) {
                 Ok(count @ 1..) => self.typed.extend(&line[..count]),

@@ -35,7 +35,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use launch::{Launch, Limits};
 pub(crate) use live::LiveRun;
-pub(crate) use os::{catch_interrupts, end_with_parent, hard_stack_limit_kib, is_interrupted};
+pub(crate) use os::{
+    catch_interrupts, end_with_parent, hard_stack_limit_kib, is_interrupted, is_ready,
+};
 pub(crate) use pool::Pool;
 pub(crate) use supervisor::{SUPERVISE, supervise};
 pub(crate) use worker::{Captured, Worker, this_program};

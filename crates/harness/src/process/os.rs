@@ -48,6 +48,11 @@ pub(super) fn poll(fds: &[BorrowedFd], timeout: Duration) -> Vec<bool> {
     fds.iter().map(|fd| fd.any() != Some(false)).collect()
 }
 
+/// Whether a read would return at once.
+pub(crate) fn is_ready(fd: impl AsFd) -> bool {
+    poll(&[fd.as_fd()], Duration::ZERO)[0]
+}
+
 pub(super) fn set_nonblocking(pipe: impl AsFd) -> nix::Result<()> {
     fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).map(drop)
 }

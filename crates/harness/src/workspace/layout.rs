@@ -1,6 +1,7 @@
 //! Where everything is, as paths from the root. No other file spells one.
 
 use crate::model::{CaseFile, CaseName, Name};
+use crate::text;
 
 pub(crate) const MANIFEST: &str = "Cargo.toml";
 pub(crate) const LOCK_FILE: &str = "Cargo.lock";
@@ -56,6 +57,11 @@ pub(crate) fn shared_file(file: &str) -> String {
 
 pub(crate) fn problem_file(name: &Name, file: &str) -> String {
     format!("{TESTCASES}/{name}/{file}")
+}
+
+/// A file under [`FAILURES`]. All that are about one input share their stem.
+pub(crate) fn failure_file(name: &Name, input: &[u8], extension: &str) -> String {
+    format!("{FAILURES}/{name}-{}.{extension}", text::fingerprint(input))
 }
 
 pub(crate) fn source(name: &Name) -> String {

@@ -1,17 +1,17 @@
 //! Single keys from the terminal, which is put back as it was however `watch` ends.
 
 use std::io::{self, IsTerminal};
-use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::termios::{
     LocalFlags, SetArg, SpecialCharacterIndices, Termios, tcgetattr, tcsetattr,
 };
 use nix::unistd::{getpgrp, read, tcgetpgrp};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+use crate::process;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
@@ -71,14 +71,11 @@ impl Keys {
         if self.was_suspended.swap(false, Relaxed) {
             self.take_single_keys();
         }
-        let (stdin, mut typed) = (io::stdin(), [0; 64]);
-        poll(
-            &mut [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)],
-            PollTimeout::ZERO,
-        )
-        .ok()
-        .filter(|&ready| ready > 0)?;
-        let count = read(&stdin, &mut typed).ok()?;
+        let mut typed = [0; 64];
+        if !process::is_ready(io::stdin()) {
+            return None;
+        }
+        let count = read(io::stdin(), &mut typed).ok()?;
         // An arrow key is a sequence that starts with an escape.
         typed[..count]
             .iter()

@@ -200,7 +200,7 @@ fn candidate(workspace: &Workspace, file: &Found, usual_site: &str) -> Result<Ca
     let mut draft = match package.filter(|package| package.is_contest()) {
         Some(contest) => {
             let task = contest
-                .task_of(&file.path.canonicalize().unwrap_or_default())
+                .task_of(&file.real)
                 .ok_or("its cargo-compete package names no problem for it")?;
             let name = address::name(&task.url, "", "");
             let memory_limit_mb = (name.site() == "atcoder").then_some(ATCODER_MEMORY_MB);

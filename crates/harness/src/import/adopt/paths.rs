@@ -195,8 +195,10 @@ fn read(name: &str, site: &str) -> Reading {
         }
         [] => site,
         [word] if PLAIN_PREFIXES.contains(&word) => site,
-        [word] if site_called(word).is_some() => site_called(word).unwrap_or(site),
-        _ => return doubtful("other words come before it"),
+        _ => match site_called(words[0]).filter(|_| words.len() == 1) {
+            Some(named) => named,
+            None => return doubtful("other words come before it"),
+        },
     };
     // A date, or a range of ids.
     let numbers: Vec<_> = rest.split(['-', '~', '_', '.']).skip(1).collect();

@@ -19,6 +19,8 @@ pub(super) struct Found {
     pub(super) path: PathBuf,
     /// From the top, since any folder above it may name its site.
     pub(super) whole: PathBuf,
+    /// The same, with no link in it.
+    pub(super) real: PathBuf,
     pub(super) package: Nearest,
     pub(super) folder: Folder,
 }
@@ -52,8 +54,7 @@ pub(super) fn sources(
         .visit(root, whole, package, Folder::OfOneProblem);
     }
     let mut seen = HashSet::new();
-    found.retain(|file| seen.insert(file.path.canonicalize().unwrap_or(file.path.clone())));
-
+    found.retain(|file| seen.insert(file.real.clone()));
     Ok(found)
 }
 
@@ -86,10 +87,12 @@ impl Walk<'_> {
                 reason,
             })
         };
+        let real = path.canonicalize().unwrap_or(whole.clone());
         if !path.is_dir() {
             return match is_rust(path) {
                 true => self.found.push(Found {
                     path: path.to_owned(),
+                    real,
                     whole,
                     package,
                     folder,
@@ -97,11 +100,10 @@ impl Walk<'_> {
                 false => leave_out("it is no .rs file".into()),
             };
         }
-        if path.canonicalize().is_ok_and(|path| {
-            layout::PROBLEM_FOLDERS
-                .iter()
-                .any(|own| path.starts_with(self.workspace.path(own)))
-        }) {
+        if layout::PROBLEM_FOLDERS
+            .iter()
+            .any(|own| real.starts_with(self.workspace.path(own)))
+        {
             return leave_out("it is in this workspace already".into());
         }
         let mut entries: Vec<_> = match fs::read_dir(path) {

@@ -1,7 +1,6 @@
 //! Keeps a failing input: as a case where it would serve as one, and else under `target/`.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hasher};
 
 use anyhow::{Context, Result};
 
@@ -99,13 +98,10 @@ fn as_stored(
 
 /// Writes the input, and its answer beside it, under a name that follows from the input.
 pub(super) fn set_aside(workspace: &Workspace, name: &Name, test: &Test) -> Result<String> {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(&test.input);
-    let folder = layout::FAILURES;
-    let path = format!("{folder}/{name}-{:08x}.in", hasher.finish() as u32);
+    let path = layout::failure_file(name, &test.input, "in");
     let write = || -> Result<()> {
         let file = workspace.path(&path);
-        fs::create_dir_all(workspace.path(folder))?;
+        fs::create_dir_all(workspace.path(layout::FAILURES))?;
         if let Some(answer) = &test.answer {
             fs::write(file.with_extension("out"), answer)?;
         }

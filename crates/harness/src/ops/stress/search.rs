@@ -36,6 +36,13 @@ pub(crate) struct InputCounts {
     pub(crate) passed_over: usize,
 }
 
+impl InputCounts {
+    fn add_pass(&mut self, was_compared: bool) {
+        self.compared += usize::from(was_compared);
+        self.unanswered += usize::from(!was_compared);
+    }
+}
+
 pub(super) struct Search<'a> {
     pub(super) pool: &'a mut Pool,
     pub(super) tester: &'a Tester<'a>,
@@ -70,8 +77,7 @@ impl Round {
 
     fn add_to(&self, counts: &mut InputCounts) {
         for &was_compared in self.hashes().filter_map(|hash| self.was_compared.get(hash)) {
-            counts.compared += usize::from(was_compared);
-            counts.unanswered += usize::from(!was_compared);
+            counts.add_pass(was_compared);
         }
         counts.passed_over += self.passed_over;
     }
@@ -251,10 +257,7 @@ impl Search<'_> {
             counts.worst_cases += usize::from(attempt.is_ok());
             match progress.step(attempt) {
                 Ok(Attempt::Failed(failure)) => return Ok(Some(*failure)),
-                Ok(Attempt::Passed { was_compared: true }) => counts.compared += 1,
-                Ok(Attempt::Passed {
-                    was_compared: false,
-                }) => counts.unanswered += 1,
+                Ok(Attempt::Passed { was_compared }) => counts.add_pass(was_compared),
                 Err(fault) if fault.is_archives => {
                     counts.passed_over += 1;
                     term::warn(&format!(
