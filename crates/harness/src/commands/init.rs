@@ -1,5 +1,6 @@
 //! `judge init`: starts an empty workspace.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -30,6 +31,11 @@ pub(crate) fn command(root: Option<PathBuf>, args: Args) -> Result<Status> {
         term::warn(
             "Cargo.toml stays as it is; for cargo and editors, it needs `members = [\"crates/*\"]` under `[workspace]`",
         );
+    }
+    if !fs::read_to_string(root.join(layout::GITIGNORE))
+        .is_ok_and(|ignored| ignored.contains(layout::TARGET))
+    {
+        term::warn(".gitignore stays as it is; add `/target` to it, or git will offer every build");
     }
     Ok(Status::Passed)
 }

@@ -1,5 +1,7 @@
 //! `judge new`: writes the files that a problem lacks, offline.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, anyhow, ensure};
 
 use super::Invocation;
@@ -8,7 +10,7 @@ use crate::model::{Draft, Name, ProblemKeys, Status};
 use crate::report;
 use crate::scaffold::{Extra, Writer};
 use crate::term;
-use crate::workspace::Settings;
+use crate::workspace::{Settings, Workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,6 +37,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         Ok(name)
     };
     let names: Vec<_> = args.names.iter().map(name_of).collect::<Result<_>>()?;
+    warn_of_new_sites(workspace, &names)?;
     let extra = if args.oracle {
         Extra::AddOracle
     } else {
@@ -58,4 +61,19 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     drop(writer);
     editor::open(workspace, &written, Terminal::Free);
     Ok(status)
+}
+
+/// A name such as `abc096-a` is legal, but its owner hardly means a site called abc096.
+fn warn_of_new_sites(workspace: &Workspace, names: &[Name]) -> Result<()> {
+    let without_row = names
+        .iter()
+        .filter(|name| workspace.site(name).title.is_none());
+    for site in BTreeSet::from_iter(without_row.map(Name::site)) {
+        if !workspace.names()?.iter().any(|old| old.site() == site) {
+            term::warn(&format!(
+                "`{site}` is taken for a new site, with no crates; a name starts with its site, as in atcoder-abc096-a, and judge.toml can add one"
+            ));
+        }
+    }
+    Ok(())
 }

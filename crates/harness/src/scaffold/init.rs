@@ -26,7 +26,7 @@ pub(crate) fn init(root: &Path, judge_url: Option<&str>) -> Result<Started> {
         (layout::CONFIG.into(), include_str!("../../templates/workspace/judge.toml").into()),
         ("README.md".into(), include_str!("../../templates/workspace/README.md").into()),
         (layout::CHECK_SCRIPT.into(), include_str!("../../templates/workspace/check.sh").into()),
-        (".gitignore".into(), "/target\n".into()),
+        (layout::GITIGNORE.into(), "/target\n".into()),
         (".gitattributes".into(), "# Cases are data: git leaves their line ends alone.\n*.in -text\n*.out -text\n*.ans -text\n".into()),
         (layout::shared_file(".gitkeep"), String::new()),
         (layout::ORACLES_MANIFEST.into(), files::oracles_manifest(&toml_edit::Table::new())),

@@ -34,6 +34,7 @@ pub(crate) const MAIN: &str = "src/main.rs";
 /// In a problem's folder of cases.
 pub(crate) const SETTINGS: &str = "problem.toml";
 
+pub(crate) const GITIGNORE: &str = ".gitignore";
 pub(crate) const CHECK_SCRIPT: &str = "scripts/check.sh";
 pub(crate) const WORKFLOW: &str = ".github/workflows/check.yml";
 

@@ -50,14 +50,15 @@ fn init_overwrites_nothing_and_a_url_stays_text() {
         ])
         .exits(2);
     assert!(!sandbox.has("mine"));
-    ["README.md", "Cargo.toml"]
+    ["README.md", "Cargo.toml", ".gitignore"]
         .into_iter()
         .for_each(|file| sandbox.write(&format!("mine/{file}"), "# mine"));
     sandbox
         .judge(&["init", "mine", "--ci", "https://example.com/a\" #$(b)"])
         .exits(0)
         .prints("left      README.md")
-        .notes("members = ");
+        .notes("members = ")
+        .notes("add `/target`");
     assert_eq!(sandbox.read("mine/README.md"), "# mine");
     assert!(
         sandbox

@@ -101,7 +101,7 @@ fn a_crate_like_an_old_one_is_locked_without_cargo_and_as_cargo_would() {
 
     sandbox.script("bin/cargo", "exit 1");
     sandbox
-        .judge(&["new", "aaa-1", "boj-10", "club-1", "club-7", "zzz-1"])
+        .judge(&["new", "boj-10", "club-1", "club-7", "yosupo-1"])
         .exits(0)
         .never_says("warning");
     let ours = sandbox.read("Cargo.lock");
@@ -114,4 +114,17 @@ fn a_crate_like_an_old_one_is_locked_without_cargo_and_as_cargo_would() {
     sandbox.shell("rm -r bin crates/club-9 Cargo.lock").exits(0);
     sandbox.cargo("generate-lockfile --offline");
     assert_eq!(ours, sandbox.read("Cargo.lock"));
+}
+
+#[test]
+fn only_the_first_problem_of_an_unknown_site_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .judge(&["new", "abc096-a"])
+        .exits(0)
+        .notes("`abc096` is taken for a new site");
+    sandbox
+        .judge(&["new", "abc096-b", "boj-1"])
+        .exits(0)
+        .never_says("warning");
 }

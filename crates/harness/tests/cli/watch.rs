@@ -80,6 +80,9 @@ fn a_saved_source_case_or_setting_is_checked_again() {
     watch.ends_with("1 passed, 1 failed");
     sandbox.write("testcases/boj-1/problem.toml", "compare = 'tokens'");
     watch.ends_with("2 passed, 0 failed");
+    sandbox.write("testcases/boj-1/problem.toml", "skip = 'interactive'");
+    watch.ends_with("0 passed, 0 failed, 1 skipped");
+    assert!(!sandbox.read("stderr").contains("ERROR"));
 }
 
 #[test]
