@@ -4,22 +4,19 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, PoisonError};
 
 use rstest::rstest;
 
-use crate::oracle_of;
 use crate::support::{Said, repository, said};
+use crate::{made_once, oracle_of};
 
 struct Solution(PathBuf);
 
 impl Solution {
     /// Built once, as on the site, where it must give no warning.
     fn build(problem: &str) -> Self {
-        static BUILT: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
         let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(problem);
-        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-        if !built.contains(&binary) {
+        Self(made_once(binary, |binary| {
             // It appears by rename, since another test process may be running it.
             let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
             let mut rustc = Command::new("rustc");
@@ -28,10 +25,8 @@ impl Solution {
                 .current_dir(&folder)
                 .arg(repository().join(format!("crates/{problem}/src/main.rs")));
             said(&mut rustc, b"").exits(0);
-            fs::rename(folder.path().join("main"), &binary).unwrap();
-            built.push(binary.clone());
-        }
-        Self(binary)
+            fs::rename(folder.path().join("main"), binary).unwrap();
+        }))
     }
 
     fn command(&self) -> Command {

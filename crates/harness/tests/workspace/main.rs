@@ -8,7 +8,8 @@ mod support;
 mod wrong_solutions;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use rstest::rstest;
 use support::{Said, Sandbox, expect, judge_in, repository, said};
@@ -21,15 +22,26 @@ fn source_of(problem: &str) -> String {
     fs::read_to_string(repository().join(format!("crates/{problem}/src/main.rs"))).unwrap()
 }
 
+/// The files that tests share, each made by the first that asks.
+fn made_once(path: PathBuf, make: impl FnOnce(&Path)) -> PathBuf {
+    static MADE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    if !made.contains(&path) {
+        make(&path);
+        made.push(path.clone());
+    }
+    path
+}
+
 /// The problem's oracle, once `judge` has built it.
 fn oracle_of(problem: &str) -> PathBuf {
-    let sample = format!("testcases/{problem}/sample-1.in");
-    judge(&["run", problem, &sample])
-        .exits(0)
-        .notes("the answer is right");
-    repository().join(format!(
-        "target/judge/oracles/target/release/{problem}-oracle"
-    ))
+    let binary = format!("target/judge/oracles/target/release/{problem}-oracle");
+    made_once(repository().join(binary), |_| {
+        let sample = format!("testcases/{problem}/sample-1.in");
+        judge(&["run", problem, &sample])
+            .exits(0)
+            .notes("the answer is right");
+    })
 }
 
 /// A workspace with `source` as the problem's solution, and with its samples and its oracle.
