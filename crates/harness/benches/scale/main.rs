@@ -189,15 +189,24 @@ fn interaction() {
         "bash",
         &["-c", "rustc -O crates/boj-0/src/main.rs && mkfifo pipe"],
     ));
-    compare(
-        "100000 exchanges, recorded",
-        command(root, JUDGE, &["check"]),
-        "plain pipes",
+    let plain = || {
         command(
             root,
             "bash",
             &["-c", "./main < pipe | ./main interactor > pipe"],
-        ),
+        )
+    };
+    compare(
+        "100000 exchanges",
+        command(root, JUDGE, &["check"]),
+        "plain pipes",
+        plain(),
+    );
+    compare(
+        "100000 exchanges under --case, all recorded",
+        command(root, JUDGE, &["check", "--case", "sample-0"]),
+        "plain pipes",
+        plain(),
     );
 }
 

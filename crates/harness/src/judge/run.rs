@@ -12,7 +12,7 @@ use super::result::Doubt;
 use super::{BuiltProblem, Detail, Difference, Evidence, Excerpt, TestResult};
 use crate::compile::{Helper, Solution};
 use crate::model::{Test, Verdict};
-use crate::process::{Ending, Job, Launch, Limit, Outcome, Streams, Worker};
+use crate::process::{Ending, Job, Launch, Limit, Outcome, Recording, Streams, Worker};
 use crate::workspace::layout;
 
 /// How long a checker may take, and an interactor once the solution has ended.
@@ -20,6 +20,7 @@ const CHECKER_TIME: Duration = Duration::from_secs(10);
 
 /// The scratch file that records an interaction.
 const EXCHANGE: &str = "exchange";
+const NOT_RECORDED: &[u8] = b"(too long to record at first, and a recorded run ended otherwise)\n";
 const INTERACTOR_STDERR: &str = "interactor.err";
 
 /// A test, laid out in a worker's scratch files.
@@ -55,8 +56,31 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn judge(mut self, solution: &Solution, detail: Detail) -> Result<TestResult> {
-        let outcome = self.run(solution)?;
-        self.conclude(solution, &outcome, detail)
+        let recording = if detail >= Detail::Window {
+            Recording::Whole
+        } else {
+            Recording::IfShort
+        };
+        let outcome = self.run(solution, recording)?;
+        if !outcome.interactor.is_some_and(|said| said.was_abandoned) {
+            return self.conclude(solution, &outcome, detail);
+        }
+        // Recording triples the time of a turn, so a long exchange gets its verdict without it.
+        // Only a failure is then played again for the record.
+        let mut again = |recording| {
+            let mut run = Run::set_up(self.built, self.worker, self.test, [b"", b""])?;
+            let outcome = run.run(solution, recording)?;
+            run.conclude(solution, &outcome, detail)
+        };
+        let result = again(Recording::Off)?;
+        let recorded = result
+            .verdict
+            .is_failure()
+            .then(|| again(Recording::Whole))
+            .transpose()?;
+        Ok(recorded
+            .filter(|recorded| recorded.verdict == result.verdict)
+            .unwrap_or(result))
     }
 
     /// Judges a run that has ended, and whose streams are in the scratch files.
@@ -142,7 +166,7 @@ impl<'a> Run<'a> {
         Ok(path)
     }
 
-    fn run(&mut self, solution: &Solution) -> Result<Outcome> {
+    fn run(&mut self, solution: &Solution, recording: Recording) -> Result<Outcome> {
         let streams = match &self.built.interactor {
             None => Streams::Files {
                 stdin: self.input.clone(),
@@ -151,7 +175,15 @@ impl<'a> Run<'a> {
             Some(interactor) => Streams::Joined {
                 interactor: self.launch(interactor)?,
                 stderr: self.worker.write(INTERACTOR_STDERR, b"")?,
-                exchange: self.worker.write(EXCHANGE, b"")?,
+                exchange: self.worker.write(
+                    EXCHANGE,
+                    if recording == Recording::Off {
+                        NOT_RECORDED
+                    } else {
+                        b""
+                    },
+                )?,
+                recording,
             },
         };
         let launch = self.built.launch(solution);

@@ -13,6 +13,8 @@ use crate::text::MIB;
 /// Past this size, the record drops all but its end.
 const MAX_BYTES: u64 = 64 * MIB;
 const KEPT_END: usize = 64 * 1024;
+/// Passing on so many takes about a quarter of a second.
+const MANY_MESSAGES: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -21,12 +23,16 @@ pub(super) enum Side {
 }
 
 /// A file with a line for each line that was said, after who said it.
-#[derive(Clone)]
-pub(super) struct Exchange(Arc<Mutex<Record>>);
+pub(super) struct Exchange {
+    record: Arc<Mutex<Record>>,
+    threads: Vec<(Side, JoinHandle<()>)>,
+}
 
 struct Record {
     file: BufWriter<File>,
     size: u64,
+    /// How often a side was heard.
+    messages: usize,
     /// Who is in the middle of a line.
     speaking: Option<Side>,
 }
@@ -34,23 +40,28 @@ struct Record {
 impl Exchange {
     pub(super) fn create(path: &Path) -> io::Result<Self> {
         let file = BufWriter::new(File::options().read(true).write(true).open(path)?);
-        Ok(Self(Arc::new(Mutex::new(Record {
+        let record = Record {
             file,
             size: 0,
+            messages: 0,
             speaking: None,
-        }))))
+        };
+        Ok(Self {
+            record: Arc::new(Mutex::new(record)),
+            threads: Vec::new(),
+        })
     }
 
     /// Gives a pipe for `side` to write to. What it writes goes on to `listener`, from a thread on
     /// `core`.
     pub(super) fn relay(
-        &self,
+        &mut self,
         side: Side,
         mut listener: PipeWriter,
         core: os::Core,
-    ) -> io::Result<(PipeWriter, JoinHandle<()>)> {
+    ) -> io::Result<PipeWriter> {
         let (mut said, speaker): (PipeReader, _) = io::pipe()?;
-        let exchange = self.clone();
+        let record = self.record.clone();
         let thread = thread::Builder::new().spawn(move || {
             core.pin_this_thread();
             let mut buffer = [0; 16 * 1024];
@@ -61,23 +72,37 @@ impl Exchange {
                     Ok(count) => count,
                 };
                 // The record is only evidence, so a failure to write it must not touch the verdict.
-                let _ = exchange
-                    .0
+                let _ = record
                     .lock()
                     .map(|mut record| record.add(side, &buffer[..count]));
                 let _ = listener.write_all(&buffer[..count]);
             }
         })?;
-        Ok((speaker, thread))
+        self.threads.push((side, thread));
+        Ok(speaker)
+    }
+
+    /// Whether more that `side` said may yet be passed on.
+    pub(super) fn is_relaying(&self, side: Side) -> bool {
+        self.threads
+            .iter()
+            .any(|(own, thread)| *own == side && !thread.is_finished())
+    }
+
+    pub(super) fn is_long(&self) -> bool {
+        self.record
+            .lock()
+            .is_ok_and(|record| record.messages > MANY_MESSAGES)
     }
 
     pub(super) fn flush(&self) {
-        let _ = self.0.lock().map(|mut record| record.file.flush());
+        let _ = self.record.lock().map(|mut record| record.file.flush());
     }
 }
 
 impl Record {
     fn add(&mut self, side: Side, bytes: &[u8]) -> io::Result<()> {
+        self.messages += 1;
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
             let name: &[u8] = if side == Side::Solution {
                 b"you    "

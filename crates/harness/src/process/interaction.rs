@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::child::Child;
 use super::exchange::{Exchange, Side};
 use super::supervisor::Supervisor;
-use super::{Ending, Interaction, Launch, Outcome, os};
+use super::{Ending, Interaction, Launch, Outcome, Recording, os};
 
 /// How long an interactor has, from reading the last of a crashed solution's output, to reject it.
 const GRACE: Duration = Duration::from_millis(300);
@@ -22,16 +22,19 @@ impl Supervisor {
         solution: (Launch, PathBuf),
         interactor: (Launch, PathBuf),
         record: &Path,
+        recording: Recording,
     ) -> Result<Outcome> {
         let (questions, to_solution) = io::pipe()?;
         let (replies, to_interactor) = io::pipe()?;
-        // The two take turns. On one core a turn costs less than waking another core would, even
-        // with the recording between them.
-        let (exchange, core) = (Exchange::create(record)?, os::Core::current());
+        // The two take turns. On one core a turn costs less than waking another core would.
+        let (mut exchange, core) = (Exchange::create(record)?, os::Core::current());
+        let mut route = |side, listener| match recording {
+            Recording::Off => Ok(listener),
+            Recording::Whole | Recording::IfShort => exchange.relay(side, listener, core),
+        };
         self.recording_since = Some(os::own_time());
-        let (from_interactor, asking) = exchange.relay(Side::Interactor, to_solution, core)?;
-        let (from_solution, replying) =
-            exchange.relay(Side::Solution, to_interactor.try_clone()?, core)?;
+        let from_interactor = route(Side::Interactor, to_solution)?;
+        let from_solution = route(Side::Solution, to_interactor.try_clone()?)?;
         // Copies of three ends stay open here: neither side meets a broken pipe, and the
         // interactor reads no end of input until it is known who gave up first.
         let mut interactor = Child::start(
@@ -51,12 +54,16 @@ impl Supervisor {
         core.pin(interactor.pid);
         core.pin(solution.pid);
         interactor.deadline += solution.caps.wall;
-        let mut replies = Some(replies);
+        let (mut replies, mut was_abandoned) = (Some(replies), false);
         let (ending, usage) = loop {
             match (solution.end, interactor.end) {
                 (Some(end), _) => break end,
                 (None, Some((Ending::Exit(0), _))) => replies.take().into_iter().for_each(drain),
                 (None, Some(_)) => os::kill_group(solution.pid),
+                (None, None) if recording == Recording::IfShort && exchange.is_long() => {
+                    was_abandoned = true;
+                    os::kill_group(interactor.pid);
+                }
                 (None, None) => {}
             }
             self.wait(&mut [&mut solution, &mut interactor])?;
@@ -69,7 +76,7 @@ impl Supervisor {
         let mut all_read = Instant::now();
         while crashed && interactor.end.is_none() && all_read.elapsed() < GRACE {
             self.wait(&mut [&mut interactor])?;
-            if !replying.is_finished() || replies.iter().any(os::is_ready) {
+            if exchange.is_relaying(Side::Solution) || replies.iter().any(os::is_ready) {
                 all_read = Instant::now();
             }
         }
@@ -82,7 +89,9 @@ impl Supervisor {
                 Some((verdict, own)) => {
                     replies.into_iter().for_each(drain);
                     let ended = Instant::now();
-                    while !(asking.is_finished() && replying.is_finished())
+                    while [Side::Solution, Side::Interactor]
+                        .into_iter()
+                        .any(|side| exchange.is_relaying(side))
                         && ended.elapsed() < GRACE
                     {
                         thread::sleep(Duration::from_micros(100));
@@ -92,6 +101,7 @@ impl Supervisor {
                         ending: verdict,
                         unprompted,
                         was_busy: 2 * (own.cpu + queued) > usage.wall,
+                        was_abandoned,
                     });
                     return Ok(Outcome {
                         ending,

@@ -55,12 +55,22 @@ pub(crate) enum Streams {
         stdin: PathBuf,
         stdout: PathBuf,
     },
-    /// Stdin and stdout are joined to those of an interactor, and what passes is recorded.
+    /// Stdin and stdout are joined to those of an interactor.
     Joined {
         interactor: Launch,
         stderr: PathBuf,
         exchange: PathBuf,
+        recording: Recording,
     },
+}
+
+/// What becomes of the exchange between a solution and its interactor.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Recording {
+    Whole,
+    /// It is recorded, but abandoned if it has so many turns that this would take long.
+    IfShort,
+    Off,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +87,8 @@ pub(crate) struct Interaction {
     pub(crate) unprompted: bool,
     /// It was computing for most of the time that the solution ran.
     pub(crate) was_busy: bool,
+    /// See [`Recording::IfShort`]. Then nothing else here means anything.
+    pub(crate) was_abandoned: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -130,6 +130,12 @@ pub(super) fn signal_name(number: i32) -> String {
     Signal::try_from(number).map_or(format!("signal {number}"), |signal| signal.to_string())
 }
 
+impl Core {
+    pub(super) fn pin_this_thread(self) {
+        self.pin(Pid::from_raw(0));
+    }
+}
+
 /// How long this process has run, and has waited for a core.
 pub(super) fn own_time() -> Duration {
     cpu_time(Pid::this()).unwrap_or_default() + queued_time(Pid::this())
@@ -175,14 +181,6 @@ mod platform {
         /// Keeps a process, and its children to come, on this core.
         pub(crate) fn pin(self, pid: Pid) {
             let _ = sched_setaffinity(pid, &self.0);
-        }
-
-        /// Keeps this thread on the core. When it is woken, it lets the program that woke it go on
-        /// until that waits, which saves two switches between them.
-        pub(crate) fn pin_this_thread(self) {
-            self.pin(Pid::from_raw(0));
-            // SAFETY: the parameters are plain numbers, and are only read.
-            unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &mem::zeroed()) };
         }
     }
 
@@ -247,8 +245,6 @@ mod platform {
         }
 
         pub(crate) fn pin(self, _: Pid) {}
-
-        pub(crate) fn pin_this_thread(self) {}
     }
 
     pub(crate) fn queued_time(_: Pid) -> Duration {

@@ -65,7 +65,13 @@ impl Supervisor {
                 interactor,
                 stderr,
                 exchange,
-            } => self.interact((job.launch, job.stderr), (interactor, stderr), &exchange),
+                recording,
+            } => self.interact(
+                (job.launch, job.stderr),
+                (interactor, stderr),
+                &exchange,
+                recording,
+            ),
             Streams::Files { stdin, stdout } => {
                 let (output, stdout) = Output::to(stdout)?;
                 let mut child = Child::start(

@@ -62,6 +62,8 @@ fn a_checker_that_cannot_start_says_why() {
 /// Sends the input, and wants it back.
 const ASK: &str =
     r#"cat "$1"; read -r reply; [ "$reply" = 1 ] || { echo "got '$reply'" >&2; exit 1; }"#;
+const PARROT: &str =
+    r#"for line in std::io::stdin().lines() { println!("got {}", line.unwrap()); }"#;
 const HEAR: &str = "let mut line = String::new(); std::io::stdin().read_line(&mut line).unwrap();";
 
 #[rstest]
@@ -248,10 +250,7 @@ fn a_helper_has_a_big_stack_and_a_cap_on_memory(
 
 #[test]
 fn a_failed_interaction_shows_its_end_and_all_of_it_for_one_case() {
-    let sandbox = Sandbox::with(
-        r#"for line in std::io::stdin().lines() { println!("got {}", line.unwrap()); }"#,
-        "interactor = 'talk.sh'",
-    );
+    let sandbox = Sandbox::with(PARROT, "interactor = 'talk.sh'");
     sandbox.script(
         "testcases/boj-1/talk.sh",
         "for n in 1 2 3 4 5 6 7 8 9; do echo $n; read -r reply; done; exit 1",
@@ -266,4 +265,28 @@ fn a_failed_interaction_shows_its_end_and_all_of_it_for_one_case() {
         .exits(1)
         .prints("exchange  judge  1\n            you    got 1\n")
         .prints("got 9");
+}
+
+/// The interactor counts its starts, and rejects the last turn in those that `failing` matches.
+#[rstest]
+#[case::passes("none", 0, "1 passed", "xx")]
+#[case::fails("*", 1, "judge  10999\n            you    got 10999\n", "xxx")]
+#[case::fails_only_unrecorded("xx", 1, "a recorded run ended otherwise", "xxx")]
+fn a_long_exchange_is_judged_unrecorded_and_recorded_if_it_fails(
+    #[case] failing: &str,
+    #[case] code: i32,
+    #[case] report: &str,
+    #[case] starts: &str,
+) {
+    let sandbox = Sandbox::with(PARROT, "interactor = 'talk.sh'\ntime_limit_ms = 20000");
+    sandbox.script(
+        "testcases/boj-1/talk.sh",
+        &format!(
+            r#"log=${{0%/*}}/starts; printf x >> "$log"; n=0
+            while [ $n -lt 11000 ]; do echo $n; read -r reply; n=$((n + 1)); done; sleep 0.1
+            case $(cat "$log") in {failing}) exit 1 ;; esac"#
+        ),
+    );
+    sandbox.judge(&["check"]).exits(code).prints(report);
+    assert_eq!(sandbox.read("testcases/boj-1/starts"), starts);
 }
