@@ -32,9 +32,9 @@ pub(crate) fn command(root: Option<PathBuf>, args: Args) -> Result<Status> {
             "Cargo.toml stays as it is; for cargo and editors, it needs `members = [\"crates/*\"]` under `[workspace]`",
         );
     }
-    if !fs::read_to_string(root.join(layout::GITIGNORE))
-        .is_ok_and(|ignored| ignored.contains(layout::TARGET))
-    {
+    let ignored = fs::read(root.join(layout::GITIGNORE)).unwrap_or_default();
+    let is_target = |line: &str| line.trim_matches(['\u{feff}', '*', '/', ' ']) == layout::TARGET;
+    if !String::from_utf8_lossy(&ignored).lines().any(is_target) {
         term::warn(".gitignore stays as it is; add `/target` to it, or git will offer every build");
     }
     Ok(Status::Passed)

@@ -71,7 +71,10 @@ pub(crate) fn adopt(
     };
     if let Some(writer) = &mut writer {
         // A run that was stopped did not get to the lock file.
-        writer.has_new_crates = !already_there.is_empty();
+        writer.new_crates = already_there
+            .iter()
+            .map(|draft| draft.name.clone())
+            .collect();
         // An archive, or a test suite, may have come since.
         let progress = Progress::new("looking for samples", already_there.len());
         for draft in already_there {

@@ -100,7 +100,7 @@ impl Supervisor {
                     let interactor = Some(Interaction {
                         ending: verdict,
                         unprompted,
-                        was_busy: 2 * (own.cpu + queued) > usage.wall,
+                        was_busy: 2 * own.cpu > usage.wall.saturating_sub(queued),
                         was_abandoned,
                     });
                     return Ok(Outcome {

@@ -1,12 +1,12 @@
 //! Tells `Cargo.lock` of new crates, and changes no version in it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use anyhow::Result;
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Item};
 
 use super::TOOL_TIME;
 use crate::model::Name;
@@ -17,7 +17,7 @@ use crate::workspace::{Workspace, WriteLock, layout};
 const ENTRY: &str = "\n[[package]]\nname = \"";
 
 /// The new file is made in the staging folder and arrives by rename, so a kill leaves a whole one.
-pub(super) fn update(lock: &WriteLock, worker: &mut Worker) -> Result<()> {
+pub(super) fn update(lock: &WriteLock, worker: &mut Worker, new: &[Name]) -> Result<()> {
     let workspace = lock.workspace;
     if !workspace.has(layout::LOCK_FILE) {
         return Ok(());
@@ -27,7 +27,7 @@ pub(super) fn update(lock: &WriteLock, worker: &mut Worker) -> Result<()> {
     let folder = workspace.path(layout::STAGE).join("workspace");
     fs::create_dir_all(&folder)?;
     let staged = folder.join(layout::LOCK_FILE);
-    match with_copied_entries(workspace) {
+    match with_copied_entries(workspace, new) {
         Some(text) => fs::write(&staged, text)?,
         None => run_cargo_in(&folder, workspace, worker)?,
     }
@@ -36,8 +36,8 @@ pub(super) fn update(lock: &WriteLock, worker: &mut Worker) -> Result<()> {
 
 /// Cargo reads every member's manifest, which takes seconds in a big workspace. But a new crate
 /// nearly always has the dependencies of an old one, and so gets the same entry under its own name.
-/// `None` if one does not.
-fn with_copied_entries(workspace: &Workspace) -> Option<String> {
+/// `None` if one does not, or if the file is out of date in any other way.
+fn with_copied_entries(workspace: &Workspace, new: &[Name]) -> Option<String> {
     let shared = workspace.shared_tables().ok()?;
     let mut members = shared.get("members")?.as_array()?.iter();
     if shared.contains_key("exclude") || !members.any(|glob| glob.as_str() == Some(layout::MEMBERS))
@@ -46,30 +46,46 @@ fn with_copied_entries(workspace: &Workspace) -> Option<String> {
     }
     let text = fs::read_to_string(workspace.path(layout::LOCK_FILE)).ok()?;
     let mut parts = text.split(ENTRY);
-    let header = parts.next()?;
+    let header = parts.next().filter(|_| !text.contains("<<<<<<<"))?;
     // Each is a package's name, and the rest of its entry.
     let mut entries: Vec<(&str, &str)> = parts
         .map(|entry| entry.split_once('"'))
         .collect::<Option<_>>()?;
-
-    // One crate stands for all that have its entry.
-    let examples: BTreeMap<_, _> = entries.iter().map(|&(name, rest)| (rest, name)).collect();
-    let known: HashMap<_, _> = examples
-        .into_iter()
-        .filter(|(rest, _)| !rest.contains("\nsource = ") && !rest.contains("\n["))
-        .filter_map(|(rest, name)| Some((requirements(workspace, name)?, rest)))
+    let own: Vec<_> = entries
+        .iter()
+        .copied()
+        .filter(|(_, rest)| !rest.contains("\nsource = "))
         .collect();
 
-    let locked: HashSet<_> = entries.iter().map(|&(name, _)| name).collect();
-    let folders = fs::read_dir(workspace.path(layout::CRATES)).ok()?;
-    let folders: Vec<_> = folders
-        .map(|folder| folder.ok()?.file_name().into_string().ok())
-        .collect::<Option<_>>()?;
-    for name in folders
+    let new: BTreeSet<_> = new.iter().map(Name::as_str).collect();
+    let expected: BTreeSet<_> = own
         .iter()
-        .filter(|name| !name.starts_with('.') && !locked.contains(name.as_str()))
-    {
-        entries.push((name, known.get(&requirements(workspace, name)?)?));
+        .map(|&(name, _)| name)
+        .chain(new.iter().copied())
+        .collect();
+    let folders = fs::read_dir(workspace.path(layout::CRATES)).ok()?.flatten();
+    let folders: BTreeSet<_> = folders
+        .filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()))
+        .map(|folder| folder.file_name())
+        .collect();
+    if !folders.iter().eq(expected) || entries.iter().any(|(name, _)| new.contains(name)) {
+        return None;
+    }
+
+    // One crate stands for all that have its entry.
+    let examples: HashMap<_, _> = own.into_iter().map(|(name, rest)| (rest, name)).collect();
+    let known: HashMap<_, _> = examples
+        .into_iter()
+        .filter_map(|(rest, name)| {
+            let dependencies = dependencies(workspace, name)?;
+            is_entry_for(rest, &dependencies).then(|| (dependencies.to_string(), rest))
+        })
+        .collect();
+    for name in new {
+        entries.push((
+            name,
+            known.get(&dependencies(workspace, name)?.to_string())?,
+        ));
     }
     entries.sort_by_key(|&(name, _)| name);
     let entries = entries
@@ -78,14 +94,27 @@ fn with_copied_entries(workspace: &Workspace) -> Option<String> {
     Some([header].into_iter().chain(entries).collect())
 }
 
-/// All of a crate's manifest that bears on its entry.
-fn requirements(workspace: &Workspace, name: &str) -> Option<String> {
+/// A crate's `[dependencies]`, unless something else in its manifest bears on its entry.
+fn dependencies(workspace: &Workspace, name: &str) -> Option<DocumentMut> {
     let manifest = workspace.manifest(&Name::of_folder(name.into()));
     let mut manifest: DocumentMut = manifest.parse().ok()?;
-    let package = manifest.remove("package")?;
-    manifest.retain(|table, _| !["bin", "lints"].contains(&table));
-    let is_plain = package.get("name")?.as_str()? == name && package.get("version").is_none();
-    is_plain.then(|| manifest.to_string())
+    let is_plain = manifest.get("package")?.get("version").is_none()
+        && manifest
+            .iter()
+            .all(|(table, _)| ["package", "bin", "lints", "dependencies"].contains(&table));
+    let table = manifest
+        .remove("dependencies")
+        .map_or(Ok(Default::default()), Item::into_table);
+    table.ok().filter(|_| is_plain).map(Into::into)
+}
+
+/// Whether the rest of an entry lists these packages, and has no other table after it.
+fn is_entry_for(rest: &str, dependencies: &DocumentMut) -> bool {
+    let listed = rest
+        .lines()
+        .filter_map(|line| line.strip_prefix(" \"")?.split([' ', '"']).next());
+    !rest.contains("\n[")
+        && BTreeSet::from_iter(listed) == dependencies.iter().map(|(name, _)| name).collect()
 }
 
 /// Cargo rewrites a lock file in place. It gets a copy to work on, among links to the rest of the

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::compile::Session;
-use crate::model::{Draft, ProblemKeys, Rule, Source, Start};
+use crate::model::{Draft, Name, ProblemKeys, Rule, Source, Start};
 use crate::process::{Launch, Worker};
 use crate::term;
 use crate::workspace::{Cases, Settings, Workspace, WriteLock, layout};
@@ -50,8 +50,8 @@ pub(crate) struct Writer<'a> {
     session: Session,
     /// The root manifest's `[workspace]`.
     shared: toml_edit::Table,
-    /// Whether the lock file is owed an update.
-    pub(crate) has_new_crates: bool,
+    /// The problems for which the lock file is owed an update.
+    pub(crate) new_crates: Vec<Name>,
     lock: WriteLock<'a>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
             lock: workspace.lock()?,
             session: Session::open(workspace, None, None)?,
             shared: workspace.shared_tables()?,
-            has_new_crates: false,
+            new_crates: Vec::new(),
             workspace,
         })
     }
@@ -157,7 +157,7 @@ impl<'a> Writer<'a> {
         let files = change
             .commit()
             .with_context(|| format!("cannot write {name}"))?;
-        self.has_new_crates |= has_new_crate;
+        self.new_crates.extend(has_new_crate.then(|| name.clone()));
         draft
             .warnings
             .extend(of_settings.into_iter().chain(of_samples));
@@ -167,8 +167,9 @@ impl<'a> Writer<'a> {
 
 impl Drop for Writer<'_> {
     fn drop(&mut self) {
-        if self.has_new_crates
-            && let Err(error) = lock_file::update(&self.lock, self.session.pool.alone())
+        if !self.new_crates.is_empty()
+            && let Err(error) =
+                lock_file::update(&self.lock, self.session.pool.alone(), &self.new_crates)
         {
             term::warn(&format!(
                 "Cargo.lock is out of date; run `cargo update --workspace`: {error:#}"

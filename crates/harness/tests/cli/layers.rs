@@ -1,20 +1,10 @@
 //! The harness's modules import in one direction: the order of `lib.rs`.
 
-use std::fs;
-use std::path::Path;
-
-fn sources(path: &Path) -> String {
-    match fs::read_dir(path) {
-        Ok(entries) => entries
-            .map(|entry| sources(&entry.unwrap().path()))
-            .collect(),
-        Err(_) => fs::read_to_string(path.with_extension("rs")).unwrap(),
-    }
-}
+use crate::support::{harness, sources};
 
 #[test]
 fn each_module_imports_only_from_those_above_it() {
-    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let src = harness().join("src");
     let lib = sources(&src.join("lib"));
     let modules: Vec<&str> = lib
         .lines()

@@ -83,8 +83,8 @@ fn a_bad_name_writes_nothing(
     assert!(sandbox.list("crates").is_empty());
 }
 
-#[test]
-fn a_crate_like_an_old_one_is_locked_without_cargo_and_as_cargo_would() {
+/// A workspace with a lock file, where club-5 has a dependency and boj-5 has none.
+fn locked() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(
         "Cargo.toml",
@@ -98,7 +98,44 @@ fn a_crate_like_an_old_one_is_locked_without_cargo_and_as_cargo_would() {
         .judge(&["new", "club-5"])
         .exits(0)
         .never_says("warning");
+    sandbox
+}
 
+#[rstest]
+#[case::removed("rm -r crates/club-5", "boj-1")]
+#[case::made_again("rm -r crates/club-5 templates", "club-5")]
+#[case::edited_since(
+    "sed -i.old /heck/d crates/club-5/Cargo.toml; echo '[features]' >> crates/boj-5/Cargo.toml",
+    "boj-1"
+)]
+#[case::hidden(
+    "cp -r crates/boj-5 crates/.x; sed -i.old s/boj-5/x/ crates/.x/Cargo.toml",
+    "boj-1"
+)]
+fn a_lock_file_that_was_out_of_date_is_mended(#[case] change: &str, #[case] name: &str) {
+    let sandbox = locked();
+    sandbox.shell(change).exits(0);
+    sandbox.judge(&["new", name]).exits(0).never_says("warning");
+    sandbox.cargo("metadata --locked --offline");
+}
+
+#[test]
+fn a_lock_file_with_a_merge_conflict_stays_as_it_is() {
+    let sandbox = locked();
+    let conflicted = sandbox
+        .read("Cargo.lock")
+        .replace("checksum", "<<<<<<< HEAD\nchecksum");
+    sandbox.write("Cargo.lock", &conflicted);
+    sandbox
+        .judge(&["new", "boj-1"])
+        .exits(0)
+        .notes("Cargo.lock is out of date");
+    assert_eq!(sandbox.read("Cargo.lock"), conflicted);
+}
+
+#[test]
+fn a_crate_like_an_old_one_is_locked_without_cargo_and_as_cargo_would() {
+    let sandbox = locked();
     sandbox.script("bin/cargo", "exit 1");
     sandbox
         .judge(&["new", "boj-10", "club-1", "club-7", "yosupo-1"])

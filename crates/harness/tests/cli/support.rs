@@ -24,7 +24,7 @@ static PATH: LazyLock<String> = LazyLock::new(|| {
 pub const ECHO: &str = "std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap();";
 
 /// The parts of `target/judge` that the sandboxes share. Solutions and a site's crates stay from run
-/// to run, since their keys hold all that they are built from. A test of the builds has its own.
+/// to run, until the code that builds them changes. A test of the builds has a cache of its own.
 struct SharedCache {
     folder: PathBuf,
     /// No `judge` sweeps the cache while this is held.
@@ -33,15 +33,26 @@ struct SharedCache {
 
 static SHARED_CACHE: LazyLock<SharedCache> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
-    for kept in ["bin", "crates"] {
-        fs::create_dir_all(folder.join(kept)).unwrap();
-    }
+    fs::create_dir_all(&folder).unwrap();
     let lock = File::create(folder.join("lock")).unwrap();
     if lock.try_lock().is_ok() {
-        for section in ["helpers", "tmp"] {
-            let _ = fs::remove_dir_all(folder.join(section));
-            fs::create_dir(folder.join(section)).unwrap();
+        let (stamp, builder) = (
+            folder.join("builder"),
+            sources(&harness().join("src/compile")),
+        );
+        let is_current = fs::read_to_string(&stamp).is_ok_and(|old| old == builder);
+        for (section, stays) in [
+            ("bin", is_current),
+            ("crates", is_current),
+            ("helpers", false),
+            ("tmp", false),
+        ] {
+            if !stays {
+                let _ = fs::remove_dir_all(folder.join(section));
+            }
+            fs::create_dir_all(folder.join(section)).unwrap();
         }
+        fs::write(stamp, builder).unwrap();
     }
     lock.lock_shared().unwrap();
     SharedCache {
@@ -248,12 +259,23 @@ pub fn is_null(object: &Value, field: &str) -> bool {
     object.get(field) == Some(&Value::Null)
 }
 
+pub fn harness() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
 /// The repository that the harness is in.
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .canonicalize()
-        .unwrap()
+    harness().join("../..").canonicalize().unwrap()
+}
+
+/// All the code of a module, which is a file or a folder.
+pub fn sources(module: &Path) -> String {
+    match fs::read_dir(module) {
+        Ok(entries) => entries
+            .map(|entry| sources(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => fs::read_to_string(module.with_extension("rs")).unwrap(),
+    }
 }
 
 /// The toolchain's own compiler, not rustup's proxy.

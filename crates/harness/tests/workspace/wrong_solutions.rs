@@ -5,10 +5,13 @@ use serde_json::Value;
 use crate::support::{Sandbox, expect};
 use crate::with_solution;
 
-fn stress(problem: &str, source: &str, settings: &str) -> (Sandbox, Value) {
+/// For a bug that shows only on the largest inputs, which the default's thousand only put off.
+const FEW_INPUTS: &[&str] = &["--inputs", "100"];
+
+fn stress(problem: &str, source: &str, settings: &str, flags: &[&str]) -> (Sandbox, Value) {
     let sandbox = with_solution(problem, source, settings);
     sandbox.gets("AC", "");
-    let result = sandbox.first(&["stress", "--seed", "1", "--inputs", "100"]);
+    let result = sandbox.first(&[&["stress", "--seed", "1"], flags].concat());
     (sandbox, result)
 }
 
@@ -26,6 +29,7 @@ fn cantordust_without_the_product_check_fails_on_nine_cells() {
         "topcoder-cantordust",
         include_str!("wrong/topcoder-cantordust.rs"),
         "",
+        &[],
     );
     let lines = saved_lines(&caught, "WA");
     assert!(lines[1..lines.len() - 1].concat().len() <= 9, "{lines:?}");
@@ -34,7 +38,7 @@ fn cantordust_without_the_product_check_fails_on_nine_cells() {
 #[test]
 fn scanning_99_squares_fails_on_two_curves() {
     let lines = saved_lines(
-        &stress("boj-15685", include_str!("wrong/boj-15685.rs"), ""),
+        &stress("boj-15685", include_str!("wrong/boj-15685.rs"), "", &[]),
         "WA",
     );
     assert!(lines[1..].len() <= 2, "{lines:?}");
@@ -46,6 +50,7 @@ fn rescanning_each_square_runs_out_of_time_on_a_worst_case() {
         "boj-3095",
         include_str!("wrong/boj-3095.rs"),
         "time_limit_ms = 100",
+        FEW_INPUTS,
     );
     expect(&result, "TLE", "`worst ");
 }
@@ -53,7 +58,12 @@ fn rescanning_each_square_runs_out_of_time_on_a_worst_case() {
 #[test]
 fn summing_in_an_i16_overflows() {
     let lines = saved_lines(
-        &stress("boj-1780", include_str!("wrong/boj-1780.rs"), ""),
+        &stress(
+            "boj-1780",
+            include_str!("wrong/boj-1780.rs"),
+            "",
+            FEW_INPUTS,
+        ),
         "RE",
     );
     assert_eq!(lines[0], "243");
