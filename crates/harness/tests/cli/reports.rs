@@ -1,4 +1,4 @@
-//! What the owner sees, as snapshots. `cargo insta review` updates them.
+//! What the owner sees, as snapshots. `INSTA_UPDATE=always cargo test` rewrites them.
 
 use crate::support::{ECHO, Sandbox, said};
 
