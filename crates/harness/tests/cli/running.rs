@@ -84,7 +84,8 @@ fn an_unread_input_is_no_fault_and_no_part_of_the_memory() {
     let problem = sandbox.first(&["check", "-j", "1"]);
     assert_eq!(problem["verdict"], "AC");
     let memory = problem["cases"][0]["memory_kib"].as_u64().unwrap();
-    assert!((512..4096).contains(&memory), "{memory}");
+    // The input has 20 MiB. A child of an unoptimised `judge` starts at 2 to 3 MiB, or at times more.
+    assert!((512..8192).contains(&memory), "{memory}");
 }
 
 #[test]
