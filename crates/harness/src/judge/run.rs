@@ -20,7 +20,7 @@ const CHECKER_TIME: Duration = Duration::from_secs(10);
 
 /// The scratch file that records an interaction.
 const EXCHANGE: &str = "exchange";
-const NOT_RECORDED: &[u8] = b"(too long to record at first, and a recorded run ended otherwise)\n";
+const NOT_RECORDED: &[u8] = b"(too long to record; --case records it all the same)\n";
 const INTERACTOR_STDERR: &str = "interactor.err";
 
 /// A test, laid out in a worker's scratch files.
@@ -66,21 +66,22 @@ impl<'a> Run<'a> {
             return self.conclude(solution, &outcome, detail);
         }
         // Recording triples the time of a turn, so a long exchange gets its verdict without it.
-        // Only a failure is then played again for the record.
+        // A failure is then played again for the record, unless that would wait out a limit.
         let mut again = |recording| {
             let mut run = Run::set_up(self.built, self.worker, self.test, [b"", b""])?;
             let outcome = run.run(solution, recording)?;
             run.conclude(solution, &outcome, detail)
         };
         let result = again(Recording::Off)?;
-        let recorded = result
-            .verdict
-            .is_failure()
-            .then(|| again(Recording::Whole))
-            .transpose()?;
-        Ok(recorded
-            .filter(|recorded| recorded.verdict == result.verdict)
-            .unwrap_or(result))
+        if !result.verdict.is_failure() || result.verdict.is_limit() {
+            return Ok(result);
+        }
+        let recorded = again(Recording::Whole)?;
+        Ok(if recorded.verdict == result.verdict {
+            recorded
+        } else {
+            result
+        })
     }
 
     /// Judges a run that has ended, and whose streams are in the scratch files.

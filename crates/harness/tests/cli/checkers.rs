@@ -271,7 +271,7 @@ fn a_failed_interaction_shows_its_end_and_all_of_it_for_one_case() {
 #[rstest]
 #[case::passes("none", 0, "1 passed", "xx")]
 #[case::fails("*", 1, "judge  10999\n            you    got 10999\n", "xxx")]
-#[case::fails_only_unrecorded("xx", 1, "a recorded run ended otherwise", "xxx")]
+#[case::fails_only_unrecorded("xx", 1, "too long to record", "xxx")]
 fn a_long_exchange_is_judged_unrecorded_and_recorded_if_it_fails(
     #[case] failing: &str,
     #[case] code: i32,
