@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::hash::Hash;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -93,19 +93,18 @@ impl<'a> SiteCrates<'a> {
 
     /// What gives rustc the crates.
     pub(super) fn flags(&self) -> Vec<OsString> {
-        let flag =
-            |start: String, path: &PathBuf| OsString::from_iter([start.as_ref(), path.as_os_str()]);
+        let flag = |start: String, in_project: &Path| {
+            OsString::from_iter([start.as_ref(), self.project.join(in_project).as_os_str()])
+        };
         let not_built = "libnot_built.rlib".into();
         let externs = self.site.crates.keys().map(|package| {
             flag(
                 format!("--extern={}=", package.library()),
-                &self
-                    .project
-                    .join(self.record.libraries.get(package).unwrap_or(&not_built)),
+                self.record.libraries.get(package).unwrap_or(&not_built),
             )
         });
         // Macros are built beside the target's own folder.
-        let target = self.project.join(layout::TARGET);
+        let target = PathBuf::from(layout::TARGET);
         let folders = [target.join(self.compiler.host()), target]
             .map(|folder| flag("-Ldependency=".into(), &folder.join("site/deps")));
         externs

@@ -6,6 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use super::os;
 use crate::text::MIB;
@@ -95,7 +96,14 @@ impl Exchange {
             .is_ok_and(|record| record.messages > MANY_MESSAGES)
     }
 
-    pub(super) fn flush(&self) {
+    /// Completes the file, once the last words are in it or `patience` is up.
+    pub(super) fn finish(self, patience: Duration) {
+        let start = Instant::now();
+        while self.threads.iter().any(|(_, thread)| !thread.is_finished())
+            && start.elapsed() < patience
+        {
+            thread::sleep(Duration::from_micros(100));
+        }
         let _ = self.record.lock().map(|mut record| record.file.flush());
     }
 }

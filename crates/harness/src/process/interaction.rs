@@ -88,15 +88,7 @@ impl Supervisor {
             match interactor.end {
                 Some((verdict, own)) => {
                     replies.into_iter().for_each(drain);
-                    let ended = Instant::now();
-                    while [Side::Solution, Side::Interactor]
-                        .into_iter()
-                        .any(|side| exchange.is_relaying(side))
-                        && ended.elapsed() < GRACE
-                    {
-                        thread::sleep(Duration::from_micros(100));
-                    }
-                    exchange.flush();
+                    exchange.finish(GRACE);
                     let interactor = Some(Interaction {
                         ending: verdict,
                         unprompted,

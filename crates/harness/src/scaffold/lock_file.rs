@@ -6,7 +6,7 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use anyhow::Result;
-use toml_edit::{DocumentMut, Item};
+use toml_edit::{DocumentMut, Item, Table};
 
 use super::TOOL_TIME;
 use crate::model::Name;
@@ -16,8 +16,17 @@ use crate::workspace::{Workspace, WriteLock, layout};
 /// How cargo starts each entry, up to the package's name.
 const ENTRY: &str = "\n[[package]]\nname = \"";
 
+/// A package's name, and the rest of its entry.
+type Entry<'a> = (&'a str, &'a str);
+
 /// The new file is made in the staging folder and arrives by rename, so a kill leaves a whole one.
-pub(super) fn update(lock: &WriteLock, worker: &mut Worker, new: &[Name]) -> Result<()> {
+/// `shared` is the root manifest's `[workspace]`.
+pub(super) fn update(
+    lock: &WriteLock,
+    worker: &mut Worker,
+    shared: &Table,
+    new: &[Name],
+) -> Result<()> {
     let workspace = lock.workspace;
     if !workspace.has(layout::LOCK_FILE) {
         return Ok(());
@@ -27,7 +36,7 @@ pub(super) fn update(lock: &WriteLock, worker: &mut Worker, new: &[Name]) -> Res
     let folder = workspace.path(layout::STAGE).join("workspace");
     fs::create_dir_all(&folder)?;
     let staged = folder.join(layout::LOCK_FILE);
-    match with_copied_entries(workspace, new) {
+    match with_copied_entries(workspace, shared, new) {
         Some(text) => fs::write(&staged, text)?,
         None => run_cargo_in(&folder, workspace, worker)?,
     }
@@ -37,8 +46,7 @@ pub(super) fn update(lock: &WriteLock, worker: &mut Worker, new: &[Name]) -> Res
 /// Cargo reads every member's manifest, which takes seconds in a big workspace. But a new crate
 /// nearly always has the dependencies of an old one, and so gets the same entry under its own name.
 /// `None` if one does not, or if the file is out of date in any other way.
-fn with_copied_entries(workspace: &Workspace, new: &[Name]) -> Option<String> {
-    let shared = workspace.shared_tables().ok()?;
+fn with_copied_entries(workspace: &Workspace, shared: &Table, new: &[Name]) -> Option<String> {
     let mut members = shared.get("members")?.as_array()?.iter();
     if shared.contains_key("exclude") || !members.any(|glob| glob.as_str() == Some(layout::MEMBERS))
     {
@@ -47,8 +55,7 @@ fn with_copied_entries(workspace: &Workspace, new: &[Name]) -> Option<String> {
     let text = fs::read_to_string(workspace.path(layout::LOCK_FILE)).ok()?;
     let mut parts = text.split(ENTRY);
     let header = parts.next().filter(|_| !text.contains("<<<<<<<"))?;
-    // Each is a package's name, and the rest of its entry.
-    let mut entries: Vec<(&str, &str)> = parts
+    let mut entries: Vec<Entry> = parts
         .map(|entry| entry.split_once('"'))
         .collect::<Option<_>>()?;
     let own: Vec<_> = entries
@@ -58,29 +65,14 @@ fn with_copied_entries(workspace: &Workspace, new: &[Name]) -> Option<String> {
         .collect();
 
     let new: BTreeSet<_> = new.iter().map(Name::as_str).collect();
-    let expected: BTreeSet<_> = own
-        .iter()
-        .map(|&(name, _)| name)
-        .chain(new.iter().copied())
-        .collect();
-    let folders = fs::read_dir(workspace.path(layout::CRATES)).ok()?.flatten();
-    let folders: BTreeSet<_> = folders
-        .filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()))
-        .map(|folder| folder.file_name())
-        .collect();
-    if !folders.iter().eq(expected) || entries.iter().any(|(name, _)| new.contains(name)) {
+    let expected = own.iter().map(|&(name, _)| name).chain(new.iter().copied());
+    if !has_only_crates(workspace, expected.collect())
+        || entries.iter().any(|(name, _)| new.contains(name))
+    {
         return None;
     }
 
-    // One crate stands for all that have its entry.
-    let examples: HashMap<_, _> = own.into_iter().map(|(name, rest)| (rest, name)).collect();
-    let known: HashMap<_, _> = examples
-        .into_iter()
-        .filter_map(|(rest, name)| {
-            let dependencies = dependencies(workspace, name)?;
-            is_entry_for(rest, &dependencies).then(|| (dependencies.to_string(), rest))
-        })
-        .collect();
+    let known = by_dependencies(workspace, own);
     for name in new {
         entries.push((
             name,
@@ -92,6 +84,34 @@ fn with_copied_entries(workspace: &Workspace, new: &[Name]) -> Option<String> {
         .into_iter()
         .flat_map(|(name, rest)| [ENTRY, name, "\"", rest]);
     Some([header].into_iter().chain(entries).collect())
+}
+
+/// Whether the folders in `crates/` are exactly these.
+fn has_only_crates(workspace: &Workspace, names: BTreeSet<&str>) -> bool {
+    fs::read_dir(workspace.path(layout::CRATES)).is_ok_and(|entries| {
+        let folders = entries
+            .flatten()
+            .filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()));
+        BTreeSet::from_iter(folders.map(|folder| folder.file_name()))
+            .iter()
+            .eq(names)
+    })
+}
+
+/// The rest of the entry that each `[dependencies]` has been given.
+fn by_dependencies<'a>(workspace: &Workspace, crates: Vec<Entry<'a>>) -> HashMap<String, &'a str> {
+    // One crate stands for all that have its entry.
+    let examples: HashMap<_, _> = crates
+        .into_iter()
+        .map(|(name, rest)| (rest, name))
+        .collect();
+    examples
+        .into_iter()
+        .filter_map(|(rest, name)| {
+            let dependencies = dependencies(workspace, name)?;
+            is_entry_for(rest, &dependencies).then(|| (dependencies.to_string(), rest))
+        })
+        .collect()
 }
 
 /// A crate's `[dependencies]`, unless something else in its manifest bears on its entry.

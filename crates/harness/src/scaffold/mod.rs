@@ -168,8 +168,12 @@ impl<'a> Writer<'a> {
 impl Drop for Writer<'_> {
     fn drop(&mut self) {
         if !self.new_crates.is_empty()
-            && let Err(error) =
-                lock_file::update(&self.lock, self.session.pool.alone(), &self.new_crates)
+            && let Err(error) = lock_file::update(
+                &self.lock,
+                self.session.pool.alone(),
+                &self.shared,
+                &self.new_crates,
+            )
         {
             term::warn(&format!(
                 "Cargo.lock is out of date; run `cargo update --workspace`: {error:#}"

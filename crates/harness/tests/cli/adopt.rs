@@ -1,7 +1,7 @@
 //! `judge adopt`.
 
 use crate::archives::with_archive;
-use crate::support::{ECHO, Sandbox, expect};
+use crate::support::{CARGO_WORKSPACE, ECHO, Sandbox, expect};
 
 /// Each is a program of its own, so that none looks like a template.
 fn with_old(files: &[&str]) -> Sandbox {
@@ -233,10 +233,7 @@ fn an_archive_gives_the_samples_even_if_it_is_named_later() {
 #[test]
 fn an_adopted_solution_is_neither_formatted_nor_linted() {
     let sandbox = with_old(&["1000.rs"]);
-    sandbox.write(
-        "Cargo.toml",
-        "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
-    );
+    sandbox.write("Cargo.toml", CARGO_WORKSPACE);
     sandbox.judge(&["adopt", "../old"]).exits(0);
     sandbox.cargo("fmt --check");
     sandbox.cargo("clippy --all-targets -- -D warnings");

@@ -3,15 +3,12 @@
 use rstest::rstest;
 
 use crate::import::{BAEKJOON, TOPCODER_HTML, TOPCODER_TEXT, import};
-use crate::support::{ECHO, Sandbox, expect};
+use crate::support::{CARGO_WORKSPACE, ECHO, Sandbox, expect};
 
 #[test]
 fn scaffolds_leave_a_workspace_clean_for_cargo() {
     let sandbox = Sandbox::with("", "");
-    sandbox.write(
-        "Cargo.toml",
-        "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
-    );
+    sandbox.write("Cargo.toml", CARGO_WORKSPACE);
     sandbox.write("crates/boj-1/src/main.rs", "fn main() {}\n");
     sandbox
         .judge(&["new", "boj-1"])
@@ -86,10 +83,7 @@ fn a_bad_name_writes_nothing(
 /// A workspace with a lock file, where club-5 has a dependency and boj-5 has none.
 fn locked() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "Cargo.toml",
-        "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n",
-    );
+    sandbox.write("Cargo.toml", CARGO_WORKSPACE);
     sandbox.write("templates/club.rs", "use heck::ToSnakeCase; fn main() {}");
     sandbox.write("judge.toml", "sites.club.crates.heck = '0.5'");
     sandbox.judge(&["new", "boj-5"]).exits(0);

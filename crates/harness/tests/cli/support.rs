@@ -20,6 +20,9 @@ static PATH: LazyLock<String> = LazyLock::new(|| {
     format!("{}:{}", toolchain.display(), std::env::var("PATH").unwrap())
 });
 
+/// A root manifest that cargo accepts, once there is a crate.
+pub const CARGO_WORKSPACE: &str = "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n";
+
 /// The body of a `main` that copies its input.
 pub const ECHO: &str = "std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap();";
 

@@ -27,7 +27,7 @@ const TIME_TO_REPORT: Duration = Duration::from_millis(500);
 /// How often the keys are read, and a running command is asked whether it has ended.
 const POLL: Duration = Duration::from_millis(50);
 
-/// In a shard it is no error that nothing ran, as nothing does for a problem with a `skip`.
+/// Nothing runs for a problem with a `skip`, and only in a shard is that no error.
 const ONLY_SHARD: &str = "--shard=1/1";
 
 #[derive(clap::Args)]
