@@ -5,7 +5,7 @@ use std::process::Stdio;
 use rstest::rstest;
 use serde_json::json;
 
-use crate::support::{ECHO, Sandbox, eventually, is_running, pid_of, signal};
+use crate::support::{ECHO, Sandbox, ended, eventually, is_running, pid_of, signal};
 
 #[test]
 fn ctrl_c_while_cargo_writes_leaves_the_old_lock_file() {
@@ -18,14 +18,14 @@ fn ctrl_c_while_cargo_writes_leaves_the_old_lock_file() {
             sandbox.root.display()
         ),
     );
-    let mut new = sandbox
+    let new = sandbox
         .command(&["new", "atcoder-a"])
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
     let cargo = pid_of(&sandbox, "pid");
     signal("INT", new.id());
-    new.wait().unwrap();
+    ended(new);
     eventually("cargo ends", || !is_running(&cargo));
     assert_eq!(sandbox.read("Cargo.lock"), "# the old one");
     sandbox.judge(&["list"]).exits(0);

@@ -110,7 +110,7 @@ fn a_lock_file_that_was_out_of_date_is_mended(#[case] change: &str, #[case] name
     let sandbox = locked();
     sandbox.shell(change).exits(0);
     sandbox.judge(&["new", name]).exits(0).never_says("warning");
-    sandbox.cargo("metadata --locked --offline");
+    sandbox.cargo("update --workspace --locked --offline");
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::process::Stdio;
 
 use rstest::rstest;
 
-use crate::support::{Sandbox, eventually, is_running, path_to, pid_of, said, signal, sleeper};
+use crate::support::{
+    Sandbox, ended, eventually, is_running, path_to, pid_of, said, signal, sleeper,
+};
 
 const SPIN: &str = "let mut x = 0u64; loop { x = std::hint::black_box(x ^ 1); }";
 const FLOOD: &str =
@@ -123,7 +125,7 @@ fn a_child_that_is_left_behind_is_ended(#[case] option: &str) {
 fn a_killed_run_leaves_nothing_and_the_next_is_right(#[values("INT", "KILL")] how: &str) {
     let sandbox = Sandbox::with("", "time_limit_ms = 600000").with_own_cache();
     sandbox.solution("boj-1", &sleeper(&sandbox, "pid"));
-    let mut judge = sandbox
+    let judge = sandbox
         .command(&["check"])
         .stdout(Stdio::null())
         .spawn()
@@ -131,7 +133,7 @@ fn a_killed_run_leaves_nothing_and_the_next_is_right(#[values("INT", "KILL")] ho
     let pid = pid_of(&sandbox, "pid");
     assert!(is_running(&pid));
     signal(how, judge.id());
-    judge.wait().unwrap();
+    ended(judge);
     eventually("the solution ends", || !is_running(&pid));
 
     sandbox.solution("boj-1", r#"println!("1");"#);

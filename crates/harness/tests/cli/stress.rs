@@ -6,7 +6,7 @@ use rstest::rstest;
 
 use crate::reports::assert_report;
 use crate::support::{
-    Said, Sandbox, eventually, expect, is_null, is_running, pid_of, signal, sleeper,
+    Sandbox, ended, eventually, expect, is_null, is_running, pid_of, signal, sleeper,
 };
 
 const COUNT: &str = "let input = std::io::read_to_string(std::io::stdin()).unwrap(); let n = input.matches('x').count();";
@@ -210,7 +210,7 @@ fn ctrl_c_says_how_far_it_got() {
         .unwrap();
     let pid = pid_of(&sandbox, "pid");
     signal("INT", judge.id());
-    Said::from(judge.wait_with_output().unwrap())
+    ended(judge)
         .exits(130)
         .prints("interrupted after")
         .prints("of 12 inputs");

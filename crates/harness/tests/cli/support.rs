@@ -4,15 +4,23 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
 
+use nix::sys::signal::{SigHandler, Signal};
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// How long a test waits for something that should happen at once.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+/// The longest command builds all of AtCoder's crates.
+const LONGEST_COMMAND: Duration = Duration::from_secs(20 * 60);
 
 /// The toolchain's own programs come first, since they start sooner than rustup's proxies.
 static PATH: LazyLock<String> = LazyLock::new(|| {
@@ -302,6 +310,16 @@ fn program_in(folder: &Path, program: impl AsRef<OsStr>) -> Command {
         .env_remove("LD_LIBRARY_PATH")
         .env("JUDGE", JUDGE)
         .env("no_proxy", "127.0.0.1");
+    // `nohup` and a shell's `&` leave these ignored, and a child would inherit that.
+    let heed_signals = || {
+        for ignored in [Signal::SIGHUP, Signal::SIGINT, Signal::SIGQUIT] {
+            // SAFETY: the default disposition runs no code of ours.
+            unsafe { nix::sys::signal::signal(ignored, SigHandler::SigDfl) }?;
+        }
+        Ok(())
+    };
+    // SAFETY: the closure makes plain system calls. It takes no lock and allocates nothing.
+    unsafe { command.pre_exec(heed_signals) };
     command
 }
 
@@ -318,8 +336,23 @@ pub fn said(command: &mut Command, stdin: &[u8]) -> Said {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let _ = child.stdin.take().unwrap().write_all(stdin);
-    child.wait_with_output().unwrap().into()
+    let (mut pipe, bytes) = (child.stdin.take().unwrap(), stdin.to_vec());
+    thread::spawn(move || pipe.write_all(&bytes));
+    ended(child)
+}
+
+/// Waits for a child, and for what it wrote to its pipes.
+pub fn ended(child: Child) -> Said {
+    let pid = child.id();
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(child.wait_with_output()));
+    match receiver.recv_timeout(LONGEST_COMMAND) {
+        Ok(output) => output.unwrap().into(),
+        Err(_) => {
+            signal("KILL", pid);
+            panic!("a command never ended");
+        }
+    }
 }
 
 impl From<std::process::Output> for Said {
@@ -379,8 +412,8 @@ impl Said {
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(60), "never: {what}");
-        std::thread::sleep(Duration::from_millis(20));
+        assert!(start.elapsed() < PATIENCE, "never: {what}");
+        thread::sleep(Duration::from_millis(20));
     }
 }
 

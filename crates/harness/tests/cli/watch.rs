@@ -9,7 +9,7 @@ use rstest::rstest;
 use serde_json::json;
 
 use crate::import::{COMPANION, companion};
-use crate::support::{ECHO, Sandbox, eventually, is_running, pid_of, signal, sleeper};
+use crate::support::{ECHO, PATIENCE, Sandbox, eventually, is_running, pid_of, signal, sleeper};
 
 struct Watch<'a> {
     sandbox: &'a Sandbox,
@@ -42,7 +42,9 @@ impl<'a> Watch<'a> {
     fn connect(&self) -> TcpStream {
         let log = self.sandbox.read("stderr");
         let port = log.split("port ").nth(1).unwrap().lines().next().unwrap();
-        TcpStream::connect(format!("127.0.0.1:{port}")).unwrap()
+        let stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
     }
 
     fn send(&self, request: &str) -> String {

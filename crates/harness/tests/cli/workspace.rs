@@ -6,7 +6,7 @@ use std::process::Stdio;
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::support::{ECHO, Said, Sandbox, expect, judge_in, said};
+use crate::support::{ECHO, Sandbox, ended, expect, judge_in, said};
 
 fn column(list: &Value, field: &str) -> String {
     let values = list
@@ -250,12 +250,12 @@ fn a_closed_stdout_is_no_panic() {
     let sandbox = Sandbox::with(ECHO, "");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let said = Said::from(
+    let said = ended(
         sandbox
             .command(&["check"])
             .stdout(writer)
             .stderr(Stdio::piped())
-            .output()
+            .spawn()
             .unwrap(),
     );
     assert_eq!(said.exits(0).stderr, "");

@@ -48,7 +48,7 @@ fn without_our_problems_ci_passes_and_says_that_it_had_nothing_to_stress() {
     assert!(!sandbox.has("crates/harness/tests/workspace") && sandbox.has("testcases/.gitkeep"));
 
     sandbox.judge(&["new", "club-1"]).exits(0);
-    run("cargo metadata --locked --offline --format-version 1").exits(0);
+    run("cargo update --workspace --locked --offline").exits(0);
     run(".ci/run samples")
         .exits(0)
         .notes("NOT CHECKED: no problem is started");

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use rstest::rstest;
 
-use crate::support::{Said, repository, said};
+use crate::support::{Said, ended, repository, said};
 use crate::{made_once, oracle_of};
 
 struct Solution(PathBuf);
@@ -53,7 +53,7 @@ impl Solution {
             std::thread::sleep(std::time::Duration::from_micros(20));
         }
         drop(stdin);
-        child.wait_with_output().unwrap().into()
+        ended(child)
     }
 
     #[track_caller]
