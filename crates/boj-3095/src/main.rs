@@ -47,7 +47,8 @@ fn count_pluses(input: impl BufRead, n: usize) -> Option<usize> {
 /// This and its steps are always inlined, so that `count_avx2` compiles them with AVX2 too.
 #[inline(always)]
 fn count_with(input: impl BufRead, n: usize, to_word: impl Fn(&[u8]) -> u64) -> Option<usize> {
-    let (grid, mut pluses) = (read_grid(input, n, to_word)?, 0);
+    let grid = read_grid(input, n, to_word)?;
+    let mut pluses = 0;
     for y in 0..n {
         pluses += count_in_row(&grid, y);
     }
@@ -171,7 +172,8 @@ fn room_left(x: usize, most: usize, wrong: impl Fn(usize) -> u64) -> usize {
 #[inline(always)]
 fn pack(digits: &[u8], to_full_word: impl Fn(&[u8]) -> u64) -> Option<Row> {
     digits.last().filter(|last| last.is_ascii_digit())?;
-    let (mut row, chunks) = (EMPTY, digits.chunks_exact(64));
+    let mut row = EMPTY;
+    let chunks = digits.chunks_exact(64);
     row[1 + chunks.len()] = to_word(chunks.remainder());
     for (word, chunk) in row[INNER].iter_mut().zip(chunks) {
         *word = to_full_word(chunk);
@@ -197,22 +199,6 @@ unsafe fn count_avx2(input: impl BufRead, n: usize) -> Option<usize> {
     })
 }
 
-/// Asks Linux for all of an empty grid's pages in one call, which costs less than a fault on each.
-/// If it refuses, as it does before 5.14, the pages still arrive one by one.
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-fn prefault(grid: &mut Vec<Row>) {
-    const PAGE: usize = 4096;
-    const MADV_POPULATE_WRITE: i32 = 23;
-    extern "C" {
-        fn madvise(page: *mut u8, len: usize, advice: i32) -> i32;
-    }
-    let rows = grid.spare_capacity_mut().as_mut_ptr_range();
-    let first_page = rows.start as usize / PAGE * PAGE;
-    let len = rows.end as usize - first_page;
-    // SAFETY: each of these pages holds part of the grid, and this advice changes no byte.
-    unsafe { madvise(first_page as *mut u8, len, MADV_POPULATE_WRITE) };
-}
-
 #[inline(always)]
 fn read_grid(
     mut input: impl BufRead,
@@ -220,8 +206,6 @@ fn read_grid(
     to_word: impl Fn(&[u8]) -> u64,
 ) -> Option<Vec<Row>> {
     let mut grid = Vec::with_capacity(n);
-    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    prefault(&mut grid);
     let mut line = vec![0; n];
     for _ in 0..n {
         while input.fill_buf().ok()?.first()?.is_ascii_whitespace() {
