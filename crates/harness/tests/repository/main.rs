@@ -12,10 +12,8 @@ use std::time::{Duration, SystemTime};
 use rstest::rstest;
 use support::{Sandbox, repository};
 
-#[rstest]
-fn check_sh_builds_judge_again_only_after_a_change(
-    #[values("Cargo.toml", "Cargo.lock", "crates/harness/sites/sites.toml")] file: &str,
-) {
+/// `scripts/check.sh`, with stand-ins for cargo and for what it builds.
+fn with_check_sh(cargo: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     for file in [
         "scripts/check.sh",
@@ -27,8 +25,27 @@ fn check_sh_builds_judge_again_only_after_a_change(
     ] {
         sandbox.copy(&repository().join(file), file);
     }
-    sandbox.script("bin/cargo", "echo built >&2");
+    sandbox.script("bin/cargo", &format!("echo built >&2; {cargo}"));
     sandbox.script("target/release/judge", "");
+    sandbox.shell("scripts/check.sh").exits(0).notes("built");
+    sandbox
+}
+
+#[test]
+fn check_sh_builds_a_file_that_was_saved_during_the_last_build() {
+    with_check_sh(
+        "sleep 0.05; touch crates/harness/src/lib.rs; sleep 0.05; touch target/release/judge",
+    )
+    .shell("scripts/check.sh")
+    .exits(0)
+    .notes("built");
+}
+
+#[rstest]
+fn check_sh_builds_judge_again_only_after_a_change(
+    #[values("Cargo.toml", "Cargo.lock", "crates/harness/sites/sites.toml")] file: &str,
+) {
+    let sandbox = with_check_sh("");
     let check = || sandbox.shell("scripts/check.sh");
     check().exits(0).never_says("built");
     File::open(sandbox.root.join(file))
