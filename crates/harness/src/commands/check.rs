@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// What the key `r` of `watch` runs: every case, shown as under --case
     #[arg(long, hide = true)]
     whole: bool,
+    /// For `watch`: it is no error if every problem is skipped
+    #[arg(long, hide = true)]
+    may_skip: bool,
     /// Builds and cases to run at once [default: one for each core]
     #[arg(short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -72,12 +75,9 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     if let ([result], Detail::Screen) = (&results[..], detail) {
         report::check::note_debug_output(result);
     }
-    // Another shard may hold all that can run, so this one passes with nothing.
-    let idle_shard = args.shard.map(|_| Status::Passed);
-    let statuses = results
-        .iter()
-        .filter_map(ProblemResult::status)
-        .chain(idle_shard);
+    // Another shard may hold all that can run, so a shard passes with nothing.
+    let idle = (args.may_skip || args.shard.is_some()).then_some(Status::Passed);
+    let statuses = results.iter().filter_map(ProblemResult::status).chain(idle);
     let (status, message) = conclude(statuses, selection.mistake);
     if args.json {
         report::check::json(&results, message);

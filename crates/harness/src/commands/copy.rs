@@ -9,7 +9,7 @@ use crate::model::Status;
 use crate::ops::check::check_source;
 use crate::report;
 use crate::term;
-use crate::workspace::layout;
+use crate::workspace::{Problem, layout};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,7 +27,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let session = &mut invocation.session(None)?;
     let site = workspace.site(&name);
 
-    let results = [check_source(workspace, session, &name, &source)];
+    let results = [check_source(workspace, session, &name, &source, None)];
     term::err(&report::check::text(&results, &invocation.again()));
     report::check::warnings(&results);
     if let Some((release, ours)) = session
@@ -46,6 +46,18 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             "nothing was copied; `judge copy {name} --force` copies it all the same"
         ));
         return Ok(status);
+    }
+    let edition = site.new_problem.edition.unwrap_or(site.edition);
+    let own = Problem::load(workspace, &name).map_or(edition, |problem| problem.site.edition);
+    if own != edition && status == Status::Passed {
+        let there = check_source(workspace, session, &name, &source, Some(edition));
+        if there.verdict().is_failure() {
+            term::warn(&format!(
+                "it was checked as edition {own}, but {} compiles {edition} unless you choose another, and there it fails:\n{}",
+                site.title(),
+                there.message().unwrap_or_default()
+            ));
+        }
     }
     if source.has_code("dbg!") {
         term::warn(&format!(

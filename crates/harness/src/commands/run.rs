@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Invocation;
 use crate::compile::Build;
@@ -13,6 +13,13 @@ use crate::report;
 use crate::term::{self, escape};
 use crate::text;
 use crate::workspace::{MAX_CASE_MIB, Problem};
+
+/// A terminal drops the rest of a longer line, in silence.
+const TERMINAL_LINE_BYTES: usize = if cfg!(target_os = "macos") {
+    1023
+} else {
+    4095
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -42,10 +49,11 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
     }
     let problem = Problem::load(workspace, &invocation.one_problem(args.problem.as_deref())?)?;
     let is_live = io::stdout().is_terminal();
-    let is_typed = is_live && args.file.is_none() && io::stdin().is_terminal();
+    let is_from_terminal = args.file.is_none() && io::stdin().is_terminal();
+    let is_typed = is_live && is_from_terminal;
     if let Some(name) = &args.save {
         ensure!(
-            problem.settings.interactor.is_none() || !(is_typed || args.accept),
+            problem.settings.judging.interactor.is_none() || !(is_typed || args.accept),
             "a case of an interactive problem is the interactor's input; give that as FILE, without --accept"
         );
         if !(args.accept && problem.cases.is_unanswered(name)) {
@@ -54,16 +62,12 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
     }
     let session = &mut invocation.session(None)?;
     // Built before the input is read, so that nothing is typed in vain.
-    let runner = match Runner::build(
-        workspace,
-        session,
-        problem,
-        if args.debug {
-            Build::Debug
-        } else {
-            Build::Checked
-        },
-    ) {
+    let build = if args.debug {
+        Build::Debug
+    } else {
+        Build::Checked
+    };
+    let runner = match Runner::build(session, problem, build) {
         Ok(runner) => runner,
         Err(not_run) => {
             report::run::not_run(&not_run);
@@ -84,7 +88,13 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
         true => Feed::Live(read_input(args.file.as_deref())?),
         false => Feed::Redirected(read_input(args.file.as_deref())?),
     };
-    let ran = runner.run(feed)?;
+    let mut ran = runner.run(feed, args.save.is_some())?;
+    let mut lines = ran.test.input.split(|&byte| byte == b'\n');
+    if is_from_terminal && lines.any(|line| line.len() >= TERMINAL_LINE_BYTES) {
+        ran.fault = Some(anyhow!(
+            "the terminal cuts a line at {TERMINAL_LINE_BYTES} bytes, so the input is not whole; give it as a file"
+        ));
+    }
     report::run::text(&ran)?;
 
     let RunResult {
@@ -92,6 +102,7 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
         mut test,
         result,
         fault,
+        objection,
         ..
     } = ran;
     let status = result.verdict.into();
@@ -99,29 +110,26 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
         return fault.map_or(Ok(status), Err);
     };
     fault.map_or(Ok(()), Err).context("nothing was saved")?;
-    if args.accept {
-        let Some(output) = result
-            .evidence
-            .and_then(|evidence| evidence.output)
-            .filter(|_| status == Status::Passed)
-        else {
+    let answer = if args.accept {
+        let output = result.evidence.and_then(|evidence| evidence.output);
+        let Some(output) = output.filter(|_| status == Status::Passed) else {
             term::note("nothing was saved: the output of a run that failed is no answer");
             return Ok(status);
         };
         test.answer = Some(output.bytes);
-    }
+        "the solution's output"
+    } else {
+        if let Some(objection) = objection {
+            term::warn(&format!("the oracle's answer is not saved: {objection}"));
+        }
+        // An empty answer for a checker only stands for none.
+        let is_none = |answer: &mut Vec<u8>| answer.is_empty() && !built.judging.needs_answers();
+        test.answer
+            .take_if(|answer| objection.is_some() || is_none(answer));
+        "the oracle's answer"
+    };
     built.problem.cases.add(&workspace.lock()?, name, &test)?;
-    report::run::saved(
-        &built.problem,
-        name,
-        test.answer.map(|_| {
-            if args.accept {
-                "the solution's output"
-            } else {
-                "the oracle's answer"
-            }
-        }),
-    );
+    report::run::saved(&built.problem, name, test.answer.map(|_| answer));
     Ok(status)
 }
 

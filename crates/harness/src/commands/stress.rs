@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Invocation, conclude};
-use crate::model::{Status, Verdict};
+use crate::model::Status;
 use crate::ops::stress::{Plan, ProblemResult, stress};
 use crate::process;
 use crate::report;
@@ -50,10 +50,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let (status, message) = match process::is_interrupted() {
         true => (Status::Interrupted, Some("interrupted".into())),
         false => conclude(
-            results
-                .iter()
-                .map(ProblemResult::verdict)
-                .filter_map(Verdict::status),
+            results.iter().filter_map(ProblemResult::status),
             selection.mistake,
         ),
     };

@@ -1,24 +1,21 @@
 //! Builds helper programs in C and C++.
 //!
-//! Nearly every one starts with `testlib.h` or `bits/stdc++.h`, which take longer than all the
-//! rest. GCC gets that header precompiled.
+//! A file is preprocessed on every use, and that text is both the build's key and what is compiled.
+//! So no change to a header can be missed.
 
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::cache::{Built, OUTPUT, Section};
-use super::{Builder, Language, Purpose};
-use crate::model::{NotRun, Source};
+use super::{Builder, Language};
+use crate::model::NotRun;
 use crate::process::{Ending, Launch, Worker};
-use crate::text;
-use crate::workspace::{MAX_SOURCE_MIB, Program, layout};
+use crate::workspace::{Program, layout};
 
 const TIME_ALLOWED: Duration = Duration::from_secs(300);
-const EVERYTHING: &str = "bits/stdc++.h";
 
 #[derive(Clone, Hash)]
 pub(super) struct Compiler {
@@ -40,7 +37,7 @@ impl Compiler {
             .split_whitespace()
             .map(String::from)
             .collect();
-        let mut compiler = Self {
+        let compiler = Self {
             command,
             version: String::new(),
             links_statically: false,
@@ -59,8 +56,11 @@ impl Compiler {
         };
         let links_statically =
             cfg!(target_os = "linux") && ["libc.a", "libstdc++.a"].into_iter().all(has);
-        (compiler.version, compiler.links_statically) = (version, links_statically);
-        Ok(compiler)
+        Ok(Self {
+            version,
+            links_statically,
+            ..compiler
+        })
     }
 
     fn launch(&self) -> Launch {
@@ -71,193 +71,74 @@ impl Compiler {
     }
 }
 
-/// One file's build.
-#[derive(Hash)]
-struct Job {
-    compiler: Compiler,
-    /// All that a precompiled header must share with it.
-    flags: Vec<String>,
-    /// The text of the `testlib.h` that it would get.
-    testlib: Option<Vec<u8>>,
-}
-
 impl Builder {
     pub(super) fn c(
         &self,
         worker: &mut Worker,
         program: &Program,
-        source: &Source,
-        purpose: Purpose,
-    ) -> Result<PathBuf, NotRun> {
+        is_optimised: bool,
+    ) -> Result<PathBuf> {
         let path = self.workspace.path(&program.path);
-        let (variable, usual, standard) = match Language::of(&path) {
-            Some(Language::C) => ("CC", "cc", "gnu11"),
-            _ => ("CXX", "c++", "gnu++2b"),
+        let (variable, usual, standard, preprocessed) = match Language::of(&path) {
+            Some(Language::C) => ("CC", "cc", "gnu11", "main.i"),
+            _ => ("CXX", "c++", "gnu++2b", "main.ii"),
         };
-        let compiler = self.c_compilers.get(variable.as_ref(), || {
+        let compiler = self.c_compilers.get(variable, || {
             Ok(Compiler::identify(worker, variable, usual)?)
         });
         let compiler =
             compiler.map_err(|not_run| anyhow!("cannot build {program}: {}", not_run.message()))?;
-        let level = if matches!(purpose, Purpose::Light) {
-            "-O0"
-        } else {
-            "-O2"
-        };
         let standard = format!("-std={}", program.standard.as_deref().unwrap_or(standard));
-        let flags = [&standard, level, "-DONLINE_JUDGE", "-DBOJ", "-w"]
-            .map(String::from)
-            .into();
+        let flags = [
+            standard.as_str(),
+            if is_optimised { "-O2" } else { "-O0" },
+            "-w",
+        ];
 
         let beside = path.with_file_name(layout::TESTLIB);
         let shared = self.workspace.path(layout::shared_file(layout::TESTLIB));
         let in_archives = self.workspace.archives().map(|archive| archive.testlib());
-        let testlib = [beside, shared]
-            .into_iter()
-            .chain(in_archives)
-            .find(|header| header.is_file());
-        let job = Job {
-            compiler,
-            flags,
-            testlib: testlib
-                .as_ref()
-                .and_then(|header| text::read_file(header, MAX_SOURCE_MIB).ok()),
-        };
+        let mut testlibs = [beside, shared].into_iter().chain(in_archives);
+        let testlib = testlibs.find(|header| header.is_file());
+        let include = testlib.as_deref().and_then(Path::parent);
+        let preprocess = compiler
+            .launch()
+            .args(flags)
+            .args(["-E", "-DONLINE_JUDGE", "-DBOJ"])
+            .args(include.iter().flat_map(|folder| ["-I".as_ref(), *folder]))
+            .args([&path]);
+        let text = compile(worker, preprocess, program)?;
 
         let entry = self
             .cache
-            .entry(Section::Helpers, (&job, &path, &source.bytes));
-        let built = self.cached(&entry, || {
-            let include: Vec<&Path> = testlib
-                .iter()
-                .filter_map(|header| header.parent())
-                .collect();
-            // A precompiled header only saves time, so any trouble with it is met by doing without.
-            if let Some(header) = first_header(source)
-                .filter(|_| variable == "CXX" && !job.compiler.version.contains("clang"))
-                && let Ok(folder) = self.precompiled(worker, &job, header, &include)
-                && let Ok(built) = job.compile(
-                    worker,
-                    &path,
-                    &[&[folder.as_path()], &include[..]].concat(),
-                    &entry,
-                )
-            {
-                return Ok(built);
-            }
-            Ok(job
-                .compile(worker, &path, &include, &entry)
-                .map_err(|error| anyhow!("{program} {error:#}"))?)
-        });
-        Ok(built?.path)
-    }
-
-    /// A folder that holds `header`, precompiled for the job.
-    fn precompiled(
-        &self,
-        worker: &mut Worker,
-        job: &Job,
-        header: &str,
-        include: &[&Path],
-    ) -> Result<PathBuf, NotRun> {
-        let testlib = job.testlib.as_ref().filter(|_| header == layout::TESTLIB);
-        let entry = self.cache.entry(
-            Section::PrecompiledHeaders,
-            (&job.compiler, &job.flags, header, testlib),
-        );
-        let mut make = || -> Result<Built> {
+            .entry(Section::Helpers, (&compiler, flags, &text));
+        let mut build = || {
             let folder = worker.empty_folder("build")?;
-            fs::write(folder.join("first.h"), format!("#include <{header}>\n"))?;
-            worker
-                .capture(
-                    job.launch(include)
-                        .args(["-xc++-header", "first.h", "-o", OUTPUT])
-                        .within(&folder),
-                    b"",
-                )?
-                .output("the compiler")?;
-            fs::create_dir(folder.join("bits"))?;
-            let up = if header == EVERYTHING { ".." } else { "." };
-            symlink(
-                Path::new(up).join(OUTPUT),
-                folder.join(format!("{header}.gch")),
-            )?;
-            Built::store(&entry, &folder, Vec::new(), Vec::new())
+            fs::write(folder.join(preprocessed), &text)?;
+            fs::create_dir(folder.join("out"))?;
+            let linking = ["-static", "-s", "-Wl,--gc-sections"];
+            let launch = compiler
+                .launch()
+                .args(flags)
+                .args([preprocessed, "-o", &format!("out/{OUTPUT}"), "-lm"])
+                .args(linking.iter().filter(|_| compiler.links_statically));
+            compile(worker, launch.within(&folder), program)?;
+            Built::store(&entry, &folder.join("out"), Vec::new())
         };
-        self.cached(&entry, || Ok(make()?))?;
-        Ok(entry)
+        let built = self.cached(&entry, || Ok(build()?));
+        Ok(built.map_err(NotRun::into_error)?.path)
     }
 }
 
-impl Job {
-    fn launch(&self, include: &[&Path]) -> Launch {
-        self.compiler
-            .launch()
-            .args(&self.flags)
-            .args(include.iter().flat_map(|folder| ["-I".as_ref(), *folder]))
-    }
-
-    /// An error is a sentence without its subject, which is the file.
-    fn compile(
-        &self,
-        worker: &mut Worker,
-        path: &Path,
-        include: &[&Path],
-        entry: &Path,
-    ) -> Result<Built> {
-        let folder = worker.empty_folder("build")?;
-        let linking = ["-static", "-s", "-Wl,--gc-sections"]
-            .into_iter()
-            .filter(|_| self.compiler.links_statically);
-        let launch = self
-            .launch(include)
-            .args([path])
-            .args(["-o", OUTPUT, "-lm", "-MMD", "-MF", "main.d"])
-            .args(linking);
-        let ran = worker.capture(launch.within(&folder), b"")?;
-        match ran.ending {
-            Ending::Exit(0) => Built::store(
-                entry,
-                &folder,
-                dependencies(&fs::read_to_string(folder.join("main.d")).unwrap_or_default()),
-                Vec::new(),
-            ),
-            Ending::Exit(_) => Err(anyhow!(
-                "{}\n{}",
-                missing_header(&ran.stderr).unwrap_or("does not compile".into()),
-                ran.stderr
-            )),
-            ending => Err(anyhow!(
-                "was not built: the compiler {ending}\n{}",
-                ran.stderr
-            )),
-        }
-    }
-}
-
-/// The slow header that a source includes before anything else. Only there can it be precompiled.
-fn first_header(source: &Source) -> Option<&'static str> {
-    let text = String::from_utf8_lossy(&source.bytes);
-    let first = text
-        .lines()
-        .find(|line| line.trim_start().starts_with('#'))?;
-    [layout::TESTLIB, EVERYTHING]
-        .into_iter()
-        .find(|header| first.contains(header))
-}
-
-/// The files of a Makefile rule, as `-MMD` writes it.
-fn dependencies(rule: &str) -> Vec<PathBuf> {
-    let unescaped = rule
-        .replace("\\\n", " ")
-        .replace("\\ ", "\0")
-        .replace("\\#", "#")
-        .replace("$$", "$");
-    unescaped
-        .split_ascii_whitespace()
-        .skip(1)
-        .map(|file| file.replace('\0', " ").into())
-        .collect()
+/// Runs the compiler, and gives what it printed.
+fn compile(worker: &mut Worker, launch: Launch, program: &Program) -> Result<Vec<u8>> {
+    let ran = worker.capture(launch, b"")?;
+    let reason = match ran.ending {
+        Ending::Exit(0) => return Ok(ran.stdout),
+        Ending::Exit(_) => missing_header(&ran.stderr).unwrap_or("does not compile".into()),
+        ending => format!("was not built: the compiler {ending}"),
+    };
+    bail!("{program} {reason}\n{}", ran.stderr)
 }
 
 /// Names a header that the compiler could not find, in GCC's words or Clang's, with the way out.
@@ -271,7 +152,7 @@ fn missing_header(stderr: &str) -> Option<String> {
         .trim_matches('\'');
     let way_out = match header {
         layout::TESTLIB => "put it in testcases/, or name an archive in judge.toml",
-        EVERYTHING => "only GCC has it, so install that and name it with $CXX",
+        "bits/stdc++.h" => "only GCC has it, so install that and name it with $CXX",
         _ if header.starts_with("boost/") => {
             "install Boost (`apt install libboost-dev`, `brew install boost`)"
         }

@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::workspace::{self, Workspace, layout};
@@ -17,12 +17,12 @@ use crate::workspace::{self, Workspace, layout};
 pub(super) const OUTPUT: &str = "main";
 const RECORD: &str = "record.json";
 const SCRATCH: &str = "tmp";
+const PYTHON_HOOKS: &str = include_str!("../../templates/sitecustomize.py");
 
 #[derive(Clone, Copy)]
 pub(super) enum Section {
     Solutions,
     Helpers,
-    PrecompiledHeaders,
     /// Cargo projects that build a site's crates.
     Crates,
     /// What `rustc -vV` printed.
@@ -32,10 +32,9 @@ pub(super) enum Section {
 }
 
 impl Section {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 5] = [
         Self::Solutions,
         Self::Helpers,
-        Self::PrecompiledHeaders,
         Self::Crates,
         Self::Compilers,
         Self::Failures,
@@ -45,12 +44,9 @@ impl Section {
         match self {
             Self::Solutions => "bin",
             Self::Helpers => "helpers",
-            Self::PrecompiledHeaders => "headers",
             Self::Crates => "crates",
             Self::Compilers => "compilers",
-            Self::Failures => layout::FAILURES
-                .trim_start_matches(layout::CACHE)
-                .trim_start_matches('/'),
+            Self::Failures => &layout::FAILURES[layout::CACHE.len() + 1..],
         }
     }
 
@@ -58,7 +54,7 @@ impl Section {
     fn capacity(self, problems: usize) -> usize {
         match self {
             Self::Solutions | Self::Helpers => 8 + 4 * problems,
-            Self::PrecompiledHeaders | Self::Crates | Self::Compilers => 4,
+            Self::Crates | Self::Compilers => 4,
             Self::Failures => 100,
         }
     }
@@ -80,6 +76,7 @@ impl Cache {
             let lock = File::create(folder.join("lock"))?;
             lock.lock_shared()?;
             let scratch = tempfile::tempdir_in(folder.join(SCRATCH))?.keep();
+            fs::write(scratch.join("sitecustomize.py"), PYTHON_HOOKS)?;
             Ok(Self {
                 workspace: workspace.clone(),
                 folder: folder.clone(),
@@ -91,6 +88,7 @@ impl Cache {
         open().with_context(|| format!("cannot write to {}", folder.display()))
     }
 
+    /// The run's own folder. It holds what Python runs before a helper.
     pub(super) fn scratch(&self) -> &Path {
         &self.scratch
     }
@@ -108,25 +106,19 @@ impl Cache {
         path
     }
 
+    fn paths_in(&self, folder: &str) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.folder.join(folder)).into_iter().flatten();
+        entries.flatten().map(|entry| entry.path()).collect()
+    }
+
     /// Keeps the entries that were used last: `capacity` of them, or all that this run used.
     fn sweep(&self, section: Section, capacity: usize) {
-        let entries: Vec<_> = fs::read_dir(self.folder.join(section.folder()))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .collect();
-        if entries.len() <= capacity {
+        let paths = self.paths_in(section.folder());
+        if paths.len() <= capacity {
             return;
         }
-        let mut entries: Vec<_> = entries
-            .iter()
-            .map(|entry| {
-                (
-                    entry.metadata().and_then(|data| data.modified()).ok(),
-                    entry.path(),
-                )
-            })
-            .collect();
+        let used = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
+        let mut entries = Vec::from_iter(paths.iter().map(|path| (used(path), path)));
         entries.sort();
         for (_, path) in entries
             .iter()
@@ -143,11 +135,8 @@ impl Drop for Cache {
     fn drop(&mut self) {
         remove(&self.scratch);
         if self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
-            let killed_runs = fs::read_dir(self.folder.join(SCRATCH))
-                .into_iter()
-                .flatten()
-                .flatten();
-            killed_runs.for_each(|run| remove(&run.path()));
+            // These are of runs that were killed.
+            self.paths_in(SCRATCH).iter().for_each(|run| remove(run));
             if let Ok(problems) =
                 fs::read_dir(self.workspace.path(layout::CRATES)).map(Iterator::count)
             {
@@ -169,10 +158,6 @@ pub(super) fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-fn hash_of_file(path: &Path) -> Option<u64> {
-    fs::read(path).ok().map(hash)
-}
-
 /// A compiler's output, in an entry of its own.
 #[derive(Clone)]
 pub(super) struct Built {
@@ -182,47 +167,30 @@ pub(super) struct Built {
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    output: Option<u64>,
-    /// The files that the compiler read, and that are no part of the entry's name.
-    headers: Vec<(PathBuf, Option<u64>)>,
+    /// The output's hash.
+    output: u64,
     warnings: Vec<String>,
 }
 
 impl Built {
-    /// `None` if the entry is missing or damaged, or if a header has changed since.
+    /// `None` if the entry is missing or damaged.
     pub(super) fn load(entry: &Path) -> Option<Self> {
-        let record: Record = serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
+        let Record { output, warnings } =
+            serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
         let path = entry.join(OUTPUT);
-        let is_sound = hash_of_file(&path) == record.output
-            && record
-                .headers
-                .iter()
-                .all(|(header, hash)| hash_of_file(header) == *hash);
-        is_sound.then_some(Self {
-            path,
-            warnings: record.warnings,
-        })
+        (hash(fs::read(&path).ok()?) == output).then_some(Self { path, warnings })
     }
 
     /// Makes `folder`, which holds a compiler's output, the entry.
-    pub(super) fn store(
-        entry: &Path,
-        folder: &Path,
-        headers: Vec<PathBuf>,
-        warnings: Vec<String>,
-    ) -> Result<Self> {
-        let output = fs::read(folder.join(OUTPUT))
-            .ok()
-            .filter(|output| !output.is_empty());
+    pub(super) fn store(entry: &Path, folder: &Path, warnings: Vec<String>) -> Result<Self> {
+        let output = fs::read(folder.join(OUTPUT)).unwrap_or_default();
+        ensure!(
+            !output.is_empty(),
+            "the compiler wrote no program; is the disk full?"
+        );
         let record = Record {
+            output: hash(output),
             warnings,
-            output: Some(hash(
-                output.context("the compiler wrote no program; is the disk full?")?,
-            )),
-            headers: headers
-                .into_iter()
-                .map(|header| (header.clone(), hash_of_file(&header)))
-                .collect(),
         };
         let store = || -> Result<()> {
             fs::write(folder.join(RECORD), serde_json::to_vec(&record)?)?;

@@ -1,12 +1,15 @@
 //! Runs cargo on a private project under `target/`, so that neither the size of the workspace nor
 //! a broken manifest in it matters.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
+use serde_json::Value;
 
+use super::Builder;
 use crate::process::{Launch, Worker};
 use crate::workspace::layout;
 
@@ -26,25 +29,44 @@ pub(super) struct Target {
     pub(super) kind: Vec<String>,
 }
 
-pub(super) fn command(project: &Path, subcommand: &str) -> Launch {
-    let folders = ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"]
-        .map(|variable| (variable, project.join(layout::TARGET)));
-    Launch::tool("cargo", TIME_ALLOWED)
-        .args([subcommand, "--quiet", "--color=never"])
-        .envs(folders)
-        .within(project)
+impl Builder {
+    pub(super) fn cargo(&self, project: &Path, subcommand: &str) -> Launch {
+        let folders = ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"]
+            .map(|variable| (variable, project.join(layout::TARGET)));
+        self.tool("cargo", TIME_ALLOWED)
+            .args([subcommand, "--quiet", "--color=never", "--manifest-path"])
+            .args([project.join(layout::MANIFEST)])
+            .envs(folders)
+    }
 }
 
 /// Runs a `cargo build`.
 pub(super) fn artifacts(worker: &mut Worker, build: Launch) -> Result<Vec<Artifact>> {
-    let messages = worker
-        .capture(
-            build.args(["--message-format=json-render-diagnostics"]),
-            b"",
-        )?
-        .output("cargo")?;
+    let build = build.args(["--message-format=json-render-diagnostics"]);
+    let messages = worker.capture(build, b"")?.output("cargo")?;
     Ok(messages
         .split(|&byte| byte == b'\n')
         .filter_map(|line| serde_json::from_slice(line).ok())
         .collect())
+}
+
+/// Runs a `cargo metadata`. It gives the id of each dependency of the project, by its library's name.
+pub(super) fn dependencies(
+    worker: &mut Worker,
+    metadata: Launch,
+) -> Result<BTreeMap<String, String>> {
+    let metadata: Value = serde_json::from_slice(&worker.capture(metadata, b"")?.output("cargo")?)?;
+    let graph = &metadata["resolve"];
+    let mut nodes = graph["nodes"].as_array().into_iter().flatten();
+    let root = nodes.find(|node| node["id"] == graph["root"]);
+    let pair = |edge: &Value| Some((edge["name"].as_str()?.into(), edge["pkg"].as_str()?.into()));
+    root.and_then(|root| {
+        root["deps"]
+            .as_array()?
+            .iter()
+            .map(pair)
+            .collect::<Option<BTreeMap<_, _>>>()
+    })
+    .filter(|ids| !ids.is_empty())
+    .context("cargo lists no library among them")
 }

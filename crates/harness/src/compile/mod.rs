@@ -4,6 +4,7 @@ mod c;
 mod cache;
 mod cargo;
 mod compiler;
+mod diagnostics;
 mod helper;
 mod memo;
 mod oracles;
@@ -14,9 +15,10 @@ mod session;
 mod site_crates;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::model::{NotRun, Site, Source};
-use crate::process::Worker;
+use crate::process::{Launch, Worker};
 use crate::workspace::Workspace;
 use cache::{Built, Cache, Section};
 use compiler::Compiler;
@@ -44,6 +46,7 @@ pub(crate) enum Build {
 /// A solution that is ready to run.
 pub(crate) struct Solution {
     pub(crate) binary: PathBuf,
+    pub(crate) has_overflow_checks: bool,
     /// The path of its source, for reports.
     pub(crate) label: String,
     /// rustc's, a line each.
@@ -58,7 +61,8 @@ pub(crate) struct Builder {
     toolchains: Toolchains,
     compilers: Memo<Compiler>,
     c_compilers: Memo<c::Compiler>,
-    interpreters: Memo<PathBuf>,
+    /// The words that start each helper.
+    helpers: Memo<Vec<PathBuf>>,
     built: Memo<Built>,
 }
 
@@ -71,7 +75,7 @@ impl Builder {
             toolchains: Toolchains::read(),
             compilers: Memo::default(),
             c_compilers: Memo::default(),
-            interpreters: Memo::default(),
+            helpers: Memo::default(),
             built: Memo::default(),
         }
     }
@@ -85,7 +89,7 @@ impl Builder {
     ) -> Result<Solution, NotRun> {
         let compiler = self.site_compiler(worker, site)?;
         if let Some(reason) = paste::too_large(source, site) {
-            return Err(NotRun::CompileError(paste::relabel(&reason, &source.label)));
+            return Err(paste::relabel(NotRun::CompileError(reason, None), source));
         }
         let job = rust::Job {
             source,
@@ -96,6 +100,7 @@ impl Builder {
         let Built { path, warnings } = self.rust(worker, Section::Solutions, &job)?;
         Ok(Solution {
             binary: path,
+            has_overflow_checks: matches!(build, Build::Checked | Build::Debug),
             label: source.label.clone(),
             warnings,
         })
@@ -121,14 +126,14 @@ impl Builder {
     }
 
     fn compiler(&self, worker: &mut Worker, path: &Path) -> Result<Compiler, NotRun> {
-        self.compilers.get(path, || {
-            Ok(Compiler::identify(
-                worker,
-                &self.cache,
-                path,
-                self.workspace.root(),
-            )?)
-        })
+        self.compilers
+            .get(path, || Ok(self.identify(worker, path)?))
+    }
+
+    /// A tool that runs in the root. Rustup, cargo and pyenv look for their settings from their
+    /// folder upward, and `target/` may be a link to elsewhere.
+    fn tool(&self, program: impl Into<PathBuf>, time: Duration) -> Launch {
+        Launch::tool(program, time).within(self.workspace.root())
     }
 
     /// The entry's output. If the cache lacks it, `make` fills it, once for all threads.

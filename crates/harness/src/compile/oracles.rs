@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use toml_edit::{Array, DocumentMut, value};
 
 use super::cache::hash;
-use super::{Builder, Helper, cargo};
+use super::{Builder, cargo};
 use crate::model::Name;
 use crate::process::Worker;
 use crate::text;
@@ -16,45 +16,33 @@ use crate::workspace::{self, MAX_SOURCE_MIB, layout};
 
 impl Builder {
     /// The problem's binary in `crates/oracles`.
-    pub(crate) fn oracle(&self, worker: &mut Worker, name: &Name) -> Result<Helper> {
-        let binary = self
-            .build_oracle(worker, name)
-            .with_context(|| format!("cannot build {}", layout::oracle_source(name)))?;
-        Ok(Helper::native(binary, layout::oracle_source(name)))
-    }
-
-    fn build_oracle(&self, worker: &mut Worker, name: &Name) -> Result<PathBuf> {
+    pub(super) fn oracle(&self, worker: &mut Worker, name: &Name) -> Result<PathBuf> {
         let project = self.cache.oracles_project();
         let _lock = workspace::lock_folder(&project)?;
         self.write_project(&project)?;
 
         // Cargo goes by modification times, and would miss a file that an older one replaced.
-        let (stamp, content) = (
-            project.join("sources"),
-            content_of(&self.workspace.path(layout::ORACLES)).to_string(),
-        );
+        let stamp = project.join("sources");
+        let content = content_of(&self.workspace.path(layout::ORACLES)).to_string();
         if project.join(layout::TARGET).exists()
             && fs::read_to_string(&stamp).ok().as_ref() != Some(&content)
         {
-            worker
-                .capture(
-                    cargo::command(&project, "clean").args(["--release", "--package=oracles"]),
-                    b"",
-                )?
-                .output("cargo")?;
+            let clean = self
+                .cargo(&project, "clean")
+                .args(["--release", "--package=oracles"]);
+            worker.capture(clean, b"")?.output("cargo")?;
         }
         text::write_whole(&stamp, content.as_bytes())?;
 
         let binary = layout::oracle_binary(name);
-        let artifacts = cargo::artifacts(
-            worker,
-            cargo::command(&project, "build").args(["--release", "--bin", &binary]),
-        )?;
-        let files = artifacts
-            .into_iter()
-            .filter(|artifact| artifact.target.name == binary)
-            .flat_map(|artifact| artifact.filenames);
-        files.into_iter().next().context("cargo built no binary")
+        let build = self
+            .cargo(&project, "build")
+            .args(["--release", "--bin", &binary]);
+        let mut artifacts = cargo::artifacts(worker, build)?.into_iter();
+        artifacts
+            .find(|artifact| artifact.target.name == binary)
+            .and_then(|artifact| artifact.filenames.into_iter().next())
+            .context("cargo built no binary")
     }
 
     /// A copy of the workspace whose only member is `crates/oracles`.
@@ -81,7 +69,8 @@ impl Builder {
 fn content_of(folder: &Path) -> u64 {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let hashes = entries.filter_map(|entry| {
-        let (name, path) = (entry.file_name(), entry.path());
+        let name = entry.file_name();
+        let path = entry.path();
         if name == layout::TARGET || name.as_encoded_bytes().starts_with(b".") {
             None
         } else if entry.file_type().ok()?.is_dir() {

@@ -8,12 +8,17 @@ use anyhow::{Context, anyhow};
 
 use super::cache::{Built, OUTPUT, Section};
 use super::compiler::Compiler;
+use super::diagnostics::Diagnostics;
 use super::site_crates::{self, SiteCrates};
 use super::{Build, Builder, LONE_FILE, paste};
 use crate::model::{NotRun, Site, Source};
-use crate::process::{Ending, Launch, Limit, Worker};
+use crate::process::{Ending, Limit, Worker};
 
 const TIME_ALLOWED: Duration = Duration::from_secs(120);
+/// rustc's codes for a library that it cannot use.
+const DAMAGED_CRATE: [&str; 3] = ["E0460", "E0514", "E0786"];
+/// What rustc or its linker says when the system fails it. That may not happen a second time.
+const SYSTEM_FAULTS: [&str; 5] = ["(os error", "No space", "quota", "signal: ", "with signal"];
 
 pub(super) struct Job<'a> {
     pub(super) source: &'a Source,
@@ -26,10 +31,7 @@ impl Job<'_> {
     fn flags(&self) -> Vec<String> {
         let mut flags = vec![format!("--edition={}", self.site.edition)];
         if self.build == Build::Debug {
-            flags.extend([
-                "-g".into(),
-                format!("--remap-path-prefix={LONE_FILE}={}", self.source.label),
-            ]);
+            flags.push("-g".into());
         } else {
             // Stripping changes nothing that runs, and makes a cache entry a tenth of the size.
             flags.extend(["-O".into(), "-Cstrip=symbols".into()]);
@@ -41,12 +43,18 @@ impl Job<'_> {
             Build::Site | Build::Unchecked | Build::Debug => {}
         }
         // No site's compiler has unstable features.
-        flags.extend(
-            self.compiler
-                .is_nightly()
-                .then(|| "-Zallow-features=".into()),
-        );
+        if self.compiler.is_nightly() {
+            flags.push("-Zallow-features=".into());
+        }
         flags
+    }
+
+    /// What the binary calls its source. A debugger must find the real one.
+    fn file_name(&self) -> &str {
+        match self.build {
+            Build::Debug => &self.source.label,
+            _ => LONE_FILE,
+        }
     }
 }
 
@@ -60,77 +68,86 @@ impl Builder {
         let inputs = (
             &job.source.bytes,
             job.flags(),
+            job.file_name(),
             site_crates::identity(job.site),
             job.compiler,
         );
         let entry = self.cache.entry(section, inputs);
         self.cached(&entry, || self.run_rustc(worker, job, &entry))
-            .map_err(|not_run| match not_run {
-                NotRun::CompileError(reason) => {
-                    NotRun::CompileError(paste::relabel(&reason, &job.source.label))
-                }
-                other => other,
-            })
+            .map_err(|not_run| paste::relabel(not_run, job.source))
     }
 
     fn run_rustc(&self, worker: &mut Worker, job: &Job, entry: &Path) -> Result<Built, NotRun> {
         let folder = worker.empty_folder("build")?;
-        let prepared = fs::write(folder.join(LONE_FILE), &job.source.bytes)
-            .and_then(|()| fs::create_dir(folder.join("out")));
-        prepared.with_context(|| format!("cannot write to {}", folder.display()))?;
-        // So that a debugger finds the real source.
-        let in_root = (job.build == Build::Debug).then(|| {
-            format!(
+        let [file, out] = [LONE_FILE, "out"].map(|name| folder.join(name));
+        fs::create_dir(&out).with_context(|| format!("cannot make {}", out.display()))?;
+        let write = |code: &[u8]| {
+            fs::write(&file, code).with_context(|| format!("cannot write {}", file.display()))
+        };
+        write(&job.source.bytes)?;
+        let rustc = self
+            .tool(&job.compiler.path, TIME_ALLOWED)
+            .args([&file, Path::new("-o"), &out.join(OUTPUT)])
+            .args(["--emit=link,dep-info", "--error-format=json"])
+            .args([format!(
                 "--remap-path-prefix={}={}",
-                folder.display(),
-                self.workspace.root().display()
-            )
-        });
-        let emit = format!("--emit=link=out/{OUTPUT},dep-info=main.d");
-        let rustc = Launch::tool(&job.compiler.path, TIME_ALLOWED)
-            .args([LONE_FILE, &emit, "--color=never"])
-            .args(job.flags())
-            .args(in_root)
-            .within(&folder);
+                file.display(),
+                job.file_name()
+            )])
+            .args(job.flags());
 
-        let mut crates = SiteCrates::open(&self.cache, job.site, job.compiler);
-        let ran = loop {
+        let mut crates = SiteCrates::open(self, job.site, job.compiler);
+        let (ending, said) = loop {
             let ran = worker.capture(rustc.clone().args(crates.flags()), b"")?;
-            if !crates.build_those_missed(worker, &ran.stderr)? {
-                break ran;
+            let said =
+                Diagnostics::parse(&ran.stderr.replace(&format!("{}/", folder.display()), ""));
+            if !crates.supply(worker, job.source, &said)? {
+                break (ran.ending, said);
             }
         };
-        let refusal = match ran.ending {
-            Ending::Exit(0) => paste::foreign_input(
-                &fs::read_to_string(folder.join("main.d")).context("rustc wrote no dep-info")?,
-            ),
-            Ending::Exit(1) => match paste::machine_fault(&ran.stderr) {
-                Some(fault) => return Err(anyhow!("{fault}\n{}", ran.stderr).into()),
-                None => Some(paste::explain(
-                    &ran.stderr,
-                    job.site,
-                    job.compiler.version(),
-                )),
-            },
+        let fault = |cause: &str| Err(anyhow!("{cause}\n{}", said.text).into());
+        let reason = match ending {
+            Ending::Exit(0) => {
+                let dep_info = fs::read_to_string(out.join(OUTPUT).with_extension("d"));
+                match paste::foreign_input(&dep_info.context("rustc wrote no dep-info")?) {
+                    Some(reason) => reason,
+                    None => return Ok(Built::store(entry, &out, said.warnings())?),
+                }
+            }
+            Ending::Exit(1) if said.has(&DAMAGED_CRATE) => {
+                return fault("a crate in the cache is damaged; remove target/judge/crates");
+            }
+            Ending::Exit(1) => {
+                // An error with no place is the source's only if an empty program builds.
+                if !said.are_located() {
+                    if SYSTEM_FAULTS.iter().any(|words| said.text.contains(words)) {
+                        return fault(
+                            "rustc failed for a reason that is not in the source; see whether the disk is full or a linker is missing",
+                        );
+                    }
+                    write(b"fn main() {}")?;
+                    if worker.capture(rustc, b"")?.ending != Ending::Exit(0) {
+                        return fault(match job.site.flags.is_empty() {
+                            true => {
+                                "rustc cannot build even an empty program; install Rust and a C compiler again"
+                            }
+                            false => {
+                                "rustc cannot build even an empty program; see the site's `flags` in judge.toml, where each word is a string of its own"
+                            }
+                        });
+                    }
+                }
+                paste::explain(&said, job.source, job.site, job.compiler.version())
+            }
             Ending::Over(Limit::Wall) => {
-                Some(format!("does not compile: rustc timed out\n{}", ran.stderr))
+                format!("does not compile: rustc timed out\n{}", said.text)
             }
             ending => {
-                return Err(anyhow!(
-                    "rustc {ending}, which says nothing about the source; try again\n{}",
-                    ran.stderr
-                )
-                .into());
+                return fault(&format!(
+                    "rustc {ending}, which says nothing about the source; try again"
+                ));
             }
         };
-        match refusal {
-            Some(reason) => Err(NotRun::CompileError(reason)),
-            None => Ok(Built::store(
-                entry,
-                &folder.join("out"),
-                Vec::new(),
-                paste::warnings(&ran.stderr),
-            )?),
-        }
+        Err(NotRun::CompileError(reason, said.first_line()))
     }
 }

@@ -3,23 +3,24 @@
 //! One cargo project lists them all, so that features are resolved as on the site, and crates that
 //! share a dependency share its types. rustc is told of every crate, those not built yet at a path
 //! that does not exist. It complains of just the ones that the source uses, and they are built
-//! then.
+//! then. A library's name is guessed from its package's until cargo has been asked.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use toml_edit::ser::to_document;
 use toml_edit::{DocumentMut, table, value};
 
-use super::cache::{Cache, Section};
-use super::cargo;
+use super::cache::Section;
 use super::compiler::Compiler;
-use crate::model::{Package, Site};
+use super::diagnostics::Diagnostics;
+use super::{Builder, cargo};
+use crate::model::{Package, Site, Source};
 use crate::process::{Launch, Worker};
 use crate::term;
 use crate::text;
@@ -54,12 +55,16 @@ pub(super) fn identity(site: &Site) -> impl Hash {
 /// Its paths are from the project, so that the workspace may be moved.
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
-    libraries: BTreeMap<Package, PathBuf>,
+    /// Cargo's id for each library, by its name in a source. Empty until cargo has been asked.
+    ids: BTreeMap<String, String>,
+    /// The libraries that are built, by the same names.
+    files: BTreeMap<String, PathBuf>,
     /// The size of everything that was built, to notice damage.
     sizes: BTreeMap<PathBuf, u64>,
 }
 
 pub(super) struct SiteCrates<'a> {
+    builder: &'a Builder,
     site: &'a Site,
     compiler: &'a Compiler,
     project: PathBuf,
@@ -67,9 +72,12 @@ pub(super) struct SiteCrates<'a> {
 }
 
 impl<'a> SiteCrates<'a> {
-    pub(super) fn open(cache: &Cache, site: &'a Site, compiler: &'a Compiler) -> Self {
-        let project = cache.entry(Section::Crates, (identity(site), compiler));
+    pub(super) fn open(builder: &'a Builder, site: &'a Site, compiler: &'a Compiler) -> Self {
+        let project = builder
+            .cache
+            .entry(Section::Crates, (identity(site), compiler));
         let mut crates = Self {
+            builder,
             site,
             compiler,
             project,
@@ -91,130 +99,98 @@ impl<'a> SiteCrates<'a> {
         is_sound.then_some(record)
     }
 
-    /// What gives rustc the crates.
-    pub(super) fn flags(&self) -> Vec<OsString> {
-        let flag = |start: String, in_project: &Path| {
-            OsString::from_iter([start.as_ref(), self.project.join(in_project).as_os_str()])
+    /// Each library's name, and its file in the project, which may not be there yet.
+    fn libraries(&self) -> Vec<(String, PathBuf)> {
+        let names = match self.record.ids.is_empty() {
+            true => Vec::from_iter(self.site.crates.keys().map(Package::library)),
+            false => Vec::from_iter(self.record.ids.keys().cloned()),
         };
-        let not_built = "libnot_built.rlib".into();
-        let externs = self.site.crates.keys().map(|package| {
-            flag(
-                format!("--extern={}=", package.library()),
-                self.record.libraries.get(package).unwrap_or(&not_built),
-            )
-        });
-        // Macros are built beside the target's own folder.
-        let target = PathBuf::from(layout::TARGET);
-        let folders = [target.join(self.compiler.host()), target]
-            .map(|folder| flag("-Ldependency=".into(), &folder.join("site/deps")));
-        externs
-            .chain(
-                folders
-                    .into_iter()
-                    .filter(|_| !self.record.libraries.is_empty()),
-            )
-            .collect()
+        let with_file = |name: String| {
+            let file = self.record.files.get(&name).cloned();
+            let file = file.unwrap_or_else(|| not_built(&name).into());
+            (name, file)
+        };
+        names.into_iter().map(with_file).collect()
     }
 
-    /// Builds the crates that rustc missed, and says whether there were any.
-    pub(super) fn build_those_missed(&mut self, worker: &mut Worker, stderr: &str) -> Result<bool> {
-        let is_missed = |package: &&Package| {
-            !self.record.libraries.contains_key(package)
-                && stderr.contains(&format!(
-                    "extern location for {} does not exist",
-                    package.library()
-                ))
+    /// What gives rustc the crates.
+    pub(super) fn flags(&self) -> Vec<OsString> {
+        let flag = |start: &str, in_project: PathBuf| {
+            OsString::from_iter([start.as_ref(), self.project.join(in_project).as_os_str()])
         };
-        let missed: Vec<_> = self.site.crates.keys().filter(is_missed).collect();
-        if missed.is_empty() {
+        let libraries = self.libraries().into_iter();
+        let mut flags =
+            Vec::from_iter(libraries.map(|(name, file)| flag(&format!("--extern={name}="), file)));
+        if !self.record.files.is_empty() {
+            // Macros are built beside the target's own folder.
+            let target = PathBuf::from(layout::TARGET);
+            let folders = [target.join(self.compiler.host()), target];
+            flags.extend(folders.map(|folder| flag("-Ldependency=", folder.join("site/deps"))));
+        }
+        flags
+    }
+
+    /// Gets what rustc lacked, and says whether it should try again.
+    pub(super) fn supply(
+        &mut self,
+        worker: &mut Worker,
+        source: &Source,
+        said: &Diagnostics,
+    ) -> Result<bool> {
+        let names = self.libraries().into_iter().map(|(name, _)| name);
+        let missed = Vec::from_iter(names.filter(|name| said.mentions(&not_built(name))));
+        let is_guessing = self.record.ids.is_empty() && !self.site.crates.is_empty();
+        if missed.is_empty() && (!is_guessing || said.unresolved(source).is_empty()) {
             return Ok(false);
         }
-        let built = self.build(worker, missed);
-        built.with_context(|| {
-            format!(
-                "cannot build the crates of {}, which needs the registry once",
-                self.site.title()
-            )
+        let title = self.site.title();
+        self.build(worker, missed).with_context(|| {
+            format!("cannot build the crates of {title}, which needs the registry once")
         })?;
         Ok(true)
     }
 
-    fn build(&mut self, worker: &mut Worker, mut packages: Vec<&Package>) -> Result<()> {
+    fn build(&mut self, worker: &mut Worker, mut names: Vec<String>) -> Result<()> {
         let _lock = workspace::lock_folder(&self.project)?;
         match self.sound_record() {
             Some(record) => self.record = record,
-            None => self.start_project()?,
+            None => self.start_project(worker)?,
         }
-        packages.retain(|package| !self.record.libraries.contains_key(package));
-        if packages.is_empty() {
+        let Record { ids, files, .. } = &self.record;
+        names.retain(|name| ids.contains_key(name) && !files.contains_key(name));
+        if names.is_empty() {
             return Ok(());
         }
-        let names: Vec<_> = packages.iter().map(|package| package.0.as_str()).collect();
-        term::note(&format!(
-            "building {} for {}, once",
-            names.join(", "),
-            self.site.title()
-        ));
-
-        // The lock has several versions of some, so each is named with its own.
-        let tree = self.cargo("tree").args([
-            "--depth=1",
-            "--prefix=none",
-            "--format={p}",
-            "--target",
-            self.compiler.host(),
-        ]);
-        let tree = String::from_utf8(worker.capture(tree, b"")?.output("cargo")?)?;
-        let spec = |package: &Package| {
-            let version = tree.lines().find_map(|line| {
-                line.strip_prefix(&format!("{package} v"))?
-                    .split(' ')
-                    .next()
-            });
-            Ok(format!(
-                "{package}@{}",
-                version.with_context(|| format!("cargo found no {package}"))?
-            ))
-        };
-        let specs: Vec<String> = packages.iter().copied().map(spec).collect::<Result<_>>()?;
+        let title = self.site.title();
+        term::note(&format!("building {} for {title}, once", names.join(", ")));
         let build = self
             .cargo("build")
-            .args(["--profile=site", "--target", self.compiler.host()]);
-        let build = build.args(PROFILE.map(|key| format!("--config=profile.site.{key}")));
-        let artifacts = cargo::artifacts(
-            worker,
-            build.args(specs.iter().map(|spec| format!("--package={spec}"))),
-        )?;
+            .args(["--profile=site", "--target", self.compiler.host()])
+            .args(PROFILE.map(|key| format!("--config=profile.site.{key}")))
+            .args(names.iter().map(|name| format!("--package={}", ids[name])));
+        let artifacts = cargo::artifacts(worker, build)?;
 
         let for_target = self.project.join(layout::TARGET).join(self.compiler.host());
-        for (package, spec) in packages.into_iter().zip(specs) {
-            let mut own = artifacts
-                .iter()
-                .filter(|artifact| artifact.package_id.ends_with(&format!("#{spec}")));
-            let library = own.find_map(|artifact| {
+        for name in names {
+            let library = artifacts.iter().find_map(|artifact| {
                 let file = artifact.filenames.first()?;
-                (artifact.target.kind == ["proc-macro"] || file.starts_with(&for_target))
-                    .then_some(file)
+                let is_usable =
+                    artifact.target.kind == ["proc-macro"] || file.starts_with(&for_target);
+                (is_usable && artifact.package_id == self.record.ids[&name]).then_some(file)
             });
-            let library = library.with_context(|| format!("{package} has no library"))?;
-            self.record
-                .libraries
-                .insert(package.clone(), library.strip_prefix(&self.project)?.into());
+            let library = library.with_context(|| format!("{name} has no library"))?;
+            let library = library.strip_prefix(&self.project)?.into();
+            self.record.files.insert(name, library);
         }
-        for file in artifacts
-            .into_iter()
-            .flat_map(|artifact| artifact.filenames)
-        {
-            self.record.sizes.insert(
-                file.strip_prefix(&self.project)?.into(),
-                file.metadata()?.len(),
-            );
+        for file in artifacts.iter().flat_map(|artifact| &artifact.filenames) {
+            let path = file.strip_prefix(&self.project)?.into();
+            self.record.sizes.insert(path, file.metadata()?.len());
         }
         self.save_record()
     }
 
     /// Starts afresh, without whatever was damaged.
-    fn start_project(&mut self) -> Result<()> {
+    fn start_project(&mut self, worker: &mut Worker) -> Result<()> {
         let _ = fs::remove_dir_all(self.project.join(layout::TARGET));
         let mut manifest = DocumentMut::new();
         manifest["package"]["name"] = value("site");
@@ -229,7 +205,15 @@ impl<'a> SiteCrates<'a> {
         ] {
             text::write_whole(&self.project.join(file), text.as_bytes())?;
         }
-        self.record = Record::default();
+        let metadata = self.cargo("metadata").args([
+            "--format-version=1",
+            "--filter-platform",
+            self.compiler.host(),
+        ]);
+        self.record = Record {
+            ids: cargo::dependencies(worker, metadata)?,
+            ..Record::default()
+        };
         self.save_record()
     }
 
@@ -248,8 +232,13 @@ impl<'a> SiteCrates<'a> {
             ("RUSTC_WRAPPER", ""),
             ("RUSTC_WORKSPACE_WRAPPER", ""),
         ];
-        cargo::command(&self.project, subcommand)
+        self.builder
+            .cargo(&self.project, subcommand)
             .envs(fixed)
             .envs([("RUSTC", &self.compiler.path)])
     }
+}
+
+fn not_built(library: &str) -> String {
+    format!("not-built/lib{library}.rlib")
 }

@@ -23,6 +23,7 @@ pub(crate) fn mismatch(comparer: Comparer, expected: &[u8], got: &[u8]) -> Optio
     let equal = |a: &[u8], b: &[u8]| a == b || (comparer.ignore_case && a.eq_ignore_ascii_case(b));
     match comparer.rule {
         Rule::Lines => first_unlike(lines(expected), lines(got), end, equal),
+        Rule::Spacing => first_unlike(spaced(expected), spaced(got), end, equal),
         Rule::Tokens => first_unlike(tokens(expected), tokens(got), end, equal),
         Rule::Exact => Some(parting((0, expected), (0, got))),
         Rule::Tolerance(tolerance) => {
@@ -50,6 +51,18 @@ fn pieces(text: &[u8], is_gap: fn(&u8) -> bool) -> impl Iterator<Item = Piece<'_
 fn lines(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
     let lines = pieces(text.trim_ascii_end(), |&byte| byte == b'\n');
     lines.map(|(at, line)| (at, line.trim_ascii_end()))
+}
+
+/// What lies between single spaces and line breaks, even if that is nothing.
+fn spaced(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    lines(text).flat_map(|(start, line)| {
+        pieces(line, |&byte| byte == b' ').map(move |(at, piece)| (start + at, piece))
+    })
+}
+
+/// The text without white space at the end of each line, or at its own end.
+pub(crate) fn trimmed(text: &[u8]) -> Vec<u8> {
+    Vec::from_iter(lines(text).map(|(_, line)| line)).join(&b'\n')
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
@@ -117,6 +130,15 @@ mod tests {
     #[case(Lines, "1\n2\n", "1\n\n2\n", false)]
     #[case(Lines, "1\n", "", false)]
     #[case(Lines, "", "\n \n", true)]
+    #[case(Lines, "1 2\n", "1 2 \n\n", true)]
+    #[case(Spacing, "1 2\n", "1 \r\n2 \n\n", true)]
+    #[case(Spacing, "  *\n **\n***\n", "*\n**\n***\n", false)]
+    #[case(Spacing, "1 2", "1  2", false)]
+    #[case(Spacing, "1 2", "1\t2", false)]
+    #[case(Spacing, "1\n2", "1\n\n2", false)]
+    #[case(Tolerance(1e-6), "2.5", "-2.5", false)]
+    #[case(Tolerance(1e-6), "1", "inf", false)]
+    #[case(Tolerance(1e-6), "1", "NaN", false)]
     #[case(Tokens, "1 2", "12", false)]
     #[case(Tokens, "2", "2.0", false)]
     #[case(Exact, "a\n", "a", false)]
@@ -141,7 +163,7 @@ mod tests {
     }
 
     #[rstest]
-    fn case_is_ignored_where_asked(#[values(Lines, Tokens, Tolerance(1e-6))] rule: Rule) {
+    fn case_is_ignored_where_asked(#[values(Lines, Spacing, Tokens, Tolerance(1e-6))] rule: Rule) {
         let comparer = Comparer {
             rule,
             ignore_case: true,
@@ -177,8 +199,13 @@ mod tests {
                     .map(|_| rng.choice(['1', '1', ' ', '\n', '\r']).unwrap())
                     .collect()
             });
+            assert_eq!(trimmed(a.as_bytes()), plain_lines(&a).join("\n").as_bytes());
             for (rule, same) in [
                 (Lines, plain_lines(&a) == plain_lines(&b)),
+                (
+                    Spacing,
+                    plain_lines(&a).join(" ") == plain_lines(&b).join(" "),
+                ),
                 (Tokens, a.split_whitespace().eq(b.split_whitespace())),
                 (
                     Tolerance(1e-9),

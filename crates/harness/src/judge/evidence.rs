@@ -17,43 +17,6 @@ const PANIC_BYTES: u64 = MIB;
 /// The bytes of a line that are kept on each side of a difference.
 const LINE_BYTES: usize = 256;
 
-const PANICKED: &str = "panicked at ";
-
-/// Why a solution crashed, as its stderr tells.
-pub(super) enum Crash {
-    /// Each of these two has its place and its words, on one line.
-    Overflow(String),
-    Panic(String),
-    Stack,
-    Other,
-}
-
-impl Crash {
-    pub(super) fn read(stderr: &Path, label: &str) -> Result<Self> {
-        let stderr = Excerpt::read(stderr, PANIC_BYTES, u64::saturating_sub)?.relabelled(label);
-        let text = String::from_utf8_lossy(&stderr.bytes);
-        let panics = text.split(PANICKED).skip(1).map(|rest| {
-            format!(
-                "{PANICKED}{:.290}",
-                rest.lines().take(2).collect::<Vec<_>>().join(" ")
-            )
-        });
-        let mut panics: Vec<_> = panics.collect();
-        // A solution that runs in a thread, for its stack, panics again when it joins that.
-        if panics.len() > 1 {
-            panics.pop_if(|last| last.ends_with("Any { .. }"));
-        }
-        Ok(match panics.pop() {
-            _ if text.contains("has overflowed its stack") => Self::Stack,
-            Some(panic) if panic.contains(": attempt to ") && panic.ends_with(" with overflow") => {
-                Self::Overflow(panic)
-            }
-            Some(panic) => Self::Panic(panic),
-            None => Self::Other,
-        })
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
     /// A screenful, and only of a failure.
@@ -117,21 +80,18 @@ impl Excerpt {
         Self::read(path, detail.keeps(), u64::saturating_sub)
     }
 
+    /// As much of the end of stderr as is searched for a panic.
+    pub(super) fn for_panics(path: &Path) -> Result<Self> {
+        Self::read(path, PANIC_BYTES, u64::saturating_sub)
+    }
+
     /// With the solution's real path in each panic.
     pub(super) fn relabelled(mut self, label: &str) -> Self {
-        let (old, new) = (
-            format!("{PANICKED}{LONE_FILE}:"),
-            format!("{PANICKED}{label}:"),
-        );
+        let [old, new] = [LONE_FILE, label].map(|file| format!("panicked at {file}:"));
         let mut bytes = Vec::with_capacity(self.bytes.len());
         for chunk in self.bytes.utf8_chunks() {
-            bytes.extend(
-                chunk
-                    .valid()
-                    .replace(&old, &new)
-                    .bytes()
-                    .chain(chunk.invalid().iter().copied()),
-            );
+            bytes.extend(chunk.valid().replace(&old, &new).bytes());
+            bytes.extend(chunk.invalid());
         }
         self.size += bytes.len() as u64;
         self.size -= self.bytes.len() as u64;

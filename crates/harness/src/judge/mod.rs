@@ -1,28 +1,28 @@
 //! Runs one solution on one input and gives the verdict. Every command judges through here.
-//!
-//! The checked build finds bugs, and the site's build decides: a failure that the overflow checks
-//! may have caused is run again without them.
 
 mod compare;
 mod decision;
 mod evidence;
+mod output;
+mod panic;
 mod result;
 mod run;
+mod second_run;
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use crate::compile::{Build, Builder, Helper, Purpose, Solution};
-use crate::model::{NotRun, Test, Verdict};
+use crate::compile::{Build, Builder, Solution};
+use crate::model::{NotRun, Test};
 use crate::process::{Launch, Limits, LiveRun, Worker};
-use crate::workspace::{OverflowRule, Problem, Program};
-use result::Doubt;
+use crate::workspace::{Judging, OverflowRule, Problem};
 use run::Run;
 
-pub(crate) use compare::mismatch;
+pub(crate) use compare::{mismatch, trimmed};
+pub(crate) use decision::Decision;
 pub(crate) use evidence::{Detail, Difference, Evidence, Excerpt, Neighbourhood};
-pub(crate) use result::TestResult;
+pub(crate) use output::judge_output;
+pub(crate) use result::{TestResult, Warning};
 
 /// An unoptimised build gets this many times the limits, and room to print a backtrace.
 const DEBUG_LEEWAY: u64 = 10;
@@ -31,12 +31,14 @@ const BACKTRACE_KIB: u64 = 128 * 1024;
 /// A problem with everything built that judging it needs.
 pub(crate) struct BuiltProblem<'a> {
     pub(crate) problem: Problem,
+    /// The problem's own, or its oracle's.
+    pub(crate) judging: Judging,
     pub(crate) limits: Limits,
     pub(crate) solution: Solution,
     builder: &'a Builder,
     build: Build,
-    checker: Option<Helper>,
-    interactor: Option<Helper>,
+    /// The overflows of the stored cases that pass.
+    harmless_overflows: OnceLock<Vec<panic::Panic>>,
 }
 
 impl<'a> BuiltProblem<'a> {
@@ -45,42 +47,35 @@ impl<'a> BuiltProblem<'a> {
         builder: &'a Builder,
         worker: &mut Worker,
         problem: Problem,
+        judging: Judging,
         build: Build,
     ) -> Result<Self, NotRun> {
-        let (settings, site) = (&problem.settings, &problem.site);
+        let Problem { settings, site, .. } = &problem;
         let build = match (build, settings.overflow) {
             (Build::Checked, OverflowRule::Unchecked) if site.lto => Build::Unchecked,
             (Build::Checked, OverflowRule::Unchecked) => Build::Site,
             _ => build,
         };
-        let leeway = if build == Build::Debug {
-            DEBUG_LEEWAY
-        } else {
-            1
+        let (leeway, backtrace_kib) = match build {
+            Build::Debug => (DEBUG_LEEWAY, BACKTRACE_KIB),
+            _ => (1, 0),
         };
-        let mut helper = |program: &Option<Program>| {
-            program
-                .as_ref()
-                .map(|program| builder.helper(worker, program, Purpose::Light))
-                .transpose()
-        };
+        for program in judging.programs() {
+            builder.prepare(worker, &program.into())?;
+        }
         Ok(Self {
-            checker: helper(&settings.checker)?,
-            interactor: helper(&settings.interactor)?,
             solution: builder.solution(worker, &problem.source, site, build)?,
             limits: Limits {
                 cpu: Duration::from_millis(leeway * settings.time_limit_ms),
-                memory_kib: leeway * 1024 * settings.memory_limit_mb
-                    + if build == Build::Debug {
-                        BACKTRACE_KIB
-                    } else {
-                        0
-                    },
+                memory_kib: leeway * 1024 * settings.memory_limit_mb + backtrace_kib,
                 extra_memory_kib: 1024 * settings.extra_memory_mb.unwrap_or(site.extra_memory_mb),
                 stack_kib: leeway * 1024 * site.stack_mb.unwrap_or(settings.memory_limit_mb),
+                output_mib: Limits::USUAL_OUTPUT_MIB,
             },
+            harmless_overflows: OnceLock::new(),
             builder,
             build,
+            judging,
             problem,
         })
     }
@@ -89,28 +84,7 @@ impl<'a> BuiltProblem<'a> {
     /// [`Self::second_run`] alone.
     pub(crate) fn judge(&self, worker: &mut Worker, test: &Test, detail: Detail) -> TestResult {
         let first = self.run(worker, &self.solution, test, detail);
-        self.clear_if_harmless(worker, first, test, detail)
-    }
-
-    fn clear_if_harmless(
-        &self,
-        worker: &mut Worker,
-        first: TestResult,
-        test: &Test,
-        detail: Detail,
-    ) -> TestResult {
-        let may_be_cleared = match first.doubt {
-            None | Some(Doubt::Time) => false,
-            Some(Doubt::Overflow(_)) => {
-                self.judges_output(test)
-                    && self.problem.settings.overflow == OverflowRule::SiteDecides
-            }
-            Some(Doubt::Memory | Doubt::Stack) => true,
-        };
-        match may_be_cleared && matches!(self.build, Build::Checked | Build::Unchecked) {
-            true => self.second_run(worker, first, test, detail),
-            false => first,
-        }
+        self.settle(worker, first, test, detail)
     }
 
     /// Judges the solution while nothing else runs. `live` is its first run, if that has been made.
@@ -122,71 +96,21 @@ impl<'a> BuiltProblem<'a> {
     ) -> TestResult {
         let first = match live {
             None => self.run(worker, &self.solution, test, Detail::Whole),
-            Some(LiveRun {
-                outcome,
-                stdout,
-                stderr,
-                ..
-            }) => {
-                let result = Run::set_up(self, worker, test, [stdout, stderr])
-                    .and_then(|run| run.conclude(&self.solution, outcome, Detail::Whole));
-                result.unwrap_or_else(|error| NotRun::from(error).into())
-            }
+            Some(live) => Run::set_up(self, worker, test, [&live.stdout, &live.stderr])
+                .and_then(|run| run.conclude(&self.solution, &live.outcome, Detail::Whole))
+                .unwrap_or_else(|error| NotRun::from(error).into()),
         };
-        match first.doubt {
-            Some(Doubt::Time) if self.build != Build::Debug => {
-                self.second_run(worker, first, test, Detail::Whole)
-            }
-            _ => self.clear_if_harmless(worker, first, test, Detail::Whole),
+        match first.ran_out_of_time && self.build != Build::Debug {
+            true => self.second_run(worker, first, test, Detail::Whole),
+            false => self.settle(worker, first, test, Detail::Whole),
         }
     }
 
-    pub(crate) fn launch(&self, solution: &Solution) -> Launch {
+    pub(crate) fn launch(&self, solution: &Solution, limits: Limits) -> Launch {
         let backtrace = (self.build == Build::Debug).then_some(("RUST_BACKTRACE", "1"));
-        Launch::solution(&solution.binary, self.limits)
+        Launch::solution(&solution.binary, limits)
             .envs(&self.problem.site.env)
             .envs(backtrace)
-    }
-
-    /// Lets the site's own build decide on a failure.
-    pub(crate) fn second_run(
-        &self,
-        worker: &mut Worker,
-        first: TestResult,
-        test: &Test,
-        detail: Detail,
-    ) -> TestResult {
-        let second = match self.builder.solution(
-            worker,
-            &self.problem.source,
-            &self.problem.site,
-            Build::Site,
-        ) {
-            Ok(solution) => self.run(worker, &solution, test, detail),
-            Err(not_run) => not_run.into(),
-        };
-        match (second.verdict, &first.doubt) {
-            (Verdict::Accepted, _) => TestResult {
-                doubt: first.doubt.filter(|_| self.build == Build::Checked),
-                ..second
-            },
-            (Verdict::Error, _) => second,
-            // The overflow's line says more than whatever came of it.
-            (_, Some(Doubt::Overflow(_))) => TestResult {
-                ran_out_of_time: second.ran_out_of_time,
-                ..first
-            },
-            _ => second,
-        }
-    }
-
-    pub(crate) fn do_without_interactor(&mut self) {
-        self.interactor = None;
-    }
-
-    /// Whether a pass on this test says that the output is right, and not just within limits.
-    pub(crate) fn judges_output(&self, test: &Test) -> bool {
-        test.answer.is_some() || self.interactor.is_some()
     }
 
     /// Runs any solution once, by this problem's rules.
@@ -197,23 +121,8 @@ impl<'a> BuiltProblem<'a> {
         test: &Test,
         detail: Detail,
     ) -> TestResult {
-        let result =
-            Run::set_up(self, worker, test, [b"", b""]).and_then(|run| run.judge(solution, detail));
-        result.unwrap_or_else(|error| NotRun::from(error).into())
-    }
-
-    /// Why the checker or the comparer would not accept this output, if it would not.
-    pub(crate) fn objection(
-        &self,
-        worker: &mut Worker,
-        test: &Test,
-        output: &[u8],
-    ) -> Result<Option<String>> {
-        let decision = Run::set_up(self, worker, test, [output, b""])?.decide_on_output()?;
-        Ok(decision.and_then(|decision| {
-            decision
-                .message
-                .filter(|_| decision.verdict != Verdict::Accepted)
-        }))
+        Run::set_up(self, worker, test, [b"", b""])
+            .and_then(|run| run.judge(solution, detail))
+            .unwrap_or_else(|error| NotRun::from(error).into())
     }
 }

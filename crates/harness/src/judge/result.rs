@@ -1,6 +1,10 @@
 //! How one run went.
 
+use std::fmt;
+
 use super::Evidence;
+use super::panic::Panic;
+use super::second_run::Doubt;
 use crate::model::{NotRun, Verdict};
 use crate::process::{Limits, Usage};
 
@@ -16,59 +20,82 @@ pub(crate) struct TestResult {
     /// Of a failure: how the overflow checks may have caused it. Of a pass: how the checked build
     /// failed before the site's build passed.
     pub(super) doubt: Option<Doubt>,
+    /// The panic of that failure.
+    pub(super) panic: Option<Panic>,
     /// Time ran out in this run or in its second, perhaps because other cases ran beside it.
     pub(crate) ran_out_of_time: bool,
 }
 
-/// A failure that the site's build might not have.
-#[derive(Clone, PartialEq)]
-pub(super) enum Doubt {
-    /// With the place and the words of its panic.
-    Overflow(String),
-    Time,
-    Memory,
-    Stack,
+/// Why the site might not repeat a pass. It displays as a sentence without its subject.
+pub(crate) enum Warning {
+    Overflow(Panic),
+    /// The checked build failed at this limit.
+    SecondRun(&'static str),
+    /// It used this share of the limit.
+    NearTime(f64),
+    NearMemory(f64),
+    Allowance {
+        mb: u64,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Overflow(panic) => write!(
+                f,
+                "passed as the site builds it, where an overflow wraps; with checks it {panic}"
+            ),
+            Self::SecondRun(limit) => write!(
+                f,
+                "met the {limit} limit only on a second run, with the site's flags, so overflow went unchecked"
+            ),
+            Self::NearTime(share) => write!(f, "used {:.0}% of the time limit", 100.0 * share),
+            Self::NearMemory(share) => write!(f, "used {:.0}% of the memory limit", 100.0 * share),
+            Self::Allowance { mb } => write!(
+                f,
+                "used more than the memory limit, and passed only through the site's allowance of {mb} MB; `extra_memory_mb = 0` takes that away"
+            ),
+        }
+    }
 }
 
 impl TestResult {
-    /// Why the site might not repeat this pass. Each is a sentence without its subject.
-    pub(crate) fn warnings(&self, limits: Limits) -> Vec<String> {
-        if self.verdict != Verdict::Accepted {
-            return Vec::new();
-        }
-        let second_run = |limit| {
-            format!(
-                "met the {limit} limit only on a second run, with the site's flags, so overflow went unchecked"
-            )
-        };
-        let mut warnings = Vec::from_iter(self.doubt.as_ref().map(|doubt| match doubt {
-            Doubt::Overflow(panic) => format!(
-                "passed as the site builds it, where an overflow wraps; with checks it {panic}"
-            ),
-            Doubt::Time => second_run("time"),
-            Doubt::Memory => second_run("memory"),
-            Doubt::Stack => second_run("stack"),
-        }));
+    pub(crate) fn warnings(&self, limits: Limits) -> Vec<Warning> {
+        let doubt = self.doubt.and_then(|doubt| match doubt {
+            Doubt::Overflow => self.panic.clone().map(Warning::Overflow),
+            Doubt::Time => Some(Warning::SecondRun("time")),
+            Doubt::Memory => Some(Warning::SecondRun("memory")),
+            Doubt::Stack => Some(Warning::SecondRun("stack")),
+        });
         let [time, memory] = limits.shares(self.usage);
-        if time > CLOSE_CALL {
-            warnings.push(format!("used {:.0}% of the time limit", 100.0 * time));
-        }
-        if memory > 1.0 {
-            warnings.push(format!(
-                "used more than the memory limit, and passed only through the site's allowance of {} MB; `extra_memory_mb = 0` takes that away",
-                limits.extra_memory_kib / 1024
-            ));
-        } else if memory > CLOSE_CALL {
-            warnings.push(format!("used {:.0}% of the memory limit", 100.0 * memory));
-        }
-        warnings
+        let memory = match memory > 1.0 {
+            true => Some(Warning::Allowance {
+                mb: limits.extra_memory_kib / 1024,
+            }),
+            false => (memory > CLOSE_CALL).then_some(Warning::NearMemory(memory)),
+        };
+        let all = [
+            doubt,
+            (time > CLOSE_CALL).then_some(Warning::NearTime(time)),
+            memory,
+        ];
+        all.into_iter()
+            .flatten()
+            .filter(|_| self.verdict == Verdict::Accepted)
+            .collect()
+    }
+
+    /// The line of the solution at which it panicked.
+    pub(crate) fn line(&self) -> Option<u32> {
+        self.panic.as_ref()?.line
     }
 
     /// Whether both have one verdict and, if they panicked, did so at one place.
     pub(crate) fn fails_like(&self, other: &Self) -> bool {
-        let place = |result: &Self| Some(result.message.as_ref()?.split(": ").next()?.to_owned());
-        self.verdict == other.verdict
-            && (self.verdict != Verdict::RuntimeError || place(self) == place(other))
+        let [ours, theirs] =
+            [self, other].map(|result| result.panic.as_ref().map(|panic| &panic.place));
+        self.verdict == other.verdict && ours == theirs
     }
 }
 
@@ -81,6 +108,7 @@ impl From<NotRun> for TestResult {
             stderr_bytes: 0,
             evidence: None,
             doubt: None,
+            panic: None,
             ran_out_of_time: false,
         }
     }

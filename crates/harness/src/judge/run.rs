@@ -2,21 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::decision::Decision;
-use super::evidence::Crash;
-use super::result::Doubt;
-use super::{BuiltProblem, Detail, Difference, Evidence, Excerpt, TestResult};
-use crate::compile::{Helper, Solution};
+use super::decision::Facts;
+use super::output::{CHECKER_TIME, judge_output};
+use super::panic::Crash;
+use super::{BuiltProblem, Decision, Detail, Difference, Evidence, Excerpt, TestResult};
+use crate::compile::Solution;
 use crate::model::{Test, Verdict};
-use crate::process::{Ending, Job, Launch, Limit, Outcome, Recording, Streams, Worker};
+use crate::process::{self, Captured, Job, Limits, Outcome, Recording, Streams, Worker};
 use crate::workspace::layout;
-
-/// How long a checker may take, and an interactor once the solution has ended.
-const CHECKER_TIME: Duration = Duration::from_secs(10);
 
 /// The scratch file that records an interaction.
 const EXCHANGE: &str = "exchange";
@@ -31,9 +27,7 @@ pub(super) struct Run<'a> {
     input: PathBuf,
     output: PathBuf,
     stderr: PathBuf,
-    interactor_stderr: PathBuf,
-    /// It ran against the interactor.
-    is_joined: bool,
+    limits: Limits,
 }
 
 impl<'a> Run<'a> {
@@ -47,8 +41,9 @@ impl<'a> Run<'a> {
             input: worker.write("input", &test.input)?,
             output: worker.write("output", output)?,
             stderr: worker.write("stderr", stderr)?,
-            interactor_stderr: worker.path(INTERACTOR_STDERR),
-            is_joined: false,
+            limits: built
+                .limits
+                .with_room_for(test.answer.as_ref().map_or(0, Vec::len)),
             built,
             worker,
             test,
@@ -86,26 +81,23 @@ impl<'a> Run<'a> {
 
     /// Judges a run that has ended, and whose streams are in the scratch files.
     pub(super) fn conclude(
-        mut self,
+        self,
         solution: &Solution,
         outcome: &Outcome,
         detail: Detail,
     ) -> Result<TestResult> {
-        self.is_joined = outcome.interactor.is_some();
-        let crash = match outcome.ending {
-            Ending::Exit(0) | Ending::Over(_) => None,
-            _ => Some(Crash::read(&self.stderr, &solution.label)?),
-        };
-        let decision = self.decide(outcome, crash.as_ref())?;
+        let BuiltProblem {
+            builder, judging, ..
+        } = self.built;
+        let stderr_bytes = fs::metadata(&self.stderr)?.len();
+        let mut decision = Decision::by_ending(self.facts(solution, outcome, stderr_bytes)?);
+        if decision.verdict == Verdict::Accepted
+            && (judging.checker.is_some() || judging.needs_answers())
+        {
+            let output = fs::read(&self.output).context("cannot read the output")?;
+            decision = judge_output(builder, self.worker, judging, self.test, &output)?;
+        }
         let verdict = decision.verdict;
-        let doubt = match (verdict, crash) {
-            (Verdict::Accepted | Verdict::Error, _) => None,
-            (Verdict::TimeLimit, _) => Some(Doubt::Time),
-            (Verdict::MemoryLimit, _) => Some(Doubt::Memory),
-            (_, Some(Crash::Overflow(panic))) => Some(Doubt::Overflow(panic)),
-            (_, Some(Crash::Stack)) => Some(Doubt::Stack),
-            _ => None,
-        };
         let evidence = (verdict != Verdict::Accepted || detail != Detail::Screen)
             .then(|| self.evidence(solution, detail, verdict, decision.difference));
         Ok(TestResult {
@@ -113,9 +105,44 @@ impl<'a> Run<'a> {
             message: decision.message,
             usage: outcome.usage,
             evidence: evidence.transpose()?.map(Box::new),
-            doubt,
-            stderr_bytes: fs::metadata(&self.stderr)?.len(),
+            doubt: decision.doubt,
+            panic: decision.panic,
+            stderr_bytes,
             ran_out_of_time: verdict == Verdict::TimeLimit,
+        })
+    }
+
+    fn facts(&self, solution: &Solution, outcome: &Outcome, stderr_bytes: u64) -> Result<Facts> {
+        let judging = &self.built.judging;
+        let mut crash = Crash::Unknown;
+        if stderr_bytes > 0 {
+            let stderr = Excerpt::for_panics(&self.stderr)?.relabelled(&solution.label);
+            crash = Crash::parse(&String::from_utf8_lossy(&stderr.bytes), &solution.label);
+        }
+        let mut interactor = None;
+        if let (Some(program), Some(interaction)) = (&judging.interactor, outcome.interactor) {
+            let ran = Captured::read(
+                interaction.ending,
+                Vec::new(),
+                &self.worker.path(INTERACTOR_STDERR),
+            )?;
+            interactor = Some((
+                interaction,
+                Decision::by_helper("interactor", &program.to_string(), &ran),
+            ));
+        }
+        let answer_bytes = self.test.answer.as_ref().map(|answer| answer.len() as u64);
+        Ok(Facts {
+            ending: outcome.ending,
+            usage: outcome.usage,
+            limits: self.limits,
+            crash,
+            has_overflow_checks: solution.has_overflow_checks,
+            printed_bytes: fs::metadata(&self.output)?.len(),
+            // A checker's case may have no answer, which reads as an empty one.
+            answer_bytes: answer_bytes.filter(|&bytes| bytes > 0 || judging.needs_answers()),
+            interactor,
+            hard_stack_kib: process::hard_stack_limit_kib(),
         })
     }
 
@@ -126,7 +153,7 @@ impl<'a> Run<'a> {
         verdict: Verdict,
         difference: Option<Difference>,
     ) -> Result<Evidence> {
-        let is_interactive = self.is_joined;
+        let is_interactive = self.built.judging.interactor.is_some();
         // Otherwise the interactor gave the verdict, and its stderr is the message already.
         let shows_interactor =
             is_interactive && (verdict == Verdict::RuntimeError || verdict.is_limit());
@@ -146,7 +173,7 @@ impl<'a> Run<'a> {
                 .transpose()?,
             stderr: excerpt(Excerpt::tail, &self.stderr)?.relabelled(&solution.label),
             interactor: shows_interactor
-                .then(|| excerpt(Excerpt::tail, &self.interactor_stderr))
+                .then(|| excerpt(Excerpt::tail, &self.worker.path(INTERACTOR_STDERR)))
                 .transpose()?,
             exchange: is_interactive
                 .then(|| excerpt(Excerpt::tail, &self.worker.path(EXCHANGE)))
@@ -168,109 +195,41 @@ impl<'a> Run<'a> {
     }
 
     fn run(&mut self, solution: &Solution, recording: Recording) -> Result<Outcome> {
-        let streams = match &self.built.interactor {
+        let streams = match &self.built.judging.interactor {
             None => Streams::Files {
                 stdin: self.input.clone(),
                 stdout: self.output.clone(),
             },
-            Some(interactor) => Streams::Joined {
-                interactor: self.launch(interactor)?,
-                stderr: self.worker.write(INTERACTOR_STDERR, b"")?,
-                exchange: self.worker.write(
-                    EXCHANGE,
-                    if recording == Recording::Off {
-                        NOT_RECORDED
-                    } else {
-                        b""
-                    },
-                )?,
-                recording,
-            },
+            Some(program) => {
+                let Test { input, answer } = self.test;
+                let answer = self
+                    .worker
+                    .write("answer", answer.as_deref().unwrap_or_default())?;
+                let launch = self.built.builder.launch(
+                    self.worker,
+                    &program.into(),
+                    CHECKER_TIME,
+                    input.len(),
+                )?;
+                let record = match recording {
+                    Recording::Off => NOT_RECORDED,
+                    Recording::Whole | Recording::IfShort => b"",
+                };
+                Streams::Joined {
+                    interactor: launch
+                        .args([&self.input, &self.output, &answer])
+                        .envs([("PYTHONUNBUFFERED", "1")])
+                        .into(),
+                    stderr: self.worker.write(INTERACTOR_STDERR, b"")?,
+                    exchange: self.worker.write(EXCHANGE, record)?,
+                    recording,
+                }
+            }
         };
-        let launch = self.built.launch(solution);
         self.worker.run(&Job {
-            launch,
+            launch: self.built.launch(solution, self.limits),
             streams,
             stderr: self.stderr.clone(),
         })
-    }
-
-    /// A limit comes first, then an interactor's rejection, then a crash, then the output.
-    fn decide(&mut self, outcome: &Outcome, crash: Option<&Crash>) -> Result<Decision> {
-        let built = self.built;
-        if let (Some(interactor), Some(said)) = (&built.interactor, outcome.interactor)
-            && said.was_busy
-            && outcome.ending == Ending::Over(Limit::Wall)
-        {
-            return Ok(Decision::by_helper(
-                "interactor",
-                &interactor.label,
-                outcome.ending,
-                "it kept computing while the solution waited".into(),
-            ));
-        }
-        if let Ending::Over(limit) = outcome.ending {
-            let printed = fs::metadata(&self.output)?.len();
-            let answer = self
-                .test
-                .answer
-                .as_deref()
-                .filter(|answer| !answer.is_empty() || built.problem.settings.needs_answers());
-            let mut decision = Decision::over(limit, built.limits, outcome.usage, printed, answer);
-            if let Some(message) = decision
-                .message
-                .as_mut()
-                .filter(|_| self.is_joined && limit == Limit::Wall)
-            {
-                *message += "; if both sides were waiting, flush stdout after each message";
-            }
-            return Ok(decision);
-        }
-        let mut decision = Decision::ACCEPTED;
-        if let (Some(interactor), Some(said)) = (&built.interactor, outcome.interactor)
-            && (said.unprompted || crash.is_none())
-        {
-            let message = Worker::read_message(&self.interactor_stderr)?;
-            decision = Decision::by_helper("interactor", &interactor.label, said.ending, message);
-        }
-        Ok(match crash {
-            _ if decision.verdict != Verdict::Accepted => decision,
-            Some(crash) => Decision::crashed(crash, outcome.ending, built.limits),
-            None => self.decide_on_output()?.unwrap_or(decision),
-        })
-    }
-
-    /// `None` where there is nothing to judge the output by.
-    pub(super) fn decide_on_output(&mut self) -> Result<Option<Decision>> {
-        let (built, settings) = (self.built, &self.built.problem.settings);
-        Ok(match (&built.checker, &self.test.answer) {
-            (Some(checker), _) if built.judges_output(self.test) => {
-                let said = self
-                    .worker
-                    .capture(self.launch(checker)?, b"")
-                    .with_context(|| format!("cannot run {}", checker.label))?;
-                Some(Decision::by_helper(
-                    "checker",
-                    &checker.label,
-                    said.ending,
-                    said.stderr,
-                ))
-            }
-            (None, Some(answer)) if settings.needs_answers() => {
-                let output = fs::read(&self.output).context("cannot read the output")?;
-                Some(Decision::by_comparing(settings.comparer, answer, &output))
-            }
-            _ => None,
-        })
-    }
-
-    /// With `INPUT OUTPUT ANSWER`, as testlib's programs take them.
-    fn launch(&self, helper: &Helper) -> Result<Launch> {
-        let answer = self
-            .worker
-            .write("answer", self.test.answer.as_deref().unwrap_or_default())?;
-        Ok(helper
-            .launch(CHECKER_TIME)
-            .args([&self.input, &self.output, &answer]))
     }
 }

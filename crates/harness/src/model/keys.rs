@@ -46,6 +46,7 @@ impl ProblemKeys {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Compare {
     Lines,
+    Spacing,
     Tokens,
     Exact,
 }
@@ -70,6 +71,8 @@ impl From<Rule> for Comparer {
 pub(crate) enum Rule {
     /// Ignores white space at the end of a line, and blank lines at the end.
     Lines,
+    /// As `Lines`, and a space and a line break are alike.
+    Spacing,
     /// Ignores all layout.
     Tokens,
     /// Ignores nothing.

@@ -29,7 +29,8 @@ fn tokens(mut text: &str) -> Vec<&str> {
 impl Source {
     /// Whether the code has these tokens in a row. A string at their end may be unfinished.
     pub(crate) fn has_code(&self, code: &str) -> bool {
-        let (text, wanted) = (String::from_utf8_lossy(&self.bytes), tokens(code));
+        let text = String::from_utf8_lossy(&self.bytes);
+        let wanted = tokens(code);
         let fits = |(token, wanted): (&&str, &&str)| {
             token == wanted || (wanted.starts_with('"') && token.starts_with(wanted))
         };
@@ -71,6 +72,14 @@ impl Source {
     /// Those of `offered` that a path in the code starts with. This serves manifests: for a build,
     /// rustc itself says what it needs.
     pub(crate) fn crates(&self, offered: &Crates) -> Crates {
+        let roots = self.path_roots();
+        let mut used = offered.clone();
+        used.retain(|package, _| roots.contains(&package.library()));
+        used
+    }
+
+    /// The names that paths in the code start with, less its own modules.
+    pub(crate) fn path_roots(&self) -> Vec<String> {
         let text = String::from_utf8_lossy(&self.bytes);
         let tokens = tokens(&text);
         let (mut roots, mut modules) = (Vec::new(), Vec::new());
@@ -91,11 +100,7 @@ impl Source {
             }
         }
         roots.retain(|root| !modules.contains(root));
-        let used = offered
-            .iter()
-            .filter(|(package, _)| roots.contains(&package.library().as_str()));
-        used.map(|(package, requirement)| (package.clone(), requirement.clone()))
-            .collect()
+        roots.into_iter().map(String::from).collect()
     }
 }
 

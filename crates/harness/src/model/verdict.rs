@@ -69,26 +69,45 @@ impl Serialize for Verdict {
 /// Why a problem did not run.
 #[derive(Clone, Debug)]
 pub(crate) enum NotRun {
-    CompileError(String),
+    /// With the line of the first error.
+    CompileError(String, Option<u32>),
     Error(String),
     Skip(String),
     /// It compiles, and has and needs no cases. That is a `SKIP` which counts as having run.
     OnlyCompiled,
+    /// It ran within the limits, with no answer to compare. That too counts as having run.
+    NotCompared(String),
 }
 
 impl NotRun {
     pub(crate) fn verdict(&self) -> Verdict {
         match self {
-            Self::CompileError(_) => Verdict::CompileError,
+            Self::CompileError(..) => Verdict::CompileError,
             Self::Error(_) => Verdict::Error,
-            Self::Skip(_) | Self::OnlyCompiled => Verdict::Skip,
+            Self::Skip(_) | Self::OnlyCompiled | Self::NotCompared(_) => Verdict::Skip,
         }
     }
 
     pub(crate) fn message(&self) -> &str {
         match self {
-            Self::CompileError(message) | Self::Error(message) | Self::Skip(message) => message,
+            Self::CompileError(message, _)
+            | Self::Error(message)
+            | Self::Skip(message)
+            | Self::NotCompared(message) => message,
             Self::OnlyCompiled => "it compiles, and has no cases",
+        }
+    }
+
+    /// `None` if it was passed over.
+    pub(crate) fn status(&self) -> Option<Status> {
+        (!matches!(self, Self::Skip(_))).then(|| self.verdict().into())
+    }
+
+    /// The line of the source that is at fault.
+    pub(crate) fn line(&self) -> Option<u32> {
+        match self {
+            Self::CompileError(_, line) => *line,
+            _ => None,
         }
     }
 

@@ -2,15 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-
 use crate::compile::{Build, Session, Solution};
 use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{Name, NotRun, Source, Test, Verdict};
-use crate::oracle::Oracle;
+use crate::oracle::{Oracle, Validation};
 use crate::process::{Limits, Usage, Worker};
 use crate::term::Progress;
-use crate::workspace::{Problem, Wanted, Workspace};
+use crate::workspace::{Owner, Problem, Wanted, Workspace};
 
 /// The least that any solution must do.
 const FLOOR: &str = "\
@@ -36,7 +34,7 @@ pub(crate) struct Timing {
 }
 
 /// A time, or the run that failed.
-pub(crate) type Measured = Result<Timing, TestResult>;
+pub(crate) type Measured = Result<Timing, Box<TestResult>>;
 
 pub(crate) struct ProblemResult {
     pub(crate) name: Name,
@@ -63,11 +61,11 @@ impl ProblemResult {
         let ours = self
             .cases()
             .iter()
-            .filter_map(|case| Some((case.name.clone(), case.ours.as_ref().err()?)));
+            .filter_map(|case| Some((case.name.clone(), &**case.ours.as_ref().err()?)));
         let rivals = self.cases().iter().filter_map(|case| {
             Some((
                 format!("{} (--against)", case.name),
-                case.rival.as_ref()?.as_ref().err()?,
+                &**case.rival.as_ref()?.as_ref().err()?,
             ))
         });
         ours.chain(rivals)
@@ -102,7 +100,7 @@ impl ProblemResult {
             .map(|case| case.name.as_str());
         let names = names.collect::<Vec<_>>().join(", ");
         (!names.is_empty())
-            .then(|| format!("judged on limits alone, as too big for the oracle: {names}"))
+            .then(|| format!("judged on limits alone, for want of an answer: {names}"))
     }
 }
 
@@ -123,84 +121,76 @@ pub(crate) fn bench(
     let problem = Problem::load_to_run(workspace, name, wanted);
     ProblemResult {
         name: name.clone(),
-        run: problem.and_then(|problem| time_cases(workspace, session, problem, rival)),
+        run: problem.and_then(|problem| time_cases(session, problem, rival)),
     }
 }
 
 fn time_cases(
-    workspace: &Workspace,
     Session { pool, builder }: &mut Session,
     problem: Problem,
     rival: Option<&Source>,
 ) -> Result<(Limits, Vec<CaseResult>), NotRun> {
-    let mut for_oracle = problem.clone();
-    let oracle = Oracle::open_if_any(workspace, builder, pool.alone(), &mut for_oracle)?;
-    let worst = oracle
-        .as_ref()
-        .map(|oracle| oracle.worst_cases(pool.alone()))
-        .transpose()?
-        .unwrap_or_default();
-    let mut oracle = oracle.filter(|_| !worst.is_empty());
-    // The stored cases are judged as `check` judges them, and not as an archive's answers are.
-    let problem = if oracle.is_some() {
-        for_oracle
-    } else {
-        problem
-    };
-    let stored = match &oracle {
-        Some(_) => Vec::new(),
-        None if !problem.settings.needs_cases && problem.cases.all()?.is_empty() => {
-            return Err(NotRun::Skip("no cases".into()));
-        }
-        None => problem.cases.at_least_one()?,
-    };
-
     let worker = pool.alone();
-    let built = BuiltProblem::build(builder, worker, problem, Build::Site)?;
+    let oracle = Oracle::open(builder, &problem)?;
+    let worst = oracle.worst_cases(worker)?;
     let Problem {
         name,
         site,
         settings,
         cases,
         ..
-    } = &built.problem;
+    } = &problem;
+    if worst.is_empty() && !settings.needs_cases && cases.all()?.is_empty() {
+        return Err(NotRun::Skip("no cases".into()));
+    }
+    let mut built = BuiltProblem::build(
+        builder,
+        worker,
+        problem.clone(),
+        settings.judging.clone(),
+        Build::Site,
+    )?;
     let mut build = |source: &Source| builder.solution(worker, source, site, Build::Site);
     let floor = build(&Source {
         label: "the read floor".into(),
         bytes: FLOOR.into(),
     })?;
     let rival = rival.map(build).transpose()?;
-
-    let progress = Progress::new(name.as_str(), worst.len() + stored.len());
     let mut pinned = worker.pinned()?;
-    let mut time = |name: String, test: Test| {
-        progress.step(measure(
-            &built,
-            &mut pinned,
-            name,
-            &test,
-            &floor,
-            rival.as_ref(),
-        ))
+    let mut time = |built: &BuiltProblem, name: String, test: &Test| {
+        measure(built, &mut pinned, name, test, &floor, rival.as_ref())
     };
+
     let mut results = Vec::new();
-    if let Some(oracle) = &mut oracle {
-        oracle.try_on_samples(worker, &built)?;
-        for source in worst {
-            let input = oracle.make(worker, &source)?;
-            let answer = oracle
-                .validate(worker, &input)
-                .and_then(|()| oracle.solve_worst_case(worker, &input));
-            let answer = answer.with_context(|| oracle.on_input_of(&source))?;
-            results.push(time(source.name().into(), Test { input, answer }));
+    let progress = Progress::new(name.as_str(), worst.len());
+    built.judging = oracle.judging();
+    for source in worst {
+        let timed = oracle.make(worker, &source).and_then(|input| {
+            let mut reply = oracle.ask(worker, &source, input, Validation::OnFailure)?;
+            let case = time(&built, source.name().into(), &reply.test);
+            if case.ours.is_err() || matches!(case.rival, Some(Err(_))) {
+                oracle.vouch(worker, &mut reply)?;
+            }
+            Ok(case)
+        });
+        match progress.step(timed) {
+            Ok(case) => results.push(case),
+            Err(fault) if fault.owner == Owner::Archive => fault.pass_over_worst_case(name),
+            Err(fault) => return Err(fault.error.into()),
         }
     }
-    for case in stored {
-        let test = cases.read(&case, settings)?;
-        if test.answer.is_none() {
-            return Err(NotRun::Error(cases.lacks_answer(&case.name)));
+    drop(progress);
+    if results.is_empty() {
+        built.judging = settings.judging.clone();
+        let stored = cases.at_least_one()?;
+        let progress = Progress::new(name.as_str(), stored.len());
+        for case in stored {
+            let test = cases.read(&case, settings)?;
+            if test.answer.is_none() {
+                return Err(NotRun::Error(cases.lacks_answer(&case.name)));
+            }
+            results.push(progress.step(time(&built, case.name.to_string(), &test)));
         }
-        results.push(time(case.name.to_string(), test));
     }
     Ok((built.limits, results))
 }
@@ -221,8 +211,7 @@ fn measure(
     };
     let mut ours = TimedRuns::new(&built.solution, test);
     let mut floor = built
-        .problem
-        .settings
+        .judging
         .interactor
         .is_none()
         .then(|| TimedRuns::new(floor, &unjudged));
@@ -243,7 +232,7 @@ fn measure(
     }
     CaseResult {
         name,
-        output_judged: built.judges_output(test),
+        output_judged: built.judging.judges_output(test),
         ours: ours.result(),
         floor: floor.and_then(|floor| floor.result().ok()),
         rival: rival.map(TimedRuns::result),

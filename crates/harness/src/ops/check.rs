@@ -1,10 +1,11 @@
 //! Runs the stored cases.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Detail, TestResult};
-use crate::model::{CaseFile, CaseName, Crates, Name, NotRun, Source, Status, Verdict};
+use crate::model::{CaseFile, CaseName, Crates, Edition, Name, NotRun, Source, Status, Verdict};
 use crate::process::{Limits, Worker};
 use crate::term::Progress;
 use crate::workspace::{Case, Problem, Selection, Wanted, Workspace};
@@ -38,7 +39,9 @@ impl ProblemResult {
 
     /// `None` if it was passed over.
     pub(crate) fn status(&self) -> Option<Status> {
-        (!matches!(self.run, Err(NotRun::Skip(_)))).then(|| self.verdict().into())
+        self.run
+            .as_ref()
+            .map_or_else(NotRun::status, |_| Some(self.verdict().into()))
     }
 
     /// Why it did not run, or what the case that gave it its verdict did.
@@ -46,16 +49,22 @@ impl ProblemResult {
         if let Err(not_run) = &self.run {
             return Some(not_run.message().to_owned());
         }
+        let CaseResult { name, result } = self.deciding_case()?;
+        Some(format!("{name}: {}", result.message.as_deref()?))
+    }
+
+    /// The line of the source that is at fault.
+    pub(crate) fn line(&self) -> Option<u32> {
+        self.run
+            .as_ref()
+            .map_or_else(NotRun::line, |_| self.deciding_case()?.result.line())
+    }
+
+    fn deciding_case(&self) -> Option<&CaseResult> {
         let verdict = Some(self.verdict()).filter(|verdict| verdict.is_failure())?;
-        let case = self
-            .cases()
+        self.cases()
             .iter()
-            .find(|case| case.result.verdict == verdict)?;
-        Some(format!(
-            "{}: {}",
-            case.name,
-            case.result.message.as_deref()?
-        ))
+            .find(|case| case.result.verdict == verdict)
     }
 }
 
@@ -78,7 +87,8 @@ pub(crate) fn check(
     let mut results = Vec::with_capacity(names.len());
     let mut size = FIRST_BATCH_PER_WORKER * session.pool.size();
     while results.len() < names.len() {
-        let (start, done) = (Instant::now(), results.len());
+        let start = Instant::now();
+        let done = results.len();
         let batch = &names[done..names.len().min(done + size)];
         let place = if batch.len() == names.len() {
             String::new()
@@ -109,21 +119,24 @@ pub(crate) fn check(
 }
 
 /// Checks the very bytes that are about to be pasted. With no case to run, they may be a
-/// function without a `main`.
+/// function without a `main`. `edition` takes the place of the problem's own.
 pub(crate) fn check_source(
     workspace: &Workspace,
     session: &mut Session,
     name: &Name,
     source: &Source,
+    edition: Option<Edition>,
 ) -> ProblemResult {
     let load = |name: &Name| {
-        let problem = Problem::load(workspace, name)?;
-        let source = if problem.cases.all()?.is_empty() {
-            source.with_main()
-        } else {
-            source.clone()
+        let mut problem = Problem::load(workspace, name)?;
+        problem.source = match problem.cases.all()?.is_empty() {
+            true => source.with_main(),
+            false => source.clone(),
         };
-        Ok(Problem { source, ..problem })
+        if let Some(edition) = edition {
+            Arc::make_mut(&mut problem.site).edition = edition;
+        }
+        Ok(problem)
     };
     let plan = Plan {
         workspace,
@@ -236,10 +249,9 @@ fn prepare<'a>(
             "the case's files are named in other capitals; give its exact name".into(),
         ));
     }
-    Ok((
-        BuiltProblem::build(builder, worker, problem, Build::Checked)?,
-        cases,
-    ))
+    let judging = problem.settings.judging.clone();
+    let built = BuiltProblem::build(builder, worker, problem, judging, Build::Checked)?;
+    Ok((built, cases))
 }
 
 fn run_case(built: &BuiltProblem, worker: &mut Worker, case: &Case, detail: Detail) -> TestResult {
@@ -262,6 +274,7 @@ fn run_case(built: &BuiltProblem, worker: &mut Worker, case: &Case, detail: Deta
         .message
         .map(|message| format!("\nthe run failed, too: {message}"));
     result.message = Some(cases.lacks_answer(&case.name) + &failure.unwrap_or_default());
-    (result.verdict, result.ran_out_of_time) = (Verdict::Error, false);
+    result.verdict = Verdict::Error;
+    result.ran_out_of_time = false;
     result
 }

@@ -46,8 +46,9 @@ impl Entry {
 }
 
 pub(crate) fn entry(workspace: &Workspace, name: &Name) -> Result<Entry> {
-    let (settings, cases) = (Settings::load(workspace, name)?, Cases::of(workspace, name));
-    let oracle_from = OracleSource::of(workspace, name, &settings)?;
+    let settings = Settings::load(workspace, name)?;
+    let cases = Cases::of(workspace, name);
+    let oracle_from = OracleSource::of(workspace, name, &settings);
     Ok(Entry {
         name: name.clone(),
         oracle: oracle_from.is_some(),

@@ -5,10 +5,10 @@ use anyhow::Result;
 use crate::compile::{Build, Session};
 use crate::judge::{BuiltProblem, TestResult};
 use crate::model::{NotRun, Test};
-use crate::oracle::Oracle;
+use crate::oracle::{Fault, InputSource, Oracle, Reply, Validation};
 use crate::process::{LiveRun, Worker};
 use crate::term::Progress;
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::Problem;
 
 /// Where a run's input comes from, and when its output is shown.
 pub(crate) enum Feed {
@@ -24,7 +24,7 @@ pub(crate) enum Feed {
 /// A solution that is built, and waits for its input.
 pub(crate) struct Runner<'a> {
     pub(crate) built: BuiltProblem<'a>,
-    oracle: Result<Option<Oracle<'a>>>,
+    oracle: Result<Oracle<'a>>,
     worker: &'a mut Worker,
 }
 
@@ -36,85 +36,88 @@ pub(crate) struct RunResult<'a> {
     pub(crate) live: Option<LiveRun>,
     /// Why the oracle gave no answer, where it should have: it is broken, or the input is illegal.
     pub(crate) fault: Option<anyhow::Error>,
+    /// Why the oracle's answer is not to be stored.
+    pub(crate) objection: Option<&'static str>,
 }
 
 impl<'a> Runner<'a> {
     pub(crate) fn build(
-        workspace: &Workspace,
         Session { pool, builder }: &'a mut Session,
-        mut problem: Problem,
+        problem: Problem,
         build: Build,
     ) -> Result<Self, NotRun> {
         let worker = pool.alone();
-        let oracle = Oracle::open_if_any(workspace, builder, worker, &mut problem);
+        let oracle = Oracle::open(builder, &problem);
+        let judging = oracle
+            .as_ref()
+            .map_or(problem.settings.judging.clone(), Oracle::judging);
         Ok(Self {
-            built: BuiltProblem::build(builder, worker, problem, build)?,
+            built: BuiltProblem::build(builder, worker, problem, judging, build)?,
             oracle,
             worker,
         })
     }
 
-    pub(crate) fn run(self, feed: Feed) -> Result<RunResult<'a>> {
+    /// If the input `is_saved`, the oracle's answer is reviewed.
+    pub(crate) fn run(self, feed: Feed, is_saved: bool) -> Result<RunResult<'a>> {
         let Self {
             mut built,
-            mut oracle,
+            oracle,
             worker,
         } = self;
-        let (launch, is_interactive) = (
-            built.launch(&built.solution),
-            built.problem.settings.interactor.is_some(),
-        );
+        let launch = built.launch(&built.solution, built.limits);
+        let is_played = matches!(feed, Feed::Typed) && built.judging.interactor.take().is_some();
         let (input, live) = match feed {
-            Feed::Live(input) if !is_interactive => {
+            Feed::Typed => {
+                let live = worker.run_live(launch, None)?;
+                (live.typed.clone(), Some(live))
+            }
+            Feed::Live(input) if built.judging.interactor.is_none() => {
                 let live = worker.run_live(launch, Some(&input))?;
                 (input, Some(live))
             }
             Feed::Live(input) | Feed::Redirected(input) => (input, None),
-            Feed::Typed => {
-                if is_interactive {
-                    built.do_without_interactor();
-                    oracle = Ok(None);
-                }
-                let live = worker.run_live(launch, None)?;
-                (live.typed.clone(), Some(live))
+        };
+        let judge =
+            |worker: &mut Worker, test: &Test| built.judge_alone(worker, test, live.as_ref());
+        let mut objection = None;
+        let with_oracle = || -> Result<(Reply, TestResult), Fault> {
+            let oracle = oracle?;
+            let progress = Progress::new("asking the oracle", 1);
+            let mut reply = oracle.ask(
+                worker,
+                &InputSource::given(),
+                input.clone(),
+                Validation::First,
+            )?;
+            drop(progress);
+            let result = judge(worker, &reply.test);
+            if result.verdict.is_failure() {
+                oracle.vouch(worker, &mut reply)?;
+            }
+            if is_saved {
+                objection = oracle.review(worker, &reply).objection;
+            }
+            Ok((reply, result))
+        };
+        let (test, result, fault) = match (!is_played).then(with_oracle).transpose() {
+            Ok(Some((reply, result))) => (reply.test, result, None),
+            unanswered => {
+                let test = Test {
+                    input,
+                    answer: None,
+                };
+                let result = judge(worker, &test);
+                (test, result, unanswered.err().map(|fault| fault.error))
             }
         };
-        let answer = oracle.and_then(|oracle| {
-            oracle.map_or(Ok(None), |oracle| answer(oracle, worker, &built, &input))
-        });
-        let (answer, fault) =
-            answer.map_or_else(|fault| (None, Some(fault)), |answer| (answer, None));
-        let test = Test { input, answer };
-        let result = built.judge_alone(worker, &test, live.as_ref());
         Ok(RunResult {
             built,
             test,
             result,
             live,
             fault,
+            objection,
         })
-    }
-}
-
-fn answer(
-    mut oracle: Oracle,
-    worker: &mut Worker,
-    built: &BuiltProblem,
-    input: &[u8],
-) -> Result<Option<Vec<u8>>> {
-    let _progress = Progress::new("asking the oracle", 1);
-    oracle.try_on_samples(worker, built)?;
-    // A strict validator would refuse white space that the person who typed it cannot see.
-    let lines = input
-        .trim_ascii_end()
-        .split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii_end);
-    let tidy = [lines.collect::<Vec<_>>().join(&b'\n'), b"\n".into()].concat();
-    match oracle.validate(worker, input) {
-        Ok(()) => oracle.solve(worker, input),
-        Err(_) if !oracle.is_one_program() && oracle.validate(worker, &tidy).is_ok() => {
-            oracle.solve(worker, &tidy)
-        }
-        Err(illegal) => Err(illegal),
     }
 }

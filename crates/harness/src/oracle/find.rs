@@ -1,61 +1,40 @@
-//! Finds the files that make up a problem's oracle. Nothing is built here.
+//! Finds an oracle's parts: the calls of one program, or the owner's files and an archive's.
+//! Nothing is built here.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::compile::Language;
-use crate::model::{self, Name};
-use crate::workspace::{Archived, Cases, Program, Settings, Workspace, layout};
+use super::part::{Call, Code, Part};
+use super::{Allows, Role, rules};
+use crate::compile::{Build, Helper, Language, Purpose};
+use crate::model::{self, Name, Rule, Site};
+use crate::workspace::{Archived, Cases, Judging, Metadata, Owner, Settings, Workspace, layout};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Generator,
-    Reference,
-    Validator,
-    WorstCase,
-}
+const ONE_PROGRAM_TIME: Duration = Duration::from_secs(30);
+const PART_TIME: Duration = Duration::from_secs(10);
+/// A reference solution also gets this many times the problem's limit, if that is more.
+const REFERENCE_LIMITS: u32 = 5;
 
-impl Kind {
-    const ALL: [Self; 4] = [
-        Self::Generator,
-        Self::Reference,
-        Self::Validator,
-        Self::WorstCase,
-    ];
+/// For each role: its call in one program, how the owner's files for it start, and an archive's.
+const NAMES: [(Role, &str, &[&str], &str); 4] = [
+    (Role::Generator, "generate", &["gen"], "generator"),
+    (Role::Reference, "solve", &["brute", "correct"], "correct"),
+    (Role::Validator, "validate", &["validator"], "validator"),
+    (Role::WorstCase, "worst", &["singlegen"], "singlegen"),
+];
 
-    fn has(self, file: &str, owner: Owner) -> bool {
-        let starts: &[&str] = match (self, owner) {
-            (Self::Generator, Owner::Workspace) => &["gen"],
-            (Self::Generator, Owner::Archive) => &["generator"],
-            (Self::Reference, Owner::Workspace) => &["brute", "correct"],
-            (Self::Reference, Owner::Archive) => &["correct"],
-            (Self::Validator, _) => &["validator"],
-            (Self::WorstCase, _) => &["singlegen"],
-        };
-        starts.iter().any(|start| file.starts_with(start))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
-    Workspace,
-    Archive,
-}
-
-pub(super) struct PartFile {
-    pub(super) kind: Kind,
-    pub(super) owner: Owner,
-    pub(super) file: String,
-}
-
-pub(super) enum Found {
-    /// The one program that `problem.toml` names, or else the one in `crates/oracles`.
-    OneProgram(Option<Program>),
-    Parts(Vec<PartFile>, Option<Archived>),
-    /// What is lacking, and the way out.
-    Nothing(String),
+pub(super) struct Found {
+    pub(super) parts: Vec<Arc<Part>>,
+    /// How an output is judged by the reference's answers.
+    pub(super) judging: Judging,
+    /// Its samples are tried on an archive's reference.
+    pub(super) archived: Option<Archived>,
+    /// Why a part that might have been there is not.
+    pub(super) remarks: Vec<String>,
 }
 
 /// Where a problem's oracle comes from.
@@ -69,91 +48,215 @@ pub(crate) enum OracleSource {
 }
 
 impl OracleSource {
-    pub(crate) fn of(
-        workspace: &Workspace,
-        name: &Name,
-        settings: &Settings,
-    ) -> Result<Option<Self>> {
-        Ok(match find(workspace, name, settings)? {
-            Found::Nothing(_) => None,
-            Found::OneProgram(_) => Some(Self::Program),
-            Found::Parts(parts, _) if parts.iter().all(|part| part.owner == Owner::Workspace) => {
-                Some(Self::Parts)
+    /// `None` unless answers can be compared.
+    pub(crate) fn of(workspace: &Workspace, name: &Name, settings: &Settings) -> Option<Self> {
+        let found = Found::find(workspace, name, settings, &workspace.site(name)).ok()?;
+        let has = |owner| found.parts.iter().any(|part| part.owner == owner);
+        (found.allows() == Allows::Comparing).then(|| {
+            match (has(Owner::Workspace), has(Owner::Archive)) {
+                _ if found.parts[0].is_called_by_name() => Self::Program,
+                (true, true) => Self::PartsAndArchive,
+                (true, false) => Self::Parts,
+                (false, _) => Self::Archive,
             }
-            Found::Parts(parts, _) if parts.iter().all(|part| part.owner == Owner::Archive) => {
-                Some(Self::Archive)
-            }
-            Found::Parts(..) => Some(Self::PartsAndArchive),
         })
     }
 }
 
-pub(super) fn find(workspace: &Workspace, name: &Name, settings: &Settings) -> Result<Found> {
-    let program = workspace.source(layout::oracle_source(name));
-    if settings.oracle.is_some() || program.as_ref().is_ok_and(|source| !source.is_scaffold()) {
-        return Ok(Found::OneProgram(settings.oracle.clone()));
-    }
-    let mut own = Cases::of(workspace, name).files()?;
-    let named = || {
-        [&settings.checker, &settings.interactor]
-            .into_iter()
-            .flatten()
-    };
-    own.retain(|file| {
-        !named().any(|program| program.path == Path::new(&layout::problem_file(name, file)))
-    });
-    own.sort_by(|a, b| model::natural(a, b));
-    let archived = workspace.archived(name)?;
-    let in_archive = archived
-        .as_ref()
-        .map_or(&[][..], |archived| &archived.files);
-
-    let mut parts = Vec::new();
-    for kind in Kind::ALL {
-        let of = |owner, files: &[String]| -> Vec<_> {
-            let runnable = files
-                .iter()
-                .filter(|file| kind.has(file, owner) && Language::of(file.as_ref()).is_some());
-            runnable
-                .map(|file| PartFile {
-                    kind,
-                    owner,
-                    file: file.clone(),
-                })
-                .collect()
+impl Found {
+    pub(super) fn find(
+        workspace: &Workspace,
+        name: &Name,
+        settings: &Settings,
+        site: &Arc<Site>,
+    ) -> Result<Self> {
+        let mut found = Self {
+            parts: Vec::new(),
+            judging: settings.judging.clone(),
+            archived: None,
+            remarks: Vec::new(),
         };
-        let own = of(Owner::Workspace, &own);
-        parts.extend(if own.is_empty() {
-            of(Owner::Archive, in_archive)
-        } else {
-            own
-        });
+        match (
+            &settings.oracle,
+            workspace.source(layout::oracle_source(name)),
+        ) {
+            (Some(program), _) => found.add_calls(Helper {
+                program: program.clone(),
+                purpose: Purpose::Solving(Arc::default(), Build::Checked),
+            }),
+            (None, Ok(source)) if source.is_scaffold() => found
+                .remarks
+                .push(format!("{} is not started", source.label)),
+            (None, Ok(source)) => found.add_calls(Helper {
+                program: source.label.into(),
+                purpose: Purpose::OracleOf(name.clone()),
+            }),
+            (None, Err(_)) => {}
+        }
+        if found.parts.is_empty() {
+            found.add_own_files(workspace, name, settings, site)?;
+            if let Some(archived) = workspace.archived(name)? {
+                found.add_archived(&archived, settings)?;
+                found.archived = Some(archived);
+            }
+        }
+        Ok(found)
     }
 
-    let lacks = |kind| !parts.iter().any(|part| part.kind == kind);
-    let lacking = match (lacks(Kind::Generator), lacks(Kind::Reference)) {
-        (false, false) => return Ok(Found::Parts(parts, archived)),
-        (true, true) => "a generator (gen*) and a reference solution (brute*)",
-        (true, false) => "a generator (gen*)",
-        (false, true) => "a reference solution (brute*)",
-    };
-    let mut reason = match program {
-        Ok(scaffold) => format!("no oracle: {} is not started", scaffold.label),
-        Err(_) => format!("no oracle: {}/ lacks {lacking}", layout::cases(name)),
-    };
-    let is_wanted = |file: &&String| {
-        [Kind::Generator, Kind::Reference]
-            .into_iter()
-            .any(|kind| lacks(kind) && kind.has(file, Owner::Archive))
-    };
-    if let (Some(file), Some(archived)) = (in_archive.iter().find(is_wanted), &archived) {
-        reason += &format!(
-            "; {}/{file} is in a language that judge cannot run",
-            archived.label()
-        );
+    pub(super) fn with_role(&self, role: Role) -> impl Iterator<Item = &Arc<Part>> {
+        self.parts.iter().filter(move |part| part.role == role)
     }
-    if let Some(absent) = workspace.archives().find(|archive| !archive.exists()) {
-        reason += &format!("; there is no archive at {}", absent.label);
+
+    pub(super) fn has(&self, role: Role) -> bool {
+        self.with_role(role).next().is_some()
     }
-    Ok(Found::Nothing(reason))
+
+    pub(super) fn allows(&self) -> Allows {
+        rules::allows(&Vec::from_iter(self.parts.iter().map(|part| part.role)))
+    }
+
+    fn add_calls(&mut self, helper: Helper) {
+        let call = Call {
+            is_by_name: true,
+            takes_size: true,
+            time: ONE_PROGRAM_TIME,
+        };
+        for (role, name, ..) in NAMES {
+            let code = Code::Program(helper.clone(), call);
+            self.parts
+                .push(Part::new(role, Owner::Workspace, name, code).into());
+        }
+    }
+
+    fn add_own_files(
+        &mut self,
+        workspace: &Workspace,
+        name: &Name,
+        settings: &Settings,
+        site: &Arc<Site>,
+    ) -> Result<()> {
+        let mut files = Cases::of(workspace, name).files()?;
+        files.sort_by(|a, b| model::natural(a, b));
+        for file in files.iter().filter(|file| is_runnable(file)) {
+            let path = layout::problem_file(name, file);
+            let has_other_job = settings
+                .judging
+                .programs()
+                .any(|program| program.path == Path::new(&path));
+            let role = NAMES
+                .iter()
+                .find(|(.., starts, _)| starts.iter().any(|start| file.starts_with(start)));
+            if let Some(&(role, ..)) = role.filter(|_| !has_other_job) {
+                let helper = Helper {
+                    program: path.clone().into(),
+                    purpose: Purpose::Solving(site.clone(), Build::Checked),
+                };
+                self.add_file(role, file, helper, path, settings);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds its fixed inputs, and its files for each role that the owner has none for.
+    fn add_archived(&mut self, archived: &Archived, settings: &Settings) -> Result<()> {
+        let metadata = archived.metadata()?;
+        let label = archived.label();
+        for (role, .., start) in NAMES {
+            let files =
+                Vec::from_iter(archived.files.iter().filter(|file| file.starts_with(start)));
+            if self.has(role) || files.is_empty() {
+                continue;
+            } else if !files.iter().any(|file| is_runnable(file)) {
+                self.remarks.push(format!(
+                    "{label}/{} is in a language that judge cannot run",
+                    files[0]
+                ));
+                continue;
+            } else if role == Role::Reference
+                && !self.take_judging(archived, &metadata, settings)?
+            {
+                self.remarks.push(format!(
+                    "more than one answer may be right, and {label} has no checker; set `checker` or `tolerance`"
+                ));
+                continue;
+            }
+            for file in files.into_iter().filter(|file| is_runnable(file)) {
+                // Its solutions were accepted by the site, where an overflow wraps.
+                let helper = Helper {
+                    program: archived.program(file, &metadata)?,
+                    purpose: Purpose::Solving(Arc::default(), Build::Unchecked),
+                };
+                let mut credit = format!("{label}/{file}");
+                credit.extend(metadata.author(file).map(|author| format!(", by {author}")));
+                self.add_file(role, file, helper, credit, settings);
+            }
+        }
+        let stored = archived.fixed_inputs().map(|file| {
+            (
+                file,
+                Code::Stored(archived.archive.clone(), archived.path(file)),
+            )
+        });
+        for (name, code) in stored.chain(
+            metadata
+                .is_output_only
+                .then_some(("the empty input", Code::Empty)),
+        ) {
+            self.parts
+                .push(Part::new(Role::FixedInput, Owner::Archive, name, code).into());
+        }
+        Ok(())
+    }
+
+    /// Judges as the archive does where `problem.toml` is silent. False if nothing can judge.
+    fn take_judging(
+        &mut self,
+        archived: &Archived,
+        metadata: &Metadata,
+        settings: &Settings,
+    ) -> Result<bool> {
+        let judging = &mut self.judging;
+        match archived.checker() {
+            _ if !judging.needs_answers()
+                || matches!(judging.comparer.rule, Rule::Tolerance(_)) => {}
+            Some(checker) => judging.checker = Some(archived.program(checker, metadata)?),
+            None if metadata.has_special_judge => return Ok(false),
+            None if settings.has_rule => {}
+            None => judging.comparer.rule = Rule::Spacing,
+        }
+        Ok(true)
+    }
+
+    /// `helper` is as a reference would be built.
+    fn add_file(
+        &mut self,
+        role: Role,
+        file: &str,
+        mut helper: Helper,
+        credit: String,
+        settings: &Settings,
+    ) {
+        let owner = helper.program.owner;
+        let mut call = Call {
+            is_by_name: false,
+            takes_size: owner == Owner::Workspace,
+            time: PART_TIME,
+        };
+        match role {
+            Role::Reference => {
+                call.time =
+                    PART_TIME.max(REFERENCE_LIMITS * Duration::from_millis(settings.time_limit_ms))
+            }
+            _ => helper.purpose = Purpose::Light,
+        }
+        let part = Part {
+            credit: Some(credit),
+            ..Part::new(role, owner, file, Code::Program(helper, call))
+        };
+        self.parts.push(part.into());
+    }
+}
+
+fn is_runnable(file: &str) -> bool {
+    Language::of(file.as_ref()).is_some()
 }

@@ -1,316 +1,294 @@
-//! A problem's oracle: generators, a reference solution, a validator and worst cases.
+//! A problem's oracle: its inputs, a reference solution and a validator. Any of them may be missing.
 //!
-//! They are separate files, the owner's or an archive's, or else the calls of one program.
+//! Each source yields parts, and nothing above asks where one came from. Every command goes the
+//! same way:
+//!
+//! ```text
+//! make ─► ask ─► the solution runs ─► if it fails: vouch ─► before the answer is stored: review
+//! ```
+//!
+//! The first three may end in a [`Fault`], which is never the solution's.
 
-mod assemble;
+mod answer;
 mod find;
 mod part;
-mod trust;
+mod reference;
+mod rules;
 
-use std::fmt;
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 
-use crate::model::Comparer;
-use crate::process::{Ending, Worker};
+use crate::compile::{Builder, Helper};
+use crate::model::Name;
+use crate::process::{Captured, Ending, Launch, Worker};
+use crate::term;
 use crate::text;
-use crate::workspace::Archived;
-use find::Owner;
-use part::Part;
+use crate::workspace::{Judging, Owner, Problem, layout};
+use find::Found;
+use part::{Code, Part};
+use rules::{DECLINED, Outcome};
 
+pub(crate) use answer::{Reply, Validation};
 pub(crate) use find::OracleSource;
-pub(crate) use part::Overrun;
-pub(crate) use trust::Doubts;
-
-const NOT_OFFERED: Ending = Ending::Exit(64);
+pub(crate) use part::InputSource;
+pub(crate) use rules::{Allows, Role};
 
 pub(crate) struct Oracle<'a> {
-    form: Form,
-    generators: Vec<Part<'a>>,
-    /// The first is the one in use.
-    references: Vec<Part<'a>>,
-    validator: Option<Part<'a>>,
-    worst_cases: Vec<Part<'a>>,
+    builder: &'a Builder,
+    problem: Problem,
+    found: Found,
+    reference: OnceLock<Result<reference::Chosen, String>>,
+    checker_needs_answers: OnceLock<bool>,
     /// The validator has answered that it is not offered.
     lacks_validator: AtomicBool,
 }
 
-enum Form {
-    OneProgram,
-    Parts {
-        archived: Option<Archived>,
-        /// Each generator's and reference's name, and whose it is.
-        credits: Vec<(String, String)>,
-        /// How `check` compares, where that differs from how the reference's answers do.
-        stored_comparer: Option<Comparer>,
-    },
+/// A part or the checker failed, or the input is illegal.
+pub(crate) struct Fault {
+    pub(crate) error: anyhow::Error,
+    /// Only an archive's faults may be passed over.
+    pub(crate) owner: Owner,
+    /// A part hung, flooded or ate memory. That is slow to meet again.
+    pub(crate) is_overrun: bool,
+    pub(crate) input: Option<Vec<u8>>,
 }
 
-/// How to make one input. It displays as what the owner would call it.
-#[derive(Clone)]
-pub(crate) struct InputSource {
-    maker: Maker,
-    args: Vec<String>,
-    title: String,
-}
-
-#[derive(Clone, Copy)]
-enum Maker {
-    /// A file of the archive, which the title names.
-    Fixed,
-    Generator {
-        index: usize,
-        size: u32,
-    },
-    WorstCase {
-        index: usize,
-    },
-}
-
-impl InputSource {
-    pub(crate) fn is_worst_case(&self) -> bool {
-        matches!(self.maker, Maker::WorstCase { .. })
-    }
-
-    /// A worst case's own name.
-    pub(crate) fn name(&self) -> &str {
-        self.args.first().unwrap_or(&self.title)
-    }
-
-    /// The size that a generator was asked for.
-    pub(crate) fn size(&self) -> Option<u32> {
-        if let Maker::Generator { size, .. } = self.maker {
-            Some(size)
-        } else {
-            None
+impl Fault {
+    fn new(owner: Owner, error: anyhow::Error) -> Self {
+        Self {
+            error,
+            owner,
+            is_overrun: false,
+            input: None,
         }
+    }
+
+    pub(crate) fn on_input(mut self, source: &InputSource, input: &[u8]) -> Self {
+        let subject = source.part.subject(&source.args);
+        self.error = self.error.context(format!("on the input of {subject}"));
+        self.input = Some(input.into());
+        self
+    }
+
+    pub(crate) fn pass_over_worst_case(self, name: &Name) {
+        term::warn(&format!(
+            "{name}: a worst case was passed over: {:#}",
+            self.error
+        ));
     }
 }
 
-impl fmt::Display for InputSource {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.title)
+impl From<anyhow::Error> for Fault {
+    fn from(error: anyhow::Error) -> Self {
+        Self::new(Owner::Workspace, error)
     }
 }
 
-impl Oracle<'_> {
-    pub(crate) fn is_one_program(&self) -> bool {
-        matches!(self.form, Form::OneProgram)
-    }
-
-    /// Whether the input comes from an archive.
-    pub(crate) fn is_archives(&self, source: &InputSource) -> bool {
-        self.maker(source)
-            .is_none_or(|part| part.owner == Owner::Archive)
-    }
-
-    pub(crate) fn has_archives_reference(&self) -> bool {
-        self.references[0].owner == Owner::Archive
-    }
-
-    pub(crate) fn has_archives_validator(&self) -> bool {
-        self.validator
-            .as_ref()
-            .is_some_and(|part| part.owner == Owner::Archive)
-    }
-
-    /// Whether its generators take a size.
-    pub(crate) fn has_sizes(&self) -> bool {
-        self.generators[0].owner == Owner::Workspace
-    }
-
-    /// For a one-program oracle, this is known once it has been asked to validate.
-    pub(crate) fn has_validator(&self) -> bool {
-        self.validator.is_some() && !self.lacks_validator.load(Relaxed)
-    }
-
-    /// Whether trying an input means starting an interpreter.
-    pub(crate) fn is_interpreted(&self) -> bool {
-        self.validator
-            .iter()
-            .chain(&self.references[..1])
-            .any(Part::is_interpreted)
-    }
-
-    /// Whose generators and reference are in use. Of a one-program oracle there is nothing to tell.
-    pub(crate) fn credits(&self) -> Vec<String> {
-        let Form::Parts { credits, .. } = &self.form else {
-            return Vec::new();
-        };
-        let in_use = credits
-            .iter()
-            .filter(|(file, _)| !self.references[1..].iter().any(|spare| spare.name == *file));
-        in_use.map(|(_, credit)| credit.clone()).collect()
-    }
-
-    fn parts(&self) -> impl Iterator<Item = &Part<'_>> {
-        self.references[..1]
-            .iter()
-            .chain(&self.generators)
-            .chain(&self.validator)
-            .chain(&self.worst_cases)
-    }
-
-    fn archived(&self) -> Option<&Archived> {
-        if let Form::Parts { archived, .. } = &self.form {
-            archived.as_ref()
-        } else {
-            None
+impl<'a> Oracle<'a> {
+    pub(crate) fn open(builder: &'a Builder, problem: &Problem) -> Result<Self> {
+        let Problem {
+            name,
+            settings,
+            site,
+            ..
+        } = problem;
+        let found = Found::find(&builder.workspace, name, settings, site)?;
+        if found.judging.checker != settings.judging.checker {
+            term::warn(&format!(
+                "{name}: `check` lacks the archive's checker; `judge new {name}` copies it in"
+            ));
         }
-    }
-
-    pub(crate) fn fixed_inputs(&self) -> Vec<InputSource> {
-        let files = self.archived().into_iter().flat_map(Archived::fixed_inputs);
-        files
-            .map(|file| InputSource {
-                maker: Maker::Fixed,
-                args: Vec::new(),
-                title: file.into(),
-            })
-            .collect()
-    }
-
-    /// The generators take turns.
-    pub(crate) fn random_input(&self, turn: usize, seed: u32, size: u32) -> InputSource {
-        let index = turn % self.generators.len();
-        let args: Vec<_> = [seed]
-            .into_iter()
-            .chain(self.has_sizes().then_some(size))
-            .map(|number| number.to_string())
-            .collect();
-        InputSource {
-            maker: Maker::Generator { index, size },
-            title: self.generators[index].title(&args),
-            args,
-        }
-    }
-
-    pub(crate) fn worst_cases(&self, worker: &mut Worker) -> Result<Vec<InputSource>> {
-        let source = |index: usize, args: Vec<String>| InputSource {
-            maker: Maker::WorstCase { index },
-            title: self.worst_cases[index].title(&args),
-            args,
-        };
-        if !self.is_one_program() {
-            return Ok((0..self.worst_cases.len())
-                .map(|index| source(index, Vec::new()))
-                .collect());
-        }
-        let names = ask_for_text(&self.worst_cases[0], worker, b"")?.unwrap_or_default();
-        let names = String::from_utf8_lossy(&names);
-        Ok(names
-            .lines()
-            .map(str::trim)
-            .filter(|name| !name.is_empty())
-            .map(|name| source(0, vec![name.into()]))
-            .collect())
-    }
-
-    fn maker(&self, source: &InputSource) -> Option<&Part<'_>> {
-        match source.maker {
-            Maker::Fixed => None,
-            Maker::Generator { index, .. } => Some(&self.generators[index]),
-            Maker::WorstCase { index } => Some(&self.worst_cases[index]),
-        }
-    }
-
-    /// What a program made, byte for byte, or a stored input as text.
-    pub(crate) fn make(&self, worker: &mut Worker, source: &InputSource) -> Result<Vec<u8>> {
-        if let Some(part) = self.maker(source) {
-            return part.output(&source.args, part.call(worker, &source.args, b"")?);
-        }
-        let archived = self
-            .archived()
-            .context("only an archive has fixed inputs")?;
-        text::decode(archived.archive.read(&archived.path(&source.title))?)
-    }
-
-    /// Such as "on the input of the oracle's `worst big`".
-    pub(crate) fn on_input_of(&self, source: &InputSource) -> String {
-        format!(
-            "on the input of {}",
-            self.maker(source)
-                .map_or(source.title.clone(), |part| part.subject(&source.args))
-        )
-    }
-
-    /// The words of a command that prints the input, from `root`.
-    pub(crate) fn command(
-        &self,
-        worker: &mut Worker,
-        source: &InputSource,
-        root: &Path,
-    ) -> Result<Vec<String>> {
-        Ok(match self.maker(source) {
-            Some(part) => part
-                .helper(worker)?
-                .command(root)
-                .into_iter()
-                .chain(part.all_args(&source.args).cloned())
-                .collect(),
-            None => ["cat".into()]
-                .into_iter()
-                .chain(
-                    self.archived()
-                        .map(|archived| archived.path(&source.title).display().to_string()),
-                )
-                .collect(),
+        Ok(Self {
+            builder,
+            problem: problem.clone(),
+            found,
+            reference: OnceLock::new(),
+            checker_needs_answers: OnceLock::new(),
+            lacks_validator: false.into(),
         })
     }
 
-    /// An error if the input is illegal, or if the validator fails.
-    pub(crate) fn validate(&self, worker: &mut Worker, input: &[u8]) -> Result<()> {
-        let Some(validator) = self.validator.as_ref().filter(|_| self.has_validator()) else {
-            return Ok(());
+    /// How an output is judged by this oracle's answers.
+    pub(crate) fn judging(&self) -> Judging {
+        self.found.judging.clone()
+    }
+
+    pub(crate) fn allows(&self) -> Allows {
+        self.found.allows()
+    }
+
+    /// What keeps answers from being compared.
+    pub(crate) fn lacking(&self) -> String {
+        let what = match self.allows() {
+            Allows::Nothing if self.found.has(Role::Reference) => "a generator (gen*)",
+            Allows::Nothing => "a generator (gen*) and a reference solution (brute*)",
+            Allows::Running | Allows::Comparing => "a reference solution (brute*)",
         };
-        // testlib insists on a final newline, which people and their generators often leave out.
-        let lacks_newline =
-            !self.is_one_program() && input.last().is_some_and(|&last| last != b'\n');
-        let said = match lacks_newline {
-            true => validator.call(worker, &[], &[input, b"\n"].concat())?,
-            false => validator.call(worker, &[], input)?,
+        let mut reasons = vec![format!(
+            "{}/ lacks {what}",
+            layout::cases(&self.problem.name)
+        )];
+        reasons.extend(self.found.remarks.iter().cloned());
+        let absent = self
+            .builder
+            .workspace
+            .archives()
+            .filter(|archive| !archive.exists());
+        reasons.extend(absent.map(|archive| format!("there is no archive at {}", archive.label)));
+        reasons.join("; ")
+    }
+
+    /// The programs of the first part with each of these roles, and of every part that makes inputs.
+    pub(crate) fn helpers(&self, roles: &[Role]) -> Vec<&Helper> {
+        let most = |role| match role {
+            Role::Reference | Role::Validator => 1,
+            _ => usize::MAX,
         };
-        match said.ending {
-            NOT_OFFERED => self.lacks_validator.store(true, Relaxed),
-            Ending::Exit(1 | 3) => {
-                let reason = format!("{}\n{}", said.stderr, String::from_utf8_lossy(&said.stdout));
-                bail!(
-                    "{} calls the input illegal: {}",
-                    validator.subject(&[]),
-                    reason.trim()
-                )
+        let parts = roles
+            .iter()
+            .flat_map(|&role| self.found.with_role(role).take(most(role)));
+        parts.filter_map(|part| Some(part.program()?.0)).collect()
+    }
+
+    pub(crate) fn fixed_inputs(&self) -> Vec<InputSource> {
+        let parts = self.found.with_role(Role::FixedInput);
+        parts
+            .map(|part| InputSource::of(part, Vec::new()))
+            .collect()
+    }
+
+    /// The generators take turns. `None` if there is none.
+    pub(crate) fn random_input(&self, turn: usize, seed: u32, size: u32) -> Option<InputSource> {
+        let generators = Vec::from_iter(self.found.with_role(Role::Generator));
+        let part = generators[turn.checked_rem(generators.len())?];
+        let size = part.program()?.1.takes_size.then_some(size);
+        let args = [seed]
+            .into_iter()
+            .chain(size)
+            .map(|number| number.to_string());
+        Some(InputSource {
+            size,
+            ..InputSource::of(part, args.collect())
+        })
+    }
+
+    pub(crate) fn worst_cases(&self, worker: &mut Worker) -> Result<Vec<InputSource>> {
+        let mut sources = Vec::new();
+        for part in self.found.with_role(Role::WorstCase) {
+            if !part.is_called_by_name() {
+                sources.push(InputSource::of(part, Vec::new()));
+            } else if let said = self.run(worker, part, &[], b"")?
+                && said.ending != DECLINED
+            {
+                let names = text::decode(said.output(part.subject(&[]))?)?;
+                let names = String::from_utf8_lossy(&names);
+                let names = names.lines().map(str::trim).filter(|name| !name.is_empty());
+                sources.extend(names.map(|name| InputSource::of(part, vec![name.into()])));
             }
-            _ => drop(validator.output(&[], said)?),
         }
-        Ok(())
+        Ok(sources)
     }
 
-    /// The answer, or `None` if the reference says that the input is too big for it.
-    pub(crate) fn solve(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        ask_for_text(&self.references[0], worker, input)
+    /// What a program made, byte for byte, or a stored input as text.
+    pub(crate) fn make(&self, worker: &mut Worker, source: &InputSource) -> Result<Vec<u8>, Fault> {
+        let InputSource { part, args, .. } = source;
+        match &part.code {
+            Code::Empty => Ok(Vec::new()),
+            Code::Stored(archive, path) => archive
+                .read(path)
+                .and_then(text::decode)
+                .map_err(|error| Fault::new(part.owner, error)),
+            Code::Program(..) => {
+                let said = self.run(worker, part, args, b"")?;
+                Ok(self.output(part, args, source, said)?.unwrap_or_default())
+            }
+        }
     }
 
-    /// As [`Self::solve`], for an input that a brute force is not expected to finish.
-    pub(crate) fn solve_worst_case(
+    /// The words of a command that prints the input, from the root.
+    pub(crate) fn command(&self, worker: &mut Worker, source: &InputSource) -> Option<Vec<String>> {
+        if let Code::Stored(_, path) = &source.part.code {
+            return Some(vec!["cat".into(), path.display().to_string()]);
+        }
+        let launch = self.launch(worker, &source.part, &source.args, 0).ok()?;
+        Some(launch.words(self.builder.workspace.root()))
+    }
+
+    fn launch(
         &self,
         worker: &mut Worker,
+        part: &Part,
+        args: &[String],
+        bytes: usize,
+    ) -> Result<Launch> {
+        let (helper, call) = part.program().context("it is no program")?;
+        let launch = self.builder.launch(worker, helper, call.time, bytes)?;
+        Ok(launch
+            .args(call.is_by_name.then_some(&part.name))
+            .args(args))
+    }
+
+    fn run(
+        &self,
+        worker: &mut Worker,
+        part: &Part,
+        args: &[String],
         input: &[u8],
-    ) -> Result<Option<Vec<u8>>> {
-        match self.solve(worker, input) {
-            Err(error) if error.is::<Overrun>() && !self.is_one_program() => Ok(None),
-            answer => answer,
+    ) -> Result<Captured> {
+        let launch = self.launch(worker, part, args, input.len())?;
+        let said = worker.capture(launch, input);
+        said.with_context(|| format!("cannot call {}", part.subject(args)))
+    }
+
+    /// What a part printed, or `None` if it declined.
+    fn output(
+        &self,
+        part: &Part,
+        args: &[String],
+        source: &InputSource,
+        said: Captured,
+    ) -> Result<Option<Vec<u8>>, Fault> {
+        let is_overrun = matches!(said.ending, Ending::Over(_));
+        let ended = || format!("{} {}", part.subject(args), said.ending);
+        match rules::outcome(
+            said.ending,
+            (part.role, part.owner),
+            (source.part.role, source.part.owner),
+        ) {
+            Outcome::Done => Ok(Some(said.stdout)),
+            Outcome::Declined => {
+                if is_overrun {
+                    term::warn(&format!(
+                        "{} on the input of {source}, so judge goes on without it",
+                        ended()
+                    ));
+                }
+                Ok(None)
+            }
+            Outcome::Illegal(owner) => {
+                let reason = format!(
+                    "{}\n{}",
+                    said.last_words(),
+                    String::from_utf8_lossy(&said.stdout)
+                );
+                Err(Fault::new(
+                    owner,
+                    anyhow!(
+                        "{} calls the input illegal: {}",
+                        part.subject(args),
+                        reason.trim()
+                    ),
+                ))
+            }
+            Outcome::Broke(owner) => {
+                let message = format!("{}\n{}", ended(), said.last_words());
+                Err(Fault {
+                    is_overrun,
+                    ..Fault::new(owner, anyhow!("{}", message.trim_end()))
+                })
+            }
         }
     }
-}
-
-fn ask_for_text(part: &Part, worker: &mut Worker, input: &[u8]) -> Result<Option<Vec<u8>>> {
-    let said = part.call(worker, &[], input)?;
-    if said.ending == NOT_OFFERED {
-        return Ok(None);
-    }
-    let text = text::decode(part.output(&[], said)?);
-    text.map(Some)
-        .with_context(|| format!("cannot read what {} printed", part.subject(&[])))
 }

@@ -1,128 +1,114 @@
-//! One job of an oracle, and the program that does it.
+//! One job of an oracle: its role, how it is called, and how far it is trusted.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use super::Role;
+use crate::compile::Helper;
+use crate::workspace::{Archive, Owner};
 
-use super::find::Owner;
-use crate::compile::{Build, Builder, Helper, Language, Purpose};
-use crate::model::Site;
-use crate::process::{Captured, Ending, Worker};
-use crate::workspace::Program;
-
-/// The program behind a part, built when it is first needed.
-pub(super) enum Code<'a> {
-    OneProgram(Helper),
-    File {
-        builder: &'a Builder,
-        program: Program,
-        site: Option<Arc<Site>>,
-        built: OnceLock<Result<Helper, String>>,
-    },
-}
-
-pub(super) struct Part<'a> {
-    pub(super) code: Code<'a>,
-    /// The file's name or, of a one-program oracle, the call.
-    pub(super) name: String,
+pub(super) struct Part {
+    pub(super) role: Role,
     pub(super) owner: Owner,
-    pub(super) time_allowed: Duration,
+    /// The file's name, or the call.
+    pub(super) name: String,
+    /// Its path and its author, where a report names them.
+    pub(super) credit: Option<String>,
+    pub(super) code: Code,
 }
 
-/// A part hung, flooded or ate memory. That is slow to meet again.
-#[derive(Debug)]
-pub(crate) struct Overrun(String);
-
-impl fmt::Display for Overrun {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+pub(super) enum Code {
+    Program(Helper, Call),
+    /// An input that is stored as it is.
+    Stored(Archive, PathBuf),
+    Empty,
 }
 
-impl std::error::Error for Overrun {}
+/// How a part's program is called.
+#[derive(Clone, Copy)]
+pub(super) struct Call {
+    /// The program does every job, and is told this one's name first.
+    pub(super) is_by_name: bool,
+    /// A generator gets a size after its seed.
+    pub(super) takes_size: bool,
+    pub(super) time: Duration,
+}
 
-impl Part<'_> {
-    pub(super) fn helper(&self, worker: &mut Worker) -> Result<&Helper> {
-        let (builder, program, site, built) = match &self.code {
-            Code::OneProgram(helper) => return Ok(helper),
-            Code::File {
-                builder,
-                program,
-                site,
-                built,
-            } => (builder, program, site, built),
-        };
-        // An archive's solution was accepted by the site, where an overflow wraps.
-        let build = if self.owner == Owner::Archive {
-            Build::Unchecked
-        } else {
-            Build::Checked
-        };
-        let purpose = site
-            .as_ref()
-            .map_or(Purpose::Light, |site| Purpose::Solving(site, build));
-        let helper = built.get_or_init(|| {
-            builder
-                .helper(worker, program, purpose)
-                .map_err(|error| format!("{error:#}"))
-        });
-        helper.as_ref().map_err(|message| anyhow!("{message}"))
-    }
-
-    pub(super) fn is_interpreted(&self) -> bool {
-        match &self.code {
-            Code::File { program, .. } => Language::of(&program.path) == Some(Language::Python),
-            Code::OneProgram(_) => false,
+impl Part {
+    pub(super) fn new(role: Role, owner: Owner, name: &str, code: Code) -> Self {
+        Self {
+            role,
+            owner,
+            name: name.into(),
+            credit: None,
+            code,
         }
     }
 
-    /// A one-program oracle is told which call this is.
-    pub(super) fn all_args<'b>(&'b self, args: &'b [String]) -> impl Iterator<Item = &'b String> {
-        matches!(self.code, Code::OneProgram(_))
-            .then_some(&self.name)
-            .into_iter()
-            .chain(args)
+    pub(super) fn program(&self) -> Option<(&Helper, Call)> {
+        match &self.code {
+            Code::Program(helper, call) => Some((helper, *call)),
+            Code::Stored(..) | Code::Empty => None,
+        }
+    }
+
+    pub(super) fn is_called_by_name(&self) -> bool {
+        self.program().is_some_and(|(_, call)| call.is_by_name)
     }
 
     /// Such as `gen.py 7 10`.
-    pub(super) fn title(&self, args: &[String]) -> String {
+    fn title(&self, args: &[String]) -> String {
         [std::slice::from_ref(&self.name), args].concat().join(" ")
     }
 
     /// The call, as the subject of a sentence.
     pub(super) fn subject(&self, args: &[String]) -> String {
-        match &self.code {
-            Code::OneProgram(_) => format!("the oracle's `{}`", self.title(args)),
-            Code::File { program, .. } => [&[program.to_string()], args].concat().join(" "),
+        match self.program() {
+            Some((_, call)) if call.is_by_name => format!("the oracle's `{}`", self.title(args)),
+            Some((helper, _)) => [&[helper.program.to_string()], args].concat().join(" "),
+            None => self.name.clone(),
+        }
+    }
+}
+
+/// How to make one input. It displays as what the owner would call it.
+#[derive(Clone)]
+pub(crate) struct InputSource {
+    pub(super) part: Arc<Part>,
+    pub(super) args: Vec<String>,
+    /// The size that a generator was asked for.
+    pub(crate) size: Option<u32>,
+}
+
+impl InputSource {
+    pub(super) fn of(part: &Arc<Part>, args: Vec<String>) -> Self {
+        Self {
+            part: part.clone(),
+            args,
+            size: None,
         }
     }
 
-    pub(super) fn call(
-        &self,
-        worker: &mut Worker,
-        args: &[String],
-        input: &[u8],
-    ) -> Result<Captured> {
-        let launch = self
-            .helper(worker)?
-            .launch(self.time_allowed)
-            .args(self.all_args(args));
-        worker
-            .capture(launch, input)
-            .with_context(|| format!("cannot call {}", self.subject(args)))
+    /// What the owner gave to `judge run`.
+    pub(crate) fn given() -> Self {
+        let part = Part::new(Role::GivenInput, Owner::Workspace, "this run", Code::Empty);
+        Self::of(&part.into(), Vec::new())
     }
 
-    /// Its stdout, or an error that says how it ended.
-    pub(super) fn output(&self, args: &[String], said: Captured) -> Result<Vec<u8>> {
-        let is_overrun = matches!(said.ending, Ending::Over(_));
-        said.output(self.subject(args)).map_err(|error| {
-            if is_overrun {
-                Overrun(error.to_string()).into()
-            } else {
-                error
-            }
-        })
+    pub(crate) fn role(&self) -> Role {
+        self.part.role
+    }
+
+    /// A worst case's own name.
+    pub(crate) fn name(&self) -> &str {
+        self.args.first().unwrap_or(&self.part.name)
+    }
+}
+
+impl fmt::Display for InputSource {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.part.title(&self.args))
     }
 }

@@ -23,6 +23,7 @@ pub(super) struct Child {
     pub(super) caps: Caps,
     started: Instant,
     pub(super) deadline: Instant,
+    typing: Option<PathBuf>,
     pub(super) outputs: Vec<Output>,
     stopped_at: Option<Limit>,
     pub(super) end: Option<(Ending, Usage)>,
@@ -67,6 +68,7 @@ impl Child {
             caps: launch.caps,
             started,
             deadline: started + launch.caps.wall,
+            typing: launch.typing,
             outputs: vec![output],
             stopped_at: None,
             end: None,
@@ -76,7 +78,11 @@ impl Child {
     /// Stops it if it is over its time or memory. `held_up` gives how long the job has waited for a
     /// core, or for its exchange to be recorded.
     pub(super) fn enforce(&mut self, held_up: impl Fn() -> Duration) {
-        let (caps, now) = (self.caps, Instant::now());
+        let caps = self.caps;
+        let now = Instant::now();
+        if self.typing.as_ref().is_some_and(|file| file.exists()) {
+            self.deadline = now + caps.wall;
+        }
         if caps.cpu.is_some() && os::cpu_time(self.pid) > caps.cpu {
             self.stop(Limit::Cpu);
         } else if caps.memory_kib.is_some() && os::resident_kib(self.pid) > caps.memory_kib {

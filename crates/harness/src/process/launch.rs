@@ -24,6 +24,8 @@ pub(crate) struct Launch {
     /// Whether the environment is `env` alone.
     pub(super) is_isolated: bool,
     pub(super) caps: Caps,
+    /// A file that exists for as long as a person is typing. The wall-clock limit starts once it is gone.
+    pub(super) typing: Option<PathBuf>,
 }
 
 /// Where a child is stopped.
@@ -46,6 +48,7 @@ impl Launch {
             env: Vec::new(),
             folder: None,
             is_isolated: false,
+            typing: None,
             caps: Caps {
                 cpu: None,
                 wall: time,
@@ -78,7 +81,7 @@ impl Launch {
             wall: 2 * limits.cpu + Duration::from_secs(1),
             memory_kib: Some(limits.memory_kib + limits.extra_memory_kib),
             stack_kib: Some(limits.stack_kib),
-            output_bytes: Limits::OUTPUT_MIB * MIB,
+            output_bytes: limits.output_mib * MIB,
         };
         Self {
             is_isolated: true,
@@ -105,6 +108,21 @@ impl Launch {
         self
     }
 
+    /// The words of a command that does the same from `root`.
+    pub(crate) fn words(&self, root: &Path) -> Vec<String> {
+        let words = [&*self.program]
+            .into_iter()
+            .chain(self.args.iter().map(Path::new));
+        words
+            .map(|word| {
+                word.strip_prefix(root)
+                    .unwrap_or(word)
+                    .display()
+                    .to_string()
+            })
+            .collect()
+    }
+
     pub(crate) fn within(mut self, folder: &Path) -> Self {
         self.folder = Some(folder.to_owned());
         self
@@ -119,11 +137,18 @@ pub(crate) struct Limits {
     /// The site's allowance on top of the problem's limit.
     pub(crate) extra_memory_kib: u64,
     pub(crate) stack_kib: u64,
+    /// The most that it may write to one stream.
+    pub(crate) output_mib: u64,
 }
 
 impl Limits {
-    /// The most that a solution may write to one stream.
-    pub(crate) const OUTPUT_MIB: u64 = 64;
+    pub(crate) const USUAL_OUTPUT_MIB: u64 = 64;
+
+    /// The limits for an input whose answer is so long. A right output may be longer still.
+    pub(crate) fn with_room_for(mut self, answer_bytes: usize) -> Self {
+        self.output_mib = self.output_mib.max((2 * answer_bytes as u64).div_ceil(MIB));
+        self
+    }
 
     /// How much of the time and of the memory a run used, where 1 is all of it.
     pub(crate) fn shares(self, usage: Usage) -> [f64; 2] {

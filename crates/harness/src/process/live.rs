@@ -14,8 +14,6 @@ use nix::sys::stat::Mode;
 use super::{Job, Launch, Outcome, Streams, Worker, os};
 
 const REFRESH: Duration = Duration::from_millis(5);
-/// The wall-clock limit of a program that waits for a person.
-const NO_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub(crate) struct LiveRun {
     pub(crate) outcome: Outcome,
@@ -27,17 +25,19 @@ pub(crate) struct LiveRun {
 impl Worker {
     /// Runs the program on `input`, or else on what is typed, a line at a time.
     pub(crate) fn run_live(&mut self, mut launch: Launch, input: Option<&[u8]>) -> Result<LiveRun> {
-        let (stdout, stderr) = (self.write("live.out", b"")?, self.write("live.err", b"")?);
+        let stdout = self.write("live.out", b"")?;
+        let stderr = self.write("live.err", b"")?;
         let stdin = match input {
             Some(input) => self.write("live.in", input)?,
             None => {
-                launch.caps.wall = NO_LIMIT;
+                launch.typing = Some(self.path("typed"));
                 nix::unistd::mkfifo(&self.path("typed"), Mode::S_IRWXU)?;
                 self.path("typed")
             }
         };
         let mut keyboard = input.is_none().then(|| Typing::into(&stdin)).transpose()?;
-        let (mut new_stdout, mut new_stderr) = (File::open(&stdout)?, File::open(&stderr)?);
+        let mut new_stdout = File::open(&stdout)?;
+        let mut new_stderr = File::open(&stderr)?;
         let job = Job {
             launch,
             streams: Streams::Files {
@@ -122,8 +122,10 @@ impl<'a> Typing<'a> {
         if let Some(pipe) = self.pipe.as_mut().filter(|_| self.sent < self.typed.len()) {
             self.sent += pipe.write(&self.typed[self.sent..]).unwrap_or(0);
         }
-        if self.terminal.is_none() && self.sent == self.typed.len() {
-            self.pipe = None;
+        if self.terminal.is_none() && self.was_opened {
+            // From here on, the program has nobody to wait for.
+            let _ = fs::remove_file(self.path);
+            self.pipe.take_if(|_| self.sent == self.typed.len());
         }
     }
 }

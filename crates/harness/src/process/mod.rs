@@ -57,7 +57,7 @@ pub(crate) enum Streams {
     },
     /// Stdin and stdout are joined to those of an interactor.
     Joined {
-        interactor: Launch,
+        interactor: Box<Launch>,
         stderr: PathBuf,
         exchange: PathBuf,
         recording: Recording,
@@ -96,6 +96,8 @@ pub(crate) enum Ending {
     Exit(i32),
     Signal(i32),
     Over(Limit),
+    /// A helper in Rust exited with 0, though a thread of its own had panicked.
+    ThreadPanic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,6 +120,8 @@ pub(crate) struct Usage {
 impl Ending {
     /// `SIGKILL` that was not `judge`'s own comes from a person, or from a system short of memory.
     pub(crate) const KILLED: Self = Self::Signal(nix::libc::SIGKILL);
+    /// What `sitecustomize.py` makes of an exception that nothing caught.
+    pub(crate) const PYTHON_RAISED: Self = Self::Exit(70);
 }
 
 impl fmt::Display for Ending {
@@ -125,6 +129,7 @@ impl fmt::Display for Ending {
         match *self {
             Self::Exit(code) => write!(f, "exited with code {code}"),
             Self::Signal(signal) => write!(f, "was killed by {}", os::signal_name(signal)),
+            Self::ThreadPanic => f.write_str("panicked in a thread"),
             Self::Over(Limit::Cpu | Limit::Wall) => f.write_str("timed out"),
             Self::Over(Limit::Memory) => f.write_str("used too much memory"),
             Self::Over(Limit::Output) => f.write_str("wrote too much"),

@@ -68,7 +68,7 @@ impl Supervisor {
                 recording,
             } => self.interact(
                 (job.launch, job.stderr),
-                (interactor, stderr),
+                (*interactor, stderr),
                 &exchange,
                 recording,
             ),

@@ -13,13 +13,16 @@ use std::{env, fmt};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Ending, Job, Launch, Outcome, SUPERVISE, Streams, is_interrupted, os};
+use crate::text::MIB;
 
 /// How soon a waiting worker notices Ctrl-C.
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 /// The scratch folder that children run in.
 const CHILDREN: &str = "cwd";
 /// How much of a tool's stderr is kept.
-const MAX_STDERR: u64 = 64 * 1024;
+const MAX_STDERR: u64 = 32 * MIB;
+/// How many of its last lines tell why a helper broke.
+const LAST_LINES: usize = 20;
 
 /// A command that starts `judge` again. On Linux it works even after the file was rebuilt.
 pub(crate) fn this_program() -> io::Result<Command> {
@@ -46,6 +49,39 @@ pub(crate) struct Captured {
 }
 
 impl Captured {
+    pub(crate) fn new(mut ending: Ending, stdout: Vec<u8>, stderr: String) -> Self {
+        if ending == Ending::Exit(0) && stderr.contains("thread '<unnamed>'") {
+            ending = Ending::ThreadPanic;
+        }
+        Self {
+            ending,
+            stdout,
+            stderr,
+        }
+    }
+
+    pub(crate) fn read(ending: Ending, stdout: Vec<u8>, stderr: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(stderr)?
+            .take(MAX_STDERR)
+            .read_to_end(&mut bytes)?;
+        Ok(Self::new(
+            ending,
+            stdout,
+            String::from_utf8_lossy(bytes.trim_ascii_end()).into(),
+        ))
+    }
+
+    /// The end of its stderr, where a traceback or a panic is.
+    pub(crate) fn last_words(&self) -> &str {
+        let start = self
+            .stderr
+            .rmatch_indices('\n')
+            .nth(LAST_LINES - 1)
+            .map_or(0, |(at, _)| at + 1);
+        &self.stderr[start..]
+    }
+
     /// Its stdout, or an error that says how the tool called `what` ended, and what it said.
     pub(crate) fn output(self, what: impl fmt::Display) -> Result<Vec<u8>> {
         let failure = || format!("{what} {}\n{}", self.ending, self.stderr);
@@ -127,7 +163,8 @@ impl Worker {
     /// Runs a program that is not a solution, and collects what it wrote.
     pub(crate) fn capture(&mut self, launch: Launch, input: &[u8]) -> Result<Captured> {
         let stdin = self.write("tool.in", input)?;
-        let (stdout, stderr) = (self.write("tool.out", b"")?, self.write("tool.err", b"")?);
+        let stdout = self.write("tool.out", b"")?;
+        let stderr = self.write("tool.err", b"")?;
         let streams = Streams::Files {
             stdin,
             stdout: stdout.clone(),
@@ -137,23 +174,11 @@ impl Worker {
             streams,
             stderr: stderr.clone(),
         })?;
-        let finished = matches!(outcome.ending, Ending::Exit(_));
-        Ok(Captured {
-            ending: outcome.ending,
-            stdout: if finished {
-                fs::read(stdout)?
-            } else {
-                Vec::new()
-            },
-            stderr: Self::read_message(&stderr)?,
-        })
-    }
-
-    /// The start of what a tool wrote to stderr.
-    pub(crate) fn read_message(path: &Path) -> Result<String> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_STDERR).read_to_end(&mut bytes)?;
-        Ok(String::from_utf8_lossy(bytes.trim_ascii_end()).into_owned())
+        let stdout = match outcome.ending {
+            Ending::Exit(_) => fs::read(stdout)?,
+            _ => Vec::new(),
+        };
+        Captured::read(outcome.ending, stdout, &stderr)
     }
 }
 
@@ -205,10 +230,11 @@ impl Drop for SupervisorHandle {
     }
 }
 
-/// What no child sees: what `cargo run` adds to the environment, and what would change a build or
-/// swell a panic.
+/// What no child sees: what `cargo run` adds to the environment, and what would change a build,
+/// swell a panic or change how Python runs a helper.
 fn is_hidden(variable: &str) -> bool {
     ["CARGO", "RUSTC", "RUSTC_BOOTSTRAP", "RUST_BACKTRACE"].contains(&variable)
-        || variable.starts_with("CARGO_PKG_")
-        || variable.starts_with("CARGO_MANIFEST_")
+        || ["CARGO_PKG_", "CARGO_MANIFEST_", "PYTHON"]
+            .iter()
+            .any(|start| variable.starts_with(start))
 }

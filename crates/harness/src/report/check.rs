@@ -22,6 +22,7 @@ fn annotation(result: &ProblemResult) -> String {
     github::annotation(
         &result.name,
         result.verdict(),
+        result.line(),
         &result.message().unwrap_or_default(),
     )
 }
@@ -147,7 +148,7 @@ pub(crate) fn warnings(results: &[ProblemResult]) {
         for case in cases {
             for warning in case.result.warnings(*limits) {
                 warnings
-                    .entry(warning)
+                    .entry(warning.to_string())
                     .or_default()
                     .push(case.name.to_string());
             }

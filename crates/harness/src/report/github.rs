@@ -5,18 +5,18 @@ use crate::term::escape;
 use crate::workspace::layout;
 
 /// A workflow command for a failure, or nothing outside GitHub Actions.
-pub(super) fn annotation(name: &Name, verdict: Verdict, message: &str) -> String {
+pub(super) fn annotation(
+    name: &Name,
+    verdict: Verdict,
+    line: Option<u32>,
+    message: &str,
+) -> String {
     if !verdict.is_failure()
         || std::env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true")
     {
         return String::new();
     }
     let file = layout::source(name);
-    let location = format!("{file}:");
-    let after_file = message.split(&location).skip(1);
-    let line = after_file
-        .filter_map(|rest| rest.split(':').next()?.parse::<u32>().ok())
-        .next();
     // GitHub decodes only these few codes, so other characters must stay as they are.
     let data = |text: &str| escape::visible(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");

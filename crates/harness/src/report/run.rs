@@ -35,13 +35,11 @@ pub(crate) fn text(
             "exchange",
             evidence.exchange.iter().flat_map(failure::all),
         ));
-        let (output, stderr) = (
-            evidence
-                .output
-                .as_ref()
-                .map_or(&[][..], |output| &output.bytes),
-            &evidence.stderr.bytes,
-        );
+        let output = evidence
+            .output
+            .as_ref()
+            .map_or(&[][..], |output| &output.bytes);
+        let stderr = &evidence.stderr.bytes;
         term::raw(output)?;
         for part in [
             line_end(is_open(output) && io::stdout().is_terminal()),
@@ -52,7 +50,7 @@ pub(crate) fn text(
         }
     }
     // If nothing looked at the output, a clean run is not an `AC`.
-    let (judged, limits) = (built.judges_output(test), built.limits);
+    let judged = built.judging.judges_output(test);
     let (verdict, remark) = match (result.verdict, judged) {
         (Verdict::Accepted, false) => ("ran".to_owned(), "no oracle's answer to compare with"),
         (Verdict::Accepted, true) => (painted(result.verdict), "the answer is right"),
@@ -61,7 +59,8 @@ pub(crate) fn text(
             result.message.as_deref().unwrap_or_default(),
         ),
     };
-    let (time, memory) = (millis(result.usage.cpu), mebibytes(result.usage.memory_kib));
+    let time = millis(result.usage.cpu);
+    let memory = mebibytes(result.usage.memory_kib);
     term::err(&term::headed(
         &format!("{verdict}   {time}   {memory}   "),
         remark,
@@ -76,7 +75,7 @@ pub(crate) fn text(
     if result.verdict.is_failure() {
         term::err(&failure::compiler_warnings(result));
     }
-    for warning in result.warnings(limits) {
+    for warning in result.warnings(built.limits) {
         term::warn(&format!("the run {warning}"));
     }
     Ok(())
@@ -88,7 +87,7 @@ pub(crate) fn saved(problem: &Problem, name: &CaseName, answer: Option<&str>) {
         [CaseFile::In, CaseFile::Out].map(|file| problem.cases.label(name, file));
     term::note(&match answer {
         Some(answer) => format!("saved {input}, and {answer} as {answer_file}"),
-        None if problem.settings.needs_answers() => {
+        None if problem.settings.judging.needs_answers() => {
             format!("saved {input}; write the expected output to {answer_file}")
         }
         None => format!("saved {input}; {answer_file} is optional for this problem"),

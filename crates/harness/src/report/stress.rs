@@ -37,8 +37,14 @@ impl Report {
     }
 
     pub(crate) fn problem(&self, result: &ProblemResult) {
-        let (name, verdict) = (&result.name, result.verdict());
-        let annotation = github::annotation(name, verdict, &message(result).unwrap_or_default());
+        let name = &result.name;
+        let verdict = result.verdict();
+        let line = result
+            .outcome
+            .as_ref()
+            .map_or_else(NotRun::line, |failure| failure.as_ref()?.result.line());
+        let annotation =
+            github::annotation(name, verdict, line, &message(result).unwrap_or_default());
         if self.json {
             return term::err(&annotation);
         }
@@ -56,8 +62,8 @@ impl Report {
             term::counted(worst_cases, "worst case")
         );
         let screen = match &result.outcome {
-            Err(NotRun::Skip(reason)) => {
-                remark = escape::cut(reason, 300);
+            Err(NotRun::Skip(reason) | NotRun::NotCompared(reason)) => {
+                remark = escape::cut(reason, 400);
                 String::new()
             }
             Err(not_run) => {
@@ -76,7 +82,8 @@ impl Report {
                 failure::field("oracle", result.credits.iter().map(escape::visible))
             }
         };
-        let (name, width) = (escape::visible(name.as_str()), self.name_width);
+        let name = escape::visible(name.as_str());
+        let width = self.name_width;
         let padding = " ".repeat("ERROR".len() - verdict.to_string().len());
         term::out(&format!(
             "{name:width$}   {}{padding}   {remark}\n{screen}{annotation}",
@@ -117,7 +124,8 @@ impl Report {
     }
 
     fn repeat(&self, name: &Name) -> String {
-        let (seed, inputs) = (self.plan.seed.to_string(), self.plan.inputs.to_string());
+        let seed = self.plan.seed.to_string();
+        let inputs = self.plan.inputs.to_string();
         let words = [
             "stress",
             name.as_str(),

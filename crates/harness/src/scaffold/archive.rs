@@ -1,24 +1,23 @@
 //! Copies in what `check` needs from an archive, where the problem lacks it.
 
 use anyhow::Result;
+use toml_edit::DocumentMut;
 
 use super::files;
 use crate::model::{Compare, Draft, Name, Origin, Start};
 use crate::term::escape;
 use crate::workspace::{Archive, Archived, Cases, Settings, Transaction, Workspace, layout};
 
-const NOTICE: &str = "NOTICE";
-
-/// Completes the draft, and adds the checker's files. To a `problem.toml` that is there, it only
-/// appends the keys that it lacks.
+/// Completes the draft, and adds the checker's files. If there is a `problem.toml`, it gives the
+/// keys which that lacks.
 pub(super) fn complete(
     workspace: &Workspace,
     change: &mut Transaction,
     draft: &mut Draft,
-) -> Result<()> {
+) -> Result<DocumentMut> {
     let name = &draft.name;
     let Some(archived) = workspace.archived(name)? else {
-        return Ok(());
+        return Ok(DocumentMut::new());
     };
     let metadata = archived.metadata()?;
     let stored = workspace
@@ -28,9 +27,9 @@ pub(super) fn complete(
         draft
             .warnings
             .push("its problem.toml cannot be read, so nothing was taken from the archive".into());
-        return Ok(());
+        return Ok(DocumentMut::new());
     };
-    let own = stored.as_ref().map_or(&draft.keys, |(_, keys)| keys);
+    let own = stored.as_ref().unwrap_or(&draft.keys);
     let mut offered = metadata.keys.clone();
     let mut copied = Vec::new();
 
@@ -47,7 +46,7 @@ pub(super) fn complete(
             offered.needs_cases = Some(false);
             // Its cases will be the reference's answers, whose layout no sample vouches for.
             offered.compare = (archived.checker().is_none() && !own.judges_by_itself())
-                .then_some(Compare::Tokens);
+                .then_some(Compare::Spacing);
             if own.needs_cases.is_none() && !matches!(draft.start, Start::Adopted(_)) {
                 draft.warnings.push("the archive has no samples for it, so `check` only compiles it (`needs_cases = false`)".into());
             }
@@ -56,10 +55,8 @@ pub(super) fn complete(
 
     draft.has_special_judge |= metadata.has_special_judge;
     if let Some(checker) = archived.checker().filter(|_| !own.judges_by_itself()) {
-        let (path, code) = (
-            layout::problem_file(name, checker),
-            archived.archive.read(&archived.path(checker))?,
-        );
+        let path = layout::problem_file(name, checker);
+        let code = archived.archive.read(&archived.path(checker))?;
         if change.add(path.clone(), &code)?
             || workspace
                 .source(path)
@@ -75,25 +72,14 @@ pub(super) fn complete(
     }
     draft.has_special_judge &= offered.checker.is_none() && !own.judges_by_itself();
 
-    let (mut lacking, mut all) = (files::keys(&offered)?, files::keys(own)?);
+    let mut all = files::keys(own)?;
+    let mut lacking = files::keys(&offered)?;
     lacking.retain(|key, _| !all.contains_key(key));
-    match stored {
-        Some(_) if lacking.is_empty() => {}
-        Some((text, _)) => {
-            change.remove(layout::settings(name));
-            let gap = if text.is_empty() || text.ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
-            change.add(layout::settings(name), format!("{text}{gap}{lacking}"))?;
-        }
-        None => {
-            all.extend(lacking.into_table());
-            draft.keys = toml_edit::de::from_document(all)?;
-        }
+    if stored.is_none() {
+        all.extend(std::mem::take(&mut lacking).into_table());
+        draft.keys = toml_edit::de::from_document(all)?;
     }
-    Ok(())
+    Ok(lacking)
 }
 
 fn add_testlib(change: &mut Transaction, archive: &Archive) -> Result<()> {
@@ -133,6 +119,6 @@ fn add_notice(
         copied.join(" and ")
     );
     change
-        .add(layout::problem_file(name, NOTICE), notice)
+        .add(layout::problem_file(name, layout::NOTICE), notice)
         .map(drop)
 }

@@ -61,21 +61,19 @@ pub(super) fn from_template(
     let template = text::decode_utf8(workspace.source(path.clone())?.bytes)
         .with_context(|| format!("cannot read {path}"))?;
     let values = [
-        ("{{name}}", Some(name.as_str())),
-        ("{{title}}", keys.title.as_deref()),
-        ("{{url}}", keys.url.as_deref()),
+        ("name}}", Some(name.as_str())),
+        ("title}}", keys.title.as_deref()),
+        ("url}}", keys.url.as_deref()),
     ];
-    let (mut filled, mut rest) = (String::new(), template.as_str());
-    while let Some((at, field, value)) = values
-        .iter()
-        .filter_map(|&(field, value)| Some((rest.find(field)?, field, value)))
-        .min()
-    {
-        filled += &rest[..at];
-        filled += &escape::visible(value.unwrap_or_default());
-        rest = &rest[at + field.len()..];
+    let mut filled = String::new();
+    for piece in template.split_inclusive("}}") {
+        let field = piece.rsplit_once("{{").and_then(|(before, field)| {
+            let (_, value) = values.iter().find(|(known, _)| *known == field)?;
+            Some(before.to_owned() + &escape::visible(value.unwrap_or_default()))
+        });
+        filled += field.as_deref().unwrap_or(piece);
     }
-    Ok(Some((filled + rest).into()))
+    Ok(Some(filled.into()))
 }
 
 /// Where the workspace lacks the library of `crates/oracles`, the oracle answers the calls itself.

@@ -40,7 +40,11 @@ pub(super) fn update(
         Some(text) => fs::write(&staged, text)?,
         None => run_cargo_in(&folder, workspace, worker)?,
     }
-    Ok(fs::rename(staged, workspace.path(layout::LOCK_FILE))?)
+    // It may be a link, which stays one.
+    Ok(fs::rename(
+        staged,
+        workspace.path(layout::LOCK_FILE).canonicalize()?,
+    )?)
 }
 
 /// Cargo reads every member's manifest, which takes seconds in a big workspace. But a new crate

@@ -14,6 +14,7 @@ use crate::compile::Session;
 use crate::model::{Draft, Name, ProblemKeys, Rule, Source, Start};
 use crate::process::{Launch, Worker};
 use crate::term;
+use crate::text;
 use crate::workspace::{Cases, Settings, Workspace, WriteLock, layout};
 use files::Author;
 
@@ -73,13 +74,15 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn write(&mut self, mut draft: Draft, extra: Extra) -> Result<Written> {
-        let (workspace, mut change) = (self.workspace, self.lock.begin());
-        archive::complete(workspace, &mut change, &mut draft)?;
+        let workspace = self.workspace;
+        let mut change = self.lock.begin();
+        let lacking = archive::complete(workspace, &mut change, &mut draft)?;
         if draft.has_special_judge {
             let warning = "it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml";
             draft.warnings.push(warning.into());
         }
-        let (name, site) = (&draft.name, workspace.site(&draft.name));
+        let name = &draft.name;
+        let site = workspace.site(name);
         let existing = workspace
             .has(layout::source(name))
             .then(|| workspace.source(layout::source(name)))
@@ -96,14 +99,7 @@ impl<'a> Writer<'a> {
             keys.needs_cases = Some(false);
         }
 
-        let of_settings = match change.add(layout::settings(name), files::settings(&keys)?)? {
-            true => draft
-                .keys
-                .skip
-                .as_ref()
-                .map(|reason| format!("it is skipped: {reason}")),
-            false => unapplied(workspace, &draft),
-        };
+        let has_new_settings = change.add(layout::settings(name), files::settings(&keys)?)?;
         let of_samples = samples::add(
             &mut change,
             &Cases::of(workspace, name),
@@ -154,10 +150,21 @@ impl<'a> Writer<'a> {
             )?;
         }
 
-        let files = change
+        let mut files = change
             .commit()
             .with_context(|| format!("cannot write {name}"))?;
         self.new_crates.extend(has_new_crate.then(|| name.clone()));
+        if !lacking.is_empty() {
+            let path = layout::settings(name);
+            match text::append(&workspace.path(&path), &lacking.to_string()) {
+                Ok(()) => files.push(path),
+                Err(error) => draft.warnings.push(format!("problem.toml stays as it is, since {error:#}; add these from the archive:\n{lacking}")),
+            }
+        }
+        let of_settings = match has_new_settings {
+            true => keys.skip.map(|reason| format!("it is skipped: {reason}")),
+            false => unapplied(workspace, &draft),
+        };
         draft
             .warnings
             .extend(of_settings.into_iter().chain(of_samples));
@@ -196,7 +203,7 @@ fn formatted(worker: &mut Worker, workspace: &Workspace, source: String) -> Vec<
 /// A warning of what the source says, and the owner's `problem.toml` does not.
 fn unapplied(workspace: &Workspace, Draft { name, keys, .. }: &Draft) -> Option<String> {
     let ours = Settings::load(workspace, name).ok()?;
-    let has_own_rule = ours.comparer.rule != Rule::Lines || !ours.needs_answers();
+    let has_own_rule = ours.judging.comparer.rule != Rule::Lines || !ours.judging.needs_answers();
     let lacking = files::keys(&ProblemKeys {
         time_limit_ms: keys
             .time_limit_ms
@@ -212,7 +219,7 @@ fn unapplied(workspace: &Workspace, Draft { name, keys, .. }: &Draft) -> Option<
         skip: keys
             .skip
             .clone()
-            .filter(|_| ours.skip.is_none() && ours.interactor.is_none()),
+            .filter(|_| ours.skip.is_none() && ours.judging.interactor.is_none()),
         ..ProblemKeys::default()
     });
     let lacking = lacking.ok().filter(|lacking| !lacking.is_empty())?;

@@ -11,11 +11,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{MAX_CASE_MIB, Program, Workspace, Yaml, layout};
+use super::{MAX_CASE_MIB, Owner, Program, Workspace, Yaml, layout, toml};
 use crate::model::{self, Name, ProblemKeys, Sample};
 use crate::text;
 
 const METADATA: &str = "metadata.yaml";
+/// How the names of a problem's files start, but for its inputs.
+const MATERIAL: [&str; 6] = [
+    METADATA,
+    "correct",
+    "generator",
+    "singlegen",
+    "validator",
+    "checker",
+];
 
 #[derive(Clone)]
 pub(crate) struct Archive {
@@ -41,12 +50,22 @@ impl Workspace {
 
     /// The problem's folder in the first archive that has one.
     pub(crate) fn archived(&self, name: &Name) -> Result<Option<Archived>> {
-        let found = self
-            .archives()
-            .find_map(|archive| Some((archive.id_of(name)?, archive)));
-        found
-            .map(|(id, archive)| Archived::open(archive, id))
+        self.archives()
+            .find_map(|archive| Archived::find(&archive, name).transpose())
             .transpose()
+    }
+
+    /// Whose a file is. The `NOTICE` beside it lists what came from an archive, so that this is
+    /// known where the archive is not.
+    pub(super) fn owner_by_notice(&self, path: &Path) -> Owner {
+        let notice = toml::read(self, &path.with_file_name(layout::NOTICE).to_string_lossy());
+        let end = format!(" {}.", path.file_name().unwrap_or_default().display());
+        let lists_it =
+            |line: &str| line.starts_with("Copied from ") && line.trim_end().ends_with(&end);
+        match notice.is_ok_and(|notice| notice.lines().any(lists_it)) {
+            true => Owner::Archive,
+            false => Owner::Workspace,
+        }
     }
 }
 
@@ -70,14 +89,6 @@ impl Archive {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned()
-    }
-
-    /// Such as `testcase/boj/1000`. A variant, as `boj-1000-fast` is, has that of its problem.
-    fn id_of(&self, name: &Name) -> Option<PathBuf> {
-        let whole = Path::new("testcase").join(name.as_str().replace('-', "/"));
-        let mut ids = whole.ancestors().take_while(|id| id.iter().count() > 2);
-        ids.find(|id| self.root.join(id).is_dir())
-            .map(Path::to_owned)
     }
 
     /// A link may lead to another problem's file, but not to one of the owner's.
@@ -110,12 +121,21 @@ pub(crate) struct Metadata {
     /// The title, the URL and the limits.
     pub(crate) keys: ProblemKeys,
     pub(crate) has_special_judge: bool,
+    /// The problem has no input.
+    pub(crate) is_output_only: bool,
     all: Yaml,
 }
 
 impl Archived {
-    fn open(archive: Archive, id: PathBuf) -> Result<Self> {
-        let folder = archive.root.join(&id);
+    /// Such as `testcase/boj/1000`. A variant, as `boj-1000-fast` is, has that of its problem. A
+    /// folder with no material of its own is a contest's, and no problem's.
+    fn find(archive: &Archive, name: &Name) -> Result<Option<Self>> {
+        let whole = Path::new("testcase").join(name.as_str().replace('-', "/"));
+        let mut ids = whole.ancestors().take_while(|id| id.iter().count() > 2);
+        let Some(id) = ids.find(|id| archive.root.join(id).is_dir()) else {
+            return Ok(None);
+        };
+        let folder = archive.root.join(id);
         let entries =
             fs::read_dir(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
         let mut files: Vec<String> = entries
@@ -123,7 +143,13 @@ impl Archived {
             .filter_map(|entry| entry.file_name().into_string().ok())
             .collect();
         files.sort_by(|a, b| model::natural(a, b));
-        Ok(Self { archive, id, files })
+        let is_material =
+            |file: &String| is_input(file) || MATERIAL.iter().any(|start| file.starts_with(start));
+        Ok(files.iter().any(is_material).then(|| Self {
+            archive: archive.clone(),
+            id: id.into(),
+            files,
+        }))
     }
 
     pub(crate) fn path(&self, file: &str) -> PathBuf {
@@ -157,7 +183,7 @@ impl Archived {
                 let limit = all
                     .parsed::<u64>(key, "a whole number")?
                     .filter(|&limit| limit > 0);
-                super::toml::within(key, limit, range)
+                toml::within(key, limit, range)
             };
             let keys = ProblemKeys {
                 title: all.parsed("title", "text")?,
@@ -169,6 +195,7 @@ impl Archived {
             Ok(Metadata {
                 keys,
                 has_special_judge: all.flag("isSpecialJudge")?,
+                is_output_only: all.flag("outputOnly")?,
                 all,
             })
         };
@@ -191,7 +218,11 @@ impl Archived {
             "c99" => Some("gnu99".into()),
             _ => None,
         });
-        Ok(Program { path, standard })
+        Ok(Program {
+            path,
+            owner: Owner::Archive,
+            standard,
+        })
     }
 
     pub(crate) fn checker(&self) -> Option<&str> {
@@ -203,11 +234,10 @@ impl Archived {
 
     /// The inputs that are stored as they are, samples among them.
     pub(crate) fn fixed_inputs(&self) -> impl Iterator<Item = &str> {
-        let is_input = |file: &&str| {
-            file.split('.').skip(1).any(|part| part == "in")
-                || (file.starts_with("testcase") && !file.contains(".out"))
-        };
-        self.files.iter().map(String::as_str).filter(is_input)
+        self.files
+            .iter()
+            .map(String::as_str)
+            .filter(|file| is_input(file))
     }
 
     /// The samples that have an answer.
@@ -237,4 +267,9 @@ impl Metadata {
     pub(crate) fn author(&self, file: &str) -> Option<&str> {
         self.all.get("authors").get(file).text()
     }
+}
+
+fn is_input(file: &str) -> bool {
+    file.split('.').skip(1).any(|part| part == "in")
+        || (file.starts_with("testcase") && !file.contains(".out"))
 }

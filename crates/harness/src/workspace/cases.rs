@@ -142,7 +142,7 @@ impl Cases {
             .transpose()?;
         Ok(Test {
             input: read(CaseFile::In)?,
-            answer: answer.or((!settings.needs_answers()).then(Vec::new)),
+            answer: answer.or((!settings.judging.needs_answers()).then(Vec::new)),
         })
     }
 

@@ -33,6 +33,8 @@ pub(crate) const FAILURES: &str = "target/judge/failures";
 pub(crate) const MAIN: &str = "src/main.rs";
 /// In a problem's folder of cases.
 pub(crate) const SETTINGS: &str = "problem.toml";
+/// Beside it: what was copied from an archive.
+pub(crate) const NOTICE: &str = "NOTICE";
 
 pub(crate) const GITIGNORE: &str = ".gitignore";
 pub(crate) const CHECK_SCRIPT: &str = "scripts/check.sh";

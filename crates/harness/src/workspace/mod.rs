@@ -22,11 +22,11 @@ use toml_edit::{DocumentMut, Table};
 use crate::model::{Name, Site};
 use config::Config;
 
-pub(crate) use archive::{Archive, Archived};
+pub(crate) use archive::{Archive, Archived, Metadata};
 pub(crate) use cases::{Case, Cases, MAX_CASE_MIB};
 pub(crate) use problem::{MAX_SOURCE_MIB, Problem};
 pub(crate) use select::{Selection, Shard, Wanted};
-pub(crate) use settings::{OverflowRule, Program, Settings};
+pub(crate) use settings::{Judging, OverflowRule, Owner, Program, Settings};
 pub(crate) use transaction::{Transaction, WriteLock};
 pub(crate) use yaml::Yaml;
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Cases, Settings, Wanted, Workspace, layout, toml};
-use crate::model::{Crates, Name, NotRun, Site, Source};
+use super::{Case, Cases, Settings, Wanted, Workspace, layout, toml};
+use crate::model::{CaseName, Crates, Name, NotRun, Site, Source, Test};
 use crate::text;
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
@@ -52,7 +52,8 @@ impl Problem {
             workspace.path(&source).exists(),
             "{source} is missing: `judge new {name}` writes it, or remove the problem's folders from crates/ and testcases/"
         );
-        let (mut site, settings) = (workspace.site(name), Settings::load(workspace, name)?);
+        let settings = Settings::load(workspace, name)?;
+        let mut site = workspace.site(name);
         if let Some(edition) = settings.edition {
             Arc::make_mut(&mut site).edition = edition;
         }
@@ -81,17 +82,29 @@ impl Problem {
         Ok(problem)
     }
 
+    /// The stored cases that can be read. `check` tells of the others.
+    pub(crate) fn tests(&self) -> Vec<(CaseName, Test)> {
+        let read = |case: Case| {
+            Some((
+                case.name.clone(),
+                self.cases.read(&case, &self.settings).ok()?,
+            ))
+        };
+        self.cases
+            .all()
+            .into_iter()
+            .flatten()
+            .filter_map(read)
+            .collect()
+    }
+
     /// The site's crates that the solution uses and its manifest does not mention. `judge` needs no
     /// manifest, but cargo and editors do.
     pub(crate) fn undeclared_crates(&self, workspace: &Workspace) -> Crates {
-        let manifest = if self.site.crates.is_empty() {
-            String::new()
-        } else {
-            workspace.manifest(&self.name)
-        };
-        if manifest.is_empty() {
+        if self.site.crates.is_empty() || !workspace.has(layout::manifest(&self.name)) {
             return Crates::new();
         }
+        let manifest = workspace.manifest(&self.name);
         let words =
             || manifest.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
         let mut used = self.source.crates(&self.site.crates);

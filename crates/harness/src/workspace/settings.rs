@@ -7,21 +7,31 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::toml::{self, within};
 use super::{Workspace, layout};
-use crate::model::{Compare, Comparer, Edition, Name, ProblemKeys, Rule};
+use crate::model::{Compare, Comparer, Edition, Name, ProblemKeys, Rule, Test};
+
+/// Whose a program or an input is, which says how far it is trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Workspace,
+    Archive,
+}
 
 /// A helper program's file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Program {
     /// From the root, or absolute.
     pub(crate) path: PathBuf,
+    /// A copy of an archive's checker is still the archive's.
+    pub(crate) owner: Owner,
     /// The value of `-std=`, where an archive names one.
     pub(crate) standard: Option<String>,
 }
 
-impl From<PathBuf> for Program {
-    fn from(path: PathBuf) -> Self {
+impl From<String> for Program {
+    fn from(path: String) -> Self {
         Self {
-            path,
+            path: path.into(),
+            owner: Owner::Workspace,
             standard: None,
         }
     }
@@ -30,6 +40,32 @@ impl From<PathBuf> for Program {
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.path.display().fmt(f)
+    }
+}
+
+/// How outputs are judged.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Judging {
+    pub(crate) comparer: Comparer,
+    pub(crate) checker: Option<Program>,
+    pub(crate) interactor: Option<Program>,
+    /// For a hint at how that site compares.
+    pub(crate) is_baekjoon: bool,
+}
+
+impl Judging {
+    /// Whether the output is compared with an answer, so that each case needs one.
+    pub(crate) fn needs_answers(&self) -> bool {
+        self.programs().next().is_none()
+    }
+
+    /// Whether a pass on this test says that the output is right, and not just within limits.
+    pub(crate) fn judges_output(&self, test: &Test) -> bool {
+        test.answer.is_some() || self.interactor.is_some()
+    }
+
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.checker.iter().chain(&self.interactor)
     }
 }
 
@@ -50,9 +86,9 @@ pub(crate) struct Settings {
     pub(crate) memory_limit_mb: u64,
     pub(crate) extra_memory_mb: Option<u64>,
     pub(crate) edition: Option<Edition>,
-    pub(crate) comparer: Comparer,
-    pub(crate) checker: Option<Program>,
-    pub(crate) interactor: Option<Program>,
+    pub(crate) judging: Judging,
+    /// Whether `compare` or `tolerance` is there.
+    pub(crate) has_rule: bool,
     pub(crate) oracle: Option<Program>,
     pub(crate) overflow: OverflowRule,
     pub(crate) needs_cases: bool,
@@ -62,19 +98,22 @@ pub(crate) struct Settings {
 impl Settings {
     pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Self> {
         let file = layout::settings(name);
-        toml::read(workspace, &file)
-            .and_then(|text| Self::parse(&text, &layout::cases(name)))
-            .context(file)
+        let text = toml::read(workspace, &file);
+        let mut settings = text
+            .and_then(|text| Self::parse(&text, name))
+            .context(file)?;
+        if let Some(checker) = &mut settings.judging.checker {
+            checker.owner = workspace.owner_by_notice(&checker.path);
+        }
+        Ok(settings)
     }
 
-    /// The file as it is written: its text, and its keys.
-    pub(crate) fn written(workspace: &Workspace, name: &Name) -> Result<(String, ProblemKeys)> {
-        let text = toml::read(workspace, &layout::settings(name))?;
-        let keys = toml::parse(&text)?;
-        Ok((text, keys))
+    /// The keys as they are written.
+    pub(crate) fn written(workspace: &Workspace, name: &Name) -> Result<ProblemKeys> {
+        toml::parse(&toml::read(workspace, &layout::settings(name))?)
     }
 
-    fn parse(text: &str, folder: &str) -> Result<Self> {
+    fn parse(text: &str, name: &Name) -> Result<Self> {
         let keys: ProblemKeys = toml::parse(text)?;
         let comparer = comparer(&keys)?;
         let filled = |key: &str, value: Option<String>| match value {
@@ -84,32 +123,37 @@ impl Settings {
             value => Ok(value),
         };
         let program = |key, path| -> Result<_> {
-            Ok(filled(key, path)?.map(|path| PathBuf::from(folder).join(path).into()))
+            let folder = PathBuf::from(layout::cases(name));
+            Ok(filled(key, path)?.map(|path| folder.join(path).display().to_string().into()))
         };
+        let time = within(
+            "time_limit_ms",
+            keys.time_limit_ms,
+            ProblemKeys::TIME_LIMITS_MS,
+        )?;
+        let memory = within(
+            "memory_limit_mb",
+            keys.memory_limit_mb,
+            ProblemKeys::MEMORY_LIMITS_MB,
+        )?;
         Ok(Self {
             title: keys.title,
             url: keys.url,
-            time_limit_ms: within(
-                "time_limit_ms",
-                keys.time_limit_ms,
-                ProblemKeys::TIME_LIMITS_MS,
-            )?
-            .unwrap_or(ProblemKeys::DEFAULT_TIME_MS),
-            memory_limit_mb: within(
-                "memory_limit_mb",
-                keys.memory_limit_mb,
-                ProblemKeys::MEMORY_LIMITS_MB,
-            )?
-            .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB),
+            time_limit_ms: time.unwrap_or(ProblemKeys::DEFAULT_TIME_MS),
+            memory_limit_mb: memory.unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB),
             extra_memory_mb: within(
                 "extra_memory_mb",
                 keys.extra_memory_mb,
                 ProblemKeys::EXTRA_MEMORY_MB,
             )?,
             edition: keys.edition,
-            comparer,
-            checker: program("checker", keys.checker)?,
-            interactor: program("interactor", keys.interactor)?,
+            judging: Judging {
+                comparer,
+                checker: program("checker", keys.checker)?,
+                interactor: program("interactor", keys.interactor)?,
+                is_baekjoon: name.site() == "boj",
+            },
+            has_rule: keys.compare.is_some() || keys.tolerance.is_some(),
             oracle: program("oracle", keys.oracle)?,
             overflow: match keys.overflow_checks {
                 None => OverflowRule::SiteDecides,
@@ -120,16 +164,12 @@ impl Settings {
             skip: filled("skip", keys.skip)?,
         })
     }
-
-    /// Whether the output is compared with an answer, so that each case needs one.
-    pub(crate) fn needs_answers(&self) -> bool {
-        self.checker.is_none() && self.interactor.is_none()
-    }
 }
 
 fn comparer(keys: &ProblemKeys) -> Result<Comparer> {
     let rule = match (keys.compare, keys.tolerance) {
         (None | Some(Compare::Lines), None) => Rule::Lines,
+        (Some(Compare::Spacing), None) => Rule::Spacing,
         (Some(Compare::Tokens), None) => Rule::Tokens,
         (Some(Compare::Exact), None) => Rule::Exact,
         (None | Some(Compare::Tokens), Some(tolerance)) => {
@@ -159,14 +199,18 @@ mod tests {
 
     use super::*;
 
+    fn parse(text: &str) -> Result<Settings> {
+        Settings::parse(text, &"boj-1".parse().unwrap())
+    }
+
     #[test]
     fn an_empty_file_gives_the_defaults() {
-        let settings = Settings::parse("", "").unwrap();
+        let settings = parse("").unwrap();
         assert_eq!(
             (settings.time_limit_ms, settings.memory_limit_mb),
             (2000, 256)
         );
-        assert_eq!(settings.comparer, Rule::Lines.into());
+        assert_eq!(settings.judging.comparer, Rule::Lines.into());
         assert_eq!(settings.overflow, OverflowRule::SiteDecides);
     }
 
@@ -189,14 +233,14 @@ mod tests {
     #[case("skip = true", "expected a string")]
     #[case("title = “curly”", "line 1")]
     fn a_senseless_value_is_named(#[case] text: &str, #[case] cause: &str) {
-        let error = Settings::parse(text, "").unwrap_err().to_string();
+        let error = parse(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 
     #[test]
     fn deep_nesting_is_refused() {
         let nested = |depth| format!("title = {}{}", "[".repeat(depth), "]".repeat(depth));
-        let error = |depth| Settings::parse(&nested(depth), "").unwrap_err().to_string();
+        let error = |depth| parse(&nested(depth)).unwrap_err().to_string();
         assert!(error(3).contains("expected a string"), "{}", error(3));
         assert!(error(100_000).contains("recurs"), "{}", error(100_000));
     }

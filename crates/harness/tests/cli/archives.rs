@@ -3,7 +3,7 @@
 use rstest::rstest;
 
 use crate::parts::{DROPS_THE_LAST, GENERATOR, REFERENCE, STRESS, SUM, VALIDATOR, solving};
-use crate::support::{Sandbox, expect};
+use crate::support::{Sandbox, expect, said};
 
 const ENTRY: &str = "../archive/testcase/boj/1000";
 const METADATA: &str = "title: \"합 \\\"x\\\"\\nskip = 'y'\"\nexternalLink: https://example.com/1000\ntimeLimitMs: 1500\nmemoryLimitMb: 0\nauthors:\n  correct_a.c: the setters\n";
@@ -125,7 +125,7 @@ fn a_problem_without_samples_is_only_compiled() {
     assert!(
         sandbox
             .read("testcases/boj-1000/problem.toml")
-            .contains("compare = \"tokens\"")
+            .contains("compare = \"spacing\"")
     );
     sandbox.solution("boj-1000", "oops");
     sandbox.gets("CE", "");
@@ -173,8 +173,6 @@ fn fixed_inputs_come_first_and_the_owners_generator_works_with_the_archives_refe
 #[case::always_crashes(&[("generator_a.c", "int main(void) { return 5; }")], "exited with code 5")]
 #[case::hangs(&[("generator_a.c", "unsigned sleep(unsigned); int main(void) { sleep(600); }")], "timed out")]
 #[case::floods(&[("generator_a.c", r#"int puts(const char *); int main(void) { for (;;) puts("1"); }"#)], "wrote too much")]
-#[case::language(&[("correct_a.c", ""), ("correct_a.java", "class Main {}")], "correct_a.java is in a language that judge cannot run")]
-#[case::no_checker(&[("metadata.yaml", "isSpecialJudge: true")], "has no checker")]
 fn bad_material_is_an_error_and_never_a_verdict(
     #[case] changes: &[(&str, &str)],
     #[case] reason: &str,
@@ -242,27 +240,176 @@ fn an_answer_that_a_second_reference_disputes_is_not_stored() {
     assert!(sandbox.list("testcases").is_empty());
 }
 
+#[rstest]
+#[case::language(&[("correct_a.c", ""), ("correct_a.java", "class Main {}")], "correct_a.java is in a language that judge cannot run")]
+#[case::no_checker(&[("metadata.yaml", "isSpecialJudge: true")], "has no checker")]
+fn inputs_are_run_even_where_no_answer_can_be_compared(
+    #[case] changes: &[(&str, &str)],
+    #[case] reason: &str,
+) {
+    let problem = stressing(DROPS_THE_LAST, changes).first(STRESS);
+    expect(&problem, "SKIP", "31 inputs ran within the limits");
+    expect(&problem, "SKIP", reason);
+}
+
 #[test]
-fn an_archives_answers_compare_by_tokens() {
-    let sandbox = stressing(
-        SUM,
-        &[(
-            "correct_a.c",
-            &REFERENCE.replace(r#"printf("%d"#, r#"printf("\n %d"#),
-        )],
+fn fixed_inputs_alone_are_compared() {
+    let changes = [("generator_a.c", ""), ("hard.in", "2\n1 2\n")];
+    let sandbox = stressing(DROPS_THE_LAST, &changes);
+    expect(&sandbox.first(STRESS), "WA", "`hard.in`");
+}
+
+/// An entry that has no input, and whose reference prints a triangle.
+const TRIANGLE: [(&str, &str); 6] = [
+    ("metadata.yaml", "outputOnly: true"),
+    (
+        "correct_a.c",
+        r#"int puts(const char *); int main(void) { puts("  *\n **\n***"); }"#,
+    ),
+    ("generator_a.c", ""),
+    ("validator.c", ""),
+    ("sample_1.in", ""),
+    ("sample_1.out", ""),
+];
+
+#[rstest]
+#[case(r"  * \n ** \n***\n\n", "", "AC")]
+#[case(r"*\n**\n***", "", "WA")]
+#[case(r"*\n**\n***", "compare = 'tokens'", "AC")]
+fn an_archives_answers_compare_by_spacing_unless_the_owner_says_otherwise(
+    #[case] printed: &str,
+    #[case] settings: &str,
+    #[case] verdict: &str,
+) {
+    let sandbox = stressing(&format!(r#"print!("{printed}");"#), &TRIANGLE);
+    sandbox.write("testcases/boj-1000-fast/problem.toml", settings);
+    let problem = sandbox.first(STRESS);
+    expect(&problem, verdict, "");
+    assert_eq!(problem["fixed_inputs"], 1);
+}
+
+#[test]
+fn only_an_archives_checker_gets_trimmed_files() {
+    let strict = "import sys\nassert open(sys.argv[2]).read() == open(sys.argv[3]).read()";
+    let spaced = r#"println!("{} ", a.iter().sum::<u64>());"#;
+    let sandbox = stressing(spaced, &[("checker.py", strict)]);
+    expect(&sandbox.first(&["stress", "--inputs", "1"]), "AC", "");
+    sandbox.judge(&["new", "boj-1000-fast"]).exits(0);
+    sandbox.gets("AC", "");
+    sandbox.shell("rm testcases/boj-1000-fast/NOTICE").exits(0);
+    sandbox.gets("WA", "");
+}
+
+#[test]
+fn the_owners_checker_may_not_break_on_an_archives_answer() {
+    let sandbox = stressing(SUM, &[]);
+    sandbox.write(
+        "testcases/boj-1000-fast/problem.toml",
+        "checker = 'check.sh'",
     );
-    expect(&sandbox.first(STRESS), "AC", "");
+    sandbox.script(
+        "testcases/boj-1000-fast/check.sh",
+        r#"read -r sum < "$2"; [ $((sum % 4)) != 1 ] || exit 9"#,
+    );
+    expect(&sandbox.first(STRESS), "ERROR", "exited with code 9");
+}
+
+#[test]
+fn a_slow_validator_and_a_broken_worst_case_stop_nothing() {
+    let prints = r#"int puts(const char *); int main(void) { puts("2\n1 2"); }"#;
+    let changes = [
+        (
+            "validator.c",
+            "unsigned sleep(unsigned); int main(void) { sleep(600); }",
+        ),
+        ("singlegen_a.c", "int main(void) { return 5; }"),
+        ("singlegen_b.c", prints),
+    ];
+    let sandbox = stressing(SUM, &changes);
+    let judge = |args, input| {
+        said(
+            sandbox.command(args).env("JUDGE_TEST_SMALL_LIMITS", "1"),
+            input,
+        )
+    };
+    judge(&["bench"], b"")
+        .exits(0)
+        .prints("singlegen_b.c")
+        .notes("a worst case was passed over");
+    judge(&["run"], b"2\n1 2\n")
+        .exits(0)
+        .notes("validator.c timed out")
+        .notes("the answer is right");
+}
+
+#[test]
+fn run_saves_no_answer_that_check_would_misjudge() {
+    let two_lines = REFERENCE.replace(r#""%d\n", sum"#, r#""%d\n%d\n", sum, sum"#);
+    let changes = [("correct_a.c", &*two_lines), ("sample_1.out", "10 10\n")];
+    let sandbox = stressing(r#"println!("{0} {0}", a.iter().sum::<u64>());"#, &changes);
+    said(&mut sandbox.command(&["run", "--save", "mine"]), b"1\n3\n")
+        .exits(0)
+        .notes("lays out its answers otherwise than the samples");
+    assert_eq!(sandbox.list("testcases/boj-1000-fast"), ["mine.in"]);
+}
+
+#[test]
+fn a_contests_folder_is_no_problems_entry() {
+    let sandbox = with_archive(Sandbox::new(), &[]);
+    sandbox.copy(
+        &sandbox.root.join(ENTRY),
+        "../archive/testcase/codeforces/810/a",
+    );
+    sandbox
+        .judge(&["new", "codeforces-810-a"])
+        .prints("1 sample");
+    sandbox
+        .judge(&["new", "codeforces-810-d"])
+        .exits(0)
+        .never_says("archive");
+    assert!(
+        !sandbox
+            .read("testcases/codeforces-810-d/problem.toml")
+            .contains("needs_cases")
+    );
+}
+
+#[test]
+fn keys_are_appended_with_the_files_own_line_ends_and_never_through_a_link() {
+    let sandbox = with_archive(solving("boj-1000", SUM), &[]);
+    let own = "\u{feff}title = 'mine'\r\ntime_limit_ms = 99";
+    sandbox.write("testcases/boj-1000/problem.toml", own);
+    sandbox
+        .judge(&["new", "boj-1000"])
+        .exits(0)
+        .never_says("stays as it is");
+    assert_eq!(
+        sandbox.read("testcases/boj-1000/problem.toml"),
+        format!("{own}\r\nurl = \"https://example.com/1000\"\r\n")
+    );
+
+    sandbox.write("shared.toml", own);
+    sandbox.case("boj-1000-fast", "mine", "1\n1\n", "1\n");
+    sandbox.link("testcases/boj-1000-fast/problem.toml", "shared.toml");
+    sandbox
+        .judge(&["new", "boj-1000-fast"])
+        .exits(0)
+        .notes("since it is a link")
+        .notes("url = ");
+    assert!(
+        sandbox
+            .root
+            .join("testcases/boj-1000-fast/problem.toml")
+            .is_symlink()
+    );
+    assert_eq!(sandbox.read("shared.toml"), own);
 }
 
 #[test]
 fn a_link_out_of_the_archive_is_not_followed() {
     let sandbox = with_archive(Sandbox::new(), &[("sample_1.out", "")]);
     sandbox.write("../private", "mine");
-    std::os::unix::fs::symlink(
-        sandbox.root.join("../private"),
-        sandbox.root.join(ENTRY).join("sample_1.out"),
-    )
-    .unwrap();
+    sandbox.link(&format!("{ENTRY}/sample_1.out"), "../private");
     sandbox
         .judge(&["new", "boj-1000"])
         .exits(2)

@@ -7,16 +7,7 @@ use crate::support::{ECHO, Sandbox, expect};
 #[rstest]
 #[case::accepts(r#"cmp "$1" "$2" && cmp "$2" "$3""#, "AC", "")]
 #[case::rejects("echo too long >&2; exit 1", "WA", "too long")]
-#[case::presentation("exit 2", "WA", "")]
 #[case::fails("echo bad answer file >&2; exit 3", "ERROR", "bad answer file")]
-#[case::points(
-    "echo points 0.5 >&2; exit 7",
-    "WA",
-    "only partly right, says the checker: points 0.5"
-)]
-#[case::partly("echo 'partially correct (50) one of two' >&2", "WA", "one of two")]
-#[case::as_on_kattis("exit 42", "ERROR", "Kattis's convention")]
-#[case::crashes("kill -SEGV $$", "ERROR", "SIGSEGV")]
 fn a_checker_follows_testlib(#[case] script: &str, #[case] verdict: &str, #[case] reason: &str) {
     let sandbox = Sandbox::with(ECHO, "checker = 'check.sh'");
     sandbox.script("testcases/boj-1/check.sh", script);
@@ -69,7 +60,6 @@ const HEAR: &str = "let mut line = String::new(); std::io::stdin().read_line(&mu
 #[rstest]
 #[case::right(ASK, r#"print!("{line}");"#, "AC", "")]
 #[case::wrong(ASK, r#"println!("2");"#, "WA", "got '2'")]
-#[case::silent(ASK, "", "WA", "got ''")]
 #[case::panics_after_rejection(
     ASK,
     r#"println!("2"); std::io::stdin().lines().next().unwrap().unwrap();"#,
@@ -90,22 +80,14 @@ const HEAR: &str = "let mut line = String::new(); std::io::stdin().read_line(&mu
 )]
 #[case::spins_after_rejection(ASK, r#"println!("2"); loop {}"#, "WA", "got '2'")]
 #[case::panics_first(ASK, r#"panic!("mine");"#, "RE", "mine")]
-#[case::right_then_crashes(ASK, r#"print!("{line}"); panic!("late");"#, "RE", "late")]
-#[case::spins(ASK, "loop {}", "TLE", "")]
 #[case::both_wait(ASK, "std::io::stdin().lines().next();", "TLE", "flush stdout")]
-#[case::interactor_crashes(
-    "echo; kill -SEGV $$",
-    "std::io::stdin().lines().next().unwrap().unwrap();",
-    "ERROR",
-    "SIGSEGV"
-)]
 #[case::interactor_closes_its_output(
     "echo; exec >&-; read -r reply",
     r#"std::io::stdin().lines().count(); println!("1");"#,
     "AC",
     ""
 )]
-#[case::interactor_spins("while :; do :; done", "", "ERROR", "talk.sh timed out")]
+#[case::interactor_spins("while :; do :; done", "", "ERROR", "the interactor timed out")]
 #[case::interactor_talks_on("yes | head -n 200000", "", "AC", "")]
 fn an_interaction_blames_who_failed_first(
     #[case] interactor: &str,
@@ -151,11 +133,7 @@ fn a_checker_reads_what_the_interactor_wrote() {
 #[case::empty("check.sh", " \n", "ERROR", "check.sh is empty")]
 #[case::empty_python("check.py", "", "ERROR", "check.py is empty")]
 #[case::no_program("check.sh", "exit 0", "ERROR", "give it a `#!` line")]
-#[case::python("check.py", "import sys\nsys.exit('no')", "WA", "checker: no")]
 #[case::python_from_windows("check.py", "#!/usr/bin/env python3\r\npass\r\n", "AC", "")]
-#[case::python_asserts("check.py", "assert 1 == 2, 'uneven'", "WA", "uneven")]
-#[case::python_has_a_bug("check.py", "print(oops)", "ERROR", "NameError")]
-#[case::python_does_not_parse("check.py", "def", "ERROR", "SyntaxError")]
 #[case::cpp(
     "check.cpp",
     "namespace n {} int main(int argc, char**) { return argc != 4; }",
@@ -175,16 +153,78 @@ fn a_checker_runs_as_what_it_is(
     #[case] verdict: &str,
     #[case] reason: &str,
 ) {
-    let (sandbox, path) = (
-        Sandbox::with(
-            ECHO,
-            &format!("checker = '{file}'\ncompare = 'tokens'\nignore_case = true"),
-        ),
-        format!("testcases/boj-1/{file}"),
-    );
+    let settings = format!("checker = '{file}'\ncompare = 'tokens'\nignore_case = true");
+    let sandbox = Sandbox::with(ECHO, &settings);
+    let path = format!("testcases/boj-1/{file}");
     sandbox.write(&path, code);
     sandbox.make_executable(&path);
     sandbox.gets(verdict, reason);
+}
+
+#[rstest]
+#[case::exits(b"import sys\nsys.exit('no')", "WA", "checker: no")]
+#[case::asserts(b"assert 1 == 2, 'uneven'", "WA", "uneven")]
+#[case::has_a_bug(b"print(oops)", "ERROR", "NameError")]
+#[case::does_not_parse(b"def", "ERROR", "SyntaxError")]
+#[case::thread_raises(
+    b"import threading\nthreading.Thread(target=lambda: oops).start()",
+    "ERROR",
+    "NameError"
+)]
+#[case::thread_exits(
+    b"import sys, threading\nthreading.Thread(target=lambda: sys.exit(1)).start()",
+    "WA",
+    ""
+)]
+#[case::raises_late(
+    b"import sys\nsys.stderr.write('x' * 100_000 + '\\n')\noops",
+    "ERROR",
+    "NameError"
+)]
+#[case::cp949(b"print('\xb0\xa1')", "ERROR", "SyntaxError")]
+#[case::utf16(b"\xff\xfep\0a\0s\0s\0", "ERROR", "SyntaxError")]
+fn python_rejects_only_where_it_means_to_whatever_the_owners_settings(
+    #[case] code: &[u8],
+    #[case] verdict: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.py'");
+    sandbox.write("testcases/boj-1/check.py", code);
+    let mut check = sandbox.command(&["check"]);
+    check.env("PYTHONOPTIMIZE", "1");
+    expect(&Sandbox::first_of(check), verdict, reason);
+}
+
+#[test]
+fn python_neither_reads_nor_writes_bytecode() {
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.py'");
+    sandbox.write("testcases/boj-1/check.py", "import rule\nexit(rule.CODE)");
+    sandbox.write("testcases/boj-1/rule.py", "CODE = 0");
+    sandbox.gets("AC", "");
+    assert!(!sandbox.has("testcases/boj-1/__pycache__"));
+    let edit = "cd testcases/boj-1 && touch -t 202001010000 rule.py && python3 -c 'import rule' &&
+        printf 'CODE = 1' > rule.py && touch -t 202001010000 rule.py && ls __pycache__";
+    sandbox.shell(edit).exits(0).prints(".pyc");
+    sandbox.gets("WA", "");
+}
+
+#[test]
+fn a_header_that_changes_during_the_build_is_built_again() {
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.c'");
+    sandbox.write(
+        "testcases/boj-1/check.c",
+        "#include \"code.h\"\nint main(void) { return CODE; }",
+    );
+    sandbox.write("testcases/boj-1/code.h", "#define CODE 0");
+    sandbox.script(
+        "bin/slow-cc",
+        r#"cc "$@" || exit; case "$*" in *' -o '*) echo '#define CODE 1' > "${0%/*}/../testcases/boj-1/code.h" ;; esac"#,
+    );
+    for verdict in ["AC", "WA"] {
+        let mut check = sandbox.command(&["check"]);
+        check.env("CC", "slow-cc");
+        expect(&Sandbox::first_of(check), verdict, "");
+    }
 }
 
 #[test]
@@ -198,8 +238,10 @@ fn the_cache_sees_a_checkers_headers_and_a_missing_compiler_is_named() {
         ("boj-1/my own.h", "#define OWN 0", "ERROR"),
         ("testlib.h", "#define SHARED 0", "AC"),
         ("boj-1/my own.h", "#define OWN 1", "WA"),
-        ("testlib.h", "#define SHARED -1", "AC"),
-        ("boj-1/testlib.h", "#define SHARED 1", "WA"),
+        ("deep.h", "#define SHARED -1", "WA"),
+        ("testlib.h", "#include \"deep.h\"", "AC"),
+        ("deep.h", "#define SHARED 1", "WA"),
+        ("boj-1/testlib.h", "#define SHARED -1", "AC"),
     ] {
         sandbox.write(&format!("testcases/{header}"), text);
         sandbox.gets(

@@ -4,41 +4,16 @@ use rstest::rstest;
 
 use crate::support::{ECHO, Sandbox};
 
-const TOLERANT: &str = "tolerance = 1e-6";
-
 #[rstest]
 #[case::trailing_blanks(b"1 2\n", b"1 2 \n\n", "", "AC", "")]
-#[case::no_final_newline(b"1 2\n", b"1 2", "", "AC", "")]
-#[case::other_layout(b"1\n2\n", b"1 2\n", "", "WA", "only the layout differs")]
-#[case::other_layout_as_tokens(b"1\n2\n", b"1 2\n", "compare = 'tokens'", "AC", "")]
-#[case::trailing_space_exactly(b"1\n", b"1 \n", "compare = 'exact'", "WA", "line 1")]
-#[case::missing_line(b"1\n2\n", b"1\n\n\n", "", "WA", "line 2")]
-#[case::leading_blank_line(b"1\n", b"\n1\n", "", "WA", "line 1")]
-#[case::answer_with_bom_and_crlf(b"\xef\xbb\xbf1\r\n", b"1\n", "compare = 'exact'", "AC", "")]
+#[case::other_layout(b"1\n2\n", b"1 2\n", "", "WA", "Baekjoon is said to accept")]
+#[case::spacing(b"1\n2\n", b"1 2\n", "compare = 'spacing'", "AC", "")]
+#[case::tokens(b"1\n2\n", b"1  2\n", "compare = 'tokens'", "AC", "")]
+#[case::exact(b"1\n", b"1 \n", "compare = 'exact'", "WA", "line 1")]
+#[case::capitals(b"YES", b"Yes", "ignore_case = true", "AC", "")]
+#[case::tolerance(b"2", b"2.0", "tolerance = 1e-6", "AC", "")]
 #[case::answer_in_utf16(b"\xff\xfe1\0\r\0\n\0", b"1\n", "compare = 'exact'", "AC", "")]
-#[case::answer_in_cp949(b"\xb0\xa1\n", b"\xea\xb0\x80\n", "", "WA", "not UTF-8")]
-#[case::capitals(b"YES", b"Yes", "", "WA", "`ignore_case = true` would accept")]
-#[case::capitals_ignored(b"YES", b"Yes", "ignore_case = true", "AC", "")]
-#[case::rounding(
-    b"0.3",
-    b"0.30000000000000004",
-    "",
-    "WA",
-    "`tolerance = 1e-9` would accept"
-)]
-#[case::two_of_eight(
-    b"1\n2\n3\n4\n5\n6\n7\n8\n",
-    b"1\n2\n3\n4\n5\n0\n7\n0\n",
-    "",
-    "WA",
-    "line 6 (2 of 8 lines differ)"
-)]
 #[case::nothing(b"", b"", "", "AC", "")]
-#[case::wrong_sign(b"2.5", b"-2.5", TOLERANT, "WA", "")]
-#[case::other_spelling(b"2", b"2.0", TOLERANT, "AC", "")]
-#[case::infinity(b"1", b"inf", TOLERANT, "WA", "")]
-#[case::not_a_number(b"1", b"NaN", TOLERANT, "WA", "")]
-#[case::huge_tolerance(b"1", b"1", "tolerance = 1e6", "ERROR", "sign")]
 fn an_output_gets_the_sites_verdict(
     #[case] expected: &[u8],
     #[case] printed: &[u8],

@@ -68,6 +68,20 @@ fn a_dbg_that_is_left_in_gets_a_warning() {
 }
 
 #[test]
+fn an_old_edition_gets_a_warning_only_if_the_sites_own_would_fail() {
+    let sandbox = Sandbox::new();
+    sandbox.write("testcases/atcoder-a/problem.toml", "edition = '2018'");
+    sandbox.problem("atcoder-a", ECHO);
+    sandbox.judge(&["copy"]).exits(0).never_says("edition");
+    sandbox.solution("atcoder-a", &format!("let gen = 1; {ECHO}"));
+    sandbox
+        .judge(&["copy"])
+        .exits(0)
+        .notes("AtCoder compiles 2024")
+        .notes("`gen`");
+}
+
+#[test]
 fn another_compiler_than_the_sites_gets_a_warning() {
     let sandbox = Sandbox::with(ECHO, "");
     let mut copy = sandbox.command(&["copy", "1"]);

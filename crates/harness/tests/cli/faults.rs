@@ -17,7 +17,7 @@ use crate::support::{ECHO, Sandbox, expect, real_rustc};
     "echo 'error: linking with `cc` failed: signal: 9' >&2; exit 1",
     "not in the source"
 )]
-#[case::no_output(": > main.d; : > out/main", "wrote no program")]
+#[case::no_output(r#": > "$3"; : > "$3.d""#, "wrote no program")]
 fn a_compiler_that_fails_by_itself_is_an_error_and_is_not_remembered(
     #[case] script: &str,
     #[case] reason: &str,
@@ -32,6 +32,28 @@ fn a_compiler_that_fails_by_itself_is_an_error_and_is_not_remembered(
     );
     sandbox.script("rustc", &rustc);
     expect(&sandbox.first(&["check", "--rustc", "./rustc"]), "AC", "");
+}
+
+#[test]
+fn a_flag_that_rustc_refuses_is_a_fault_of_judge_toml() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("judge.toml", "sites.boj.flags = ['--cfg CLUB']");
+    sandbox.gets("ERROR", "`flags` in judge.toml");
+}
+
+#[test]
+fn rustup_sees_the_toolchain_file_where_target_is_a_link() {
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
+    sandbox.write("../elsewhere/.keep", "");
+    sandbox.link("target", "../elsewhere");
+    sandbox.write("rust-toolchain.toml", "");
+    let finds_the_file =
+        "until [ -f rust-toolchain.toml ]; do [ $PWD != / ] && cd -P .. || exit; done";
+    sandbox.script(
+        "bin/rustc",
+        &format!(r#"({finds_the_file}) && exec '{}' "$@""#, real_rustc()),
+    );
+    expect(&sandbox.first(&["check", "--rustc", "rustc"]), "AC", "");
 }
 
 #[test]

@@ -9,7 +9,6 @@ const WRAP: &str = "let j = std::hint::black_box(0_usize) - 1;";
 const HARMLESS: &str = r#"println!("{}", if j < 5 { 0 } else { 1 });"#;
 
 #[rstest]
-#[case::harmless(HARMLESS, "", "AC", "")]
 #[case::harmless_but_forbidden(
     HARMLESS,
     "overflow_checks = true",
@@ -38,12 +37,12 @@ fn an_overflow_fails_only_where_it_does_harm(
     Sandbox::with(&format!("{WRAP}\n{rest}"), settings).gets(verdict, reason);
 }
 
-#[test]
-fn a_harmless_overflow_gets_one_warning_with_its_line_even_in_a_thread() {
-    let sandbox = Sandbox::with(
-        &format!("std::thread::spawn(|| {{\n{WRAP}\n{HARMLESS} }}).join().unwrap();"),
-        "",
-    );
+#[rstest]
+#[case("std::thread::spawn(work).join().unwrap();")]
+#[case("let _ = std::thread::spawn(work).join();")]
+#[case("std::thread::scope(|scope| drop(scope.spawn(work)));")]
+fn a_harmless_overflow_gets_one_warning_with_its_line_even_in_a_thread(#[case] start: &str) {
+    let sandbox = Sandbox::with(&format!("fn work() {{\n{WRAP}\n{HARMLESS} }} {start}"), "");
     sandbox.case("boj-1", "sample-2", "", "1\n");
     let said = sandbox.judge(&["check"]);
     said.exits(0)

@@ -152,6 +152,44 @@ fn a_fault_of_the_owners_own_part_is_an_error_at_once(
 }
 
 #[rstest]
+#[case::panics("assert!(a.len() < 9);", "RE", "assertion failed")]
+#[case::overflows("a.iter().product::<u64>();", "RE", "a brute force would settle it")]
+#[case::overflows_on_a_sample_too(
+    r#"println!("{}", std::hint::black_box(0) - a[0] + 2 * a[0]);"#,
+    "SKIP",
+    "30 inputs ran within the limits, and no answer was compared"
+)]
+fn inputs_alone_find_a_crash(#[case] body: &str, #[case] verdict: &str, #[case] reason: &str) {
+    let sandbox = with_parts(body, &[("gen.c", GENERATOR)]);
+    expect(&sandbox.first(STRESS), verdict, reason);
+    assert_eq!(
+        sandbox.judge(&["list", "--json"]).json()["problems"][0]["oracle"],
+        false
+    );
+}
+
+#[rstest]
+#[case::a_thread_raises(
+    "brute.py",
+    "import threading\nthreading.Thread(target=lambda: 1 / 0).start()",
+    "ZeroDivisionError"
+)]
+#[case::a_module("genlib.py", "def helper(): pass", "genlib.py printed nothing")]
+fn a_python_part_that_prints_nothing_is_the_one_that_is_named(
+    #[case] file: &str,
+    #[case] code: &str,
+    #[case] reason: &str,
+) {
+    let brute = "input()\nprint(sum(map(int, input().split())))";
+    let sandbox = with_parts(
+        SUM,
+        &[("gen.c", GENERATOR), ("brute.py", brute), (file, code)],
+    );
+    expect(&sandbox.first(STRESS), "ERROR", reason);
+    assert!(!sandbox.has("testcases/boj-1/stress-1.in"));
+}
+
+#[rstest]
 #[case("2\n1 2", 0)]
 #[case("2 \r\n1 2  \r\n\r\n", 0)]
 #[case("2\n1\n", 2)]

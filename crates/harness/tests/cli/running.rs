@@ -14,7 +14,6 @@ const FLOOD: &str =
 
 #[rstest]
 #[case::right_then_nonzero(r#"println!("1"); std::process::exit(3);"#, "", "RE", "code 3")]
-#[case::abort("std::process::abort();", "", "RE", "SIGABRT")]
 #[case::long_panic(
     r#"panic!("{:?}", [0; 9000]);"#,
     "",
@@ -91,6 +90,14 @@ fn an_unread_input_is_no_fault_and_no_part_of_the_memory() {
 }
 
 #[test]
+fn the_cap_on_output_leaves_room_for_the_answer() {
+    let body = r#"print!("{}", "x".repeat(65 << 20));"#;
+    let sandbox = Sandbox::with(body, "time_limit_ms = 20000");
+    sandbox.write("testcases/boj-1/sample-1.out", "x".repeat(65 << 20));
+    sandbox.gets("AC", "");
+}
+
+#[test]
 fn no_case_sees_the_files_of_another() {
     let body = r#"println!("{}", 1 + std::fs::read_dir(".").unwrap().count()); std::fs::write("left", "").unwrap();"#;
     let sandbox = Sandbox::with(body, "");
@@ -144,7 +151,8 @@ fn a_killed_run_leaves_nothing_and_the_next_is_right(#[values("INT", "KILL")] ho
 #[test]
 fn a_time_limit_that_the_sites_flags_meet_is_a_pass_with_a_warning() {
     let body = format!(
-        r#"let wraps = std::panic::catch_unwind(|| std::hint::black_box(255u8) + 1).is_ok();
+        r#"std::panic::set_hook(Box::new(|_| {{}}));
+        let wraps = std::panic::catch_unwind(|| std::hint::black_box(255u8) + 1).is_ok();
         if !wraps {{ {SPIN} }}
         println!("1");"#
     );

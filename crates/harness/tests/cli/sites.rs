@@ -86,7 +86,7 @@ fn built_crates(sandbox: &Sandbox) -> Vec<String> {
     let records =
         records.map(|record| serde_json::from_slice::<serde_json::Value>(&record).unwrap());
     records
-        .flat_map(|record| record["libraries"].as_object().unwrap().clone())
+        .flat_map(|record| record["files"].as_object().unwrap().clone())
         .map(|(name, _)| name)
         .collect()
 }
@@ -109,7 +109,18 @@ fn a_solution_waits_only_for_its_own_crates_and_they_share_their_types() {
     // `Integer` has `One` from its own build of num-traits.
     sandbox.solution("atcoder-a", r#"fn one<T: num_integer::Integer>() -> T { num_traits::One::one() } println!("{}", one::<u8>());"#);
     sandbox.gets("AC", "");
-    assert_eq!(built_crates(&sandbox), ["num-integer", "num-traits"]);
+    assert_eq!(built_crates(&sandbox), ["num_integer", "num_traits"]);
+}
+
+#[test]
+fn a_library_may_be_named_otherwise_than_its_package() {
+    let sandbox = Sandbox::new();
+    sandbox.write("judge.toml", "sites.club.crates.xml-rs = '=0.8.20'");
+    sandbox.problem(
+        "club-1",
+        r#"println!("{}", xml::escape::escape_str_pcdata("1"));"#,
+    );
+    sandbox.gets("AC", "");
 }
 
 #[test]
@@ -139,7 +150,7 @@ fn the_owners_cargo_settings_never_reach_a_sites_crates() {
     let record: serde_json::Value =
         serde_json::from_str(&sandbox.read(&format!("target/judge/crates/{project}/built.json")))
             .unwrap();
-    let library = record["libraries"]["superslice"].as_str().unwrap();
+    let library = record["files"]["superslice"].as_str().unwrap();
     sandbox.write(&format!("target/judge/crates/{project}/{library}"), "");
     sandbox.solution("atcoder-a", r#"use superslice::Ext; println!("{}", [0, 5].lower_bound(&(std::hint::black_box(255_u8) + 2)));"#);
     sandbox

@@ -47,10 +47,8 @@ static SHARED_CACHE: LazyLock<SharedCache> = LazyLock::new(|| {
     fs::create_dir_all(&folder).unwrap();
     let lock = File::create(folder.join("lock")).unwrap();
     if lock.try_lock().is_ok() {
-        let (stamp, builder) = (
-            folder.join("builder"),
-            sources(&harness().join("src/compile")),
-        );
+        let stamp = folder.join("builder");
+        let builder = sources(&harness().join("src/compile"));
         let is_current = fs::read_to_string(&stamp).is_ok_and(|old| old == builder);
         for (section, stays) in [
             ("bin", is_current),
@@ -166,9 +164,15 @@ impl Sandbox {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
+    /// Makes a link at `path`, which leads to `target` from the root.
+    pub fn link(&self, path: &str, target: &str) {
+        symlink(self.root.join(target), self.root.join(path)).unwrap();
+    }
+
     /// Replaces each line of a scaffold that holds a `todo!` with the next of `bodies`.
     pub fn fill_in(&self, path: &str, bodies: &[&str]) {
-        let (scaffold, mut bodies) = (self.read(path), bodies.iter());
+        let scaffold = self.read(path);
+        let mut bodies = bodies.iter();
         let lines = scaffold.lines().map(|line| {
             if line.contains("todo!") {
                 bodies.next().unwrap()
@@ -242,6 +246,13 @@ impl Sandbox {
         let problem = said.json()["problems"][0].clone();
         let code = match problem["verdict"].as_str() {
             Some("AC") => 0,
+            Some("SKIP")
+                if problem["message"]
+                    .to_string()
+                    .contains("ran within the limits") =>
+            {
+                0
+            }
             Some("ERROR" | "SKIP") => 2,
             _ => 1,
         };
@@ -306,6 +317,9 @@ fn program_in(folder: &Path, program: impl AsRef<OsStr>) -> Command {
         .current_dir(folder)
         .env_remove("GITHUB_ACTIONS")
         .env_remove("CLICOLOR_FORCE")
+        // A machine that sets these would hide a fault.
+        .env_remove("PYTHONUNBUFFERED")
+        .env_remove("PYTHONDONTWRITEBYTECODE")
         // Cargo sets this, and it slows the start of every process.
         .env_remove("LD_LIBRARY_PATH")
         .env("JUDGE", JUDGE)
@@ -336,7 +350,8 @@ pub fn said(command: &mut Command, stdin: &[u8]) -> Said {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let (mut pipe, bytes) = (child.stdin.take().unwrap(), stdin.to_vec());
+    let mut pipe = child.stdin.take().unwrap();
+    let bytes = stdin.to_vec();
     thread::spawn(move || pipe.write_all(&bytes));
     ended(child)
 }

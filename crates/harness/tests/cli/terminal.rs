@@ -10,7 +10,7 @@ use nix::sys::termios::{LocalFlags, tcgetattr};
 use rstest::rstest;
 
 use crate::stress::{WRONG_FROM_20, with_oracle};
-use crate::support::{JUDGE, Sandbox, eventually, signal};
+use crate::support::{ECHO, JUDGE, Sandbox, eventually, signal};
 
 struct Terminal {
     judge: Child,
@@ -33,8 +33,10 @@ impl Terminal {
             .spawn()
             .unwrap();
 
-        let (keyboard, screen) = (File::from(pty.master), Arc::<Mutex<Vec<u8>>>::default());
-        let (mut output, shown) = (keyboard.try_clone().unwrap(), screen.clone());
+        let keyboard = File::from(pty.master);
+        let screen = Arc::<Mutex<Vec<u8>>>::default();
+        let mut output = keyboard.try_clone().unwrap();
+        let shown = screen.clone();
         std::thread::spawn(move || {
             let mut chunk = [0; 4096];
             while let Ok(count @ 1..) = output.read(&mut chunk) {
@@ -108,10 +110,8 @@ fn an_interactive_problem_is_played_by_hand_at_any_pace() {
 #[test]
 fn what_was_typed_is_judged_and_saved() {
     let sandbox = with_oracle(WRONG_FROM_20, "");
-    let (mut terminal, input) = (
-        Terminal::run(&sandbox, &["run", "1", "--save", "typed"]),
-        "x".repeat(21) + "\n",
-    );
+    let mut terminal = Terminal::run(&sandbox, &["run", "1", "--save", "typed"]);
+    let input = "x".repeat(21) + "\n";
     assert_eq!(
         terminal
             .types(&input)
@@ -122,6 +122,32 @@ fn what_was_typed_is_judged_and_saved() {
         Some(1)
     );
     assert_eq!(sandbox.read("testcases/boj-1/typed.in"), input);
+}
+
+#[test]
+fn a_line_that_the_terminal_cut_is_not_saved() {
+    let sandbox = Sandbox::with(ECHO, "");
+    let mut terminal = Terminal::run(&sandbox, &["run", "--save", "pasted"]);
+    terminal
+        .shows("Ctrl-D")
+        .types(&"7".repeat(10_000))
+        .types("\n\x04");
+    assert_eq!(terminal.shows("give it as a file").exit_code(), Some(2));
+    assert!(!sandbox.has("testcases/boj-1/pasted.in"));
+}
+
+#[test]
+fn a_solution_that_blocks_after_ctrl_d_runs_out_of_time() {
+    let sandbox = Sandbox::with("loop { std::thread::park(); }", "time_limit_ms = 50");
+    let mut terminal = Terminal::run(&sandbox, &["run"]);
+    assert_eq!(
+        terminal
+            .shows("Ctrl-D")
+            .types("\x04")
+            .shows("TLE")
+            .exit_code(),
+        Some(1)
+    );
 }
 
 #[test]

@@ -27,9 +27,6 @@ const TIME_TO_REPORT: Duration = Duration::from_millis(500);
 /// How often the keys are read, and a running command is asked whether it has ended.
 const POLL: Duration = Duration::from_millis(50);
 
-/// Nothing runs for a problem with a `skip`, and only in a shard is that no error.
-const ONLY_SHARD: &str = "--shard=1/1";
-
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The port for Competitive Companion
@@ -96,7 +93,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             Some(Key::Quit) => return Ok(Status::Passed),
             Some(Key::Copy) => &["copy"],
             Some(Key::Stress) => &["stress"],
-            Some(Key::ShowCases) => &["check", ONLY_SHARD, "--whole"],
+            Some(Key::ShowCases) => &["check", "--may-skip", "--whole"],
         };
         if let Some(name) = &last {
             let names = BTreeSet::from([name.clone()]);
@@ -116,7 +113,7 @@ fn check(invocation: &Invocation, mut names: BTreeSet<Name>) -> Option<Task> {
     });
     names.first()?;
     report::watch::starting("checking", &names);
-    Task::start(invocation, &["check", ONLY_SHARD], &names, names.clone())
+    Task::start(invocation, &["check", "--may-skip"], &names, names.clone())
 }
 
 /// A `judge` command that is under way.

@@ -199,7 +199,7 @@ impl Saves {
             .flatten();
         let helpers = settings
             .into_iter()
-            .flat_map(|settings| [settings.checker, settings.interactor])
+            .flat_map(|settings| [settings.judging.checker, settings.judging.interactor])
             .flatten();
 
         let mut hasher = DefaultHasher::new();

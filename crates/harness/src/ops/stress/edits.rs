@@ -6,7 +6,6 @@
 //! validator turns away.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 /// How many guesses at a count are made. They come from the top of the input, where counts are.
 const MAX_COUNTS: usize = 40;
@@ -16,7 +15,9 @@ const MAX_PIECES: usize = 64;
 /// A text, as lines of tokens that single spaces set apart.
 pub(super) struct Input {
     text: String,
-    lines: Vec<Vec<Span>>,
+    tokens: Vec<Span>,
+    /// Which tokens each line has.
+    lines: Vec<Range<usize>>,
 }
 
 /// Bytes of the text.
@@ -26,21 +27,52 @@ type Span = Range<usize>;
 type Place = (usize, usize);
 
 /// What is taken to be a list. The same items go from all of it, as from a grid's rows and columns.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy)]
 struct List {
     /// Where a run of lines starts.
     first_line: Option<usize>,
-    /// Where each run of tokens starts.
-    rows: Vec<Place>,
-    words: Vec<Place>,
+    across: Option<Across>,
 }
 
-#[derive(Clone)]
+/// Items that stand side by side. The places of many are not listed, since an input may be nothing else.
+#[derive(Clone, Copy)]
+enum Across {
+    /// A line's tokens, from this one on.
+    Tokens(Place),
+    Letters(Place),
+    /// The tokens of each line from `from` on that has `len`.
+    Rows {
+        from: usize,
+        len: usize,
+    },
+    /// The letters of each word from the line `from` on that has `len`.
+    Words {
+        from: usize,
+        len: usize,
+    },
+}
+
+impl List {
+    fn lines(first: usize) -> Self {
+        Self {
+            first_line: Some(first),
+            across: None,
+        }
+    }
+
+    fn across(across: Across) -> Self {
+        Self {
+            first_line: None,
+            across: Some(across),
+        }
+    }
+}
+
 pub(super) struct Edit {
     /// A number, and its new value.
     number: Option<(Place, i128)>,
-    list: Arc<List>,
-    dropped: Range<usize>,
+    /// A list, and which of its items go.
+    cut: Option<(List, Range<usize>)>,
 }
 
 /// Halves of `0..len`, then quarters, and so on.
@@ -68,47 +100,64 @@ fn with_separators(len: usize, item: impl Fn(usize) -> Span, dropped: Range<usiz
 impl Input {
     pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
         let text = str::from_utf8(bytes).ok()?;
+        let mut tokens = Vec::new();
+        let mut lines = Vec::new();
         let mut start = 0;
-        let mut span = |token: &str| {
-            let span = start..start + token.len();
-            start = span.end + 1;
-            span
-        };
-        let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
+        for line in text.strip_suffix('\n').unwrap_or(text).split('\n') {
+            let first = tokens.len();
+            for token in line.split(' ') {
+                tokens.push(start..start + token.len());
+                start += token.len() + 1;
+            }
+            lines.push(first..tokens.len());
+        }
         Some(Self {
-            lines: lines
-                .map(|line| line.split(' ').map(&mut span).collect())
-                .collect(),
             text: text.to_owned(),
+            tokens,
+            lines,
         })
     }
 
     pub(super) fn edited(&self, edit: &Edit) -> Vec<u8> {
-        let (lines, list) = (&self.lines, &edit.list);
-        let dropped = |first: usize| first + edit.dropped.start..first + edit.dropped.end;
-        let whole = |line: usize| lines[line][0].start..lines[line][lines[line].len() - 1].end;
-        let letters = list
-            .words
-            .iter()
-            .map(|&(line, token)| dropped(lines[line][token].start));
-        let tokens = list.rows.iter().map(|&(line, first)| {
-            let tokens = &lines[line];
-            with_separators(tokens.len(), |i| tokens[i].clone(), dropped(first))
-        });
-        let run = list
-            .first_line
-            .map(|first| with_separators(lines.len(), whole, dropped(first)));
-        let removed = letters.chain(tokens).chain(run);
-        let mut changes: Vec<_> = removed.map(|span| (span, String::new())).collect();
-        if let Some(((line, token), value)) = edit.number {
-            changes.push((lines[line][token].clone(), value.to_string()));
+        let mut removed = Vec::new();
+        if let Some((list, dropped)) = &edit.cut {
+            let dropped = |first: usize| first + dropped.start..first + dropped.end;
+            let whole = |line: usize| {
+                self.tokens[self.lines[line].start].start..self.tokens[self.lines[line].end - 1].end
+            };
+            removed.extend(
+                list.first_line
+                    .map(|first| with_separators(self.lines.len(), whole, dropped(first))),
+            );
+            for across in list.across.iter() {
+                removed.extend(self.starts(*across).map(|(line, first)| {
+                    let tokens = self.line(line);
+                    match across {
+                        Across::Letters(_) | Across::Words { .. } => dropped(tokens[first].start),
+                        Across::Tokens(_) | Across::Rows { .. } => {
+                            with_separators(tokens.len(), |i| tokens[i].clone(), dropped(first))
+                        }
+                    }
+                }));
+            }
         }
-        changes.sort_by_key(|(span, _)| span.start);
+        let number = edit
+            .number
+            .map(|((line, token), value)| (self.line(line)[token].clone(), value.to_string()));
+        removed.extend(number.iter().map(|(span, _)| span.clone()));
+        removed.sort_by_key(|span| span.start);
 
-        // The changes overlap where a grid loses rows and columns.
-        let (mut edited, mut done) = (String::with_capacity(self.text.len()), 0);
-        for (span, new) in changes {
-            edited.extend([&self.text[done..span.start.max(done)], &new]);
+        // The spans overlap where a grid loses rows and columns.
+        let mut edited = String::with_capacity(self.text.len());
+        let mut done = 0;
+        for span in removed {
+            edited += &self.text[done..span.start.max(done)];
+            edited.extend(
+                number
+                    .iter()
+                    .filter(|(old, _)| *old == span)
+                    .map(|(_, new)| new.as_str()),
+            );
             done = span.end.max(done);
         }
         (edited + &self.text[done..]).into()
@@ -118,153 +167,128 @@ impl Input {
     pub(super) fn edits(&self) -> Vec<Edit> {
         let mut cuts = Vec::new();
         let mut cut = |count: Option<Place>, list: List, len: usize| {
-            let list = Arc::new(list);
-            cuts.extend(pieces(len).map(|dropped| {
+            for dropped in pieces(len) {
                 let number = count
                     .and_then(|place| Some((place, self.number(place)? - dropped.len() as i128)));
-                (
-                    dropped.len() * MAX_PIECES / len,
-                    Edit {
-                        number,
-                        list: list.clone(),
-                        dropped,
-                    },
-                )
-            }));
+                let share = dropped.len() * MAX_PIECES / len;
+                let cut = Some((list, dropped));
+                cuts.push((share, Edit { number, cut }));
+            }
         };
-        for (place, count) in self.counts().take(MAX_COUNTS) {
-            self.lists(place, count)
+        let counted = self
+            .counts()
+            .map(|(place, count)| (place, self.lists(place, count)));
+        for (place, lists) in counted
+            .filter(|(_, lists)| !lists.is_empty())
+            .take(MAX_COUNTS)
+        {
+            lists
                 .into_iter()
                 .for_each(|(list, len)| cut(Some(place), list, len));
         }
         // Lists that end at a mark or at the end of the input have no count.
-        cut(
-            None,
-            List {
-                first_line: Some(0),
-                ..List::default()
-            },
-            self.lines.len(),
-        );
+        cut(None, List::lines(0), self.lines.len());
         for (line, tokens) in self.lines.iter().enumerate().take(MAX_COUNTS) {
             if tokens.len() > 3 {
-                cut(
-                    None,
-                    List {
-                        rows: vec![(line, 0)],
-                        ..List::default()
-                    },
-                    tokens.len(),
-                );
+                cut(None, List::across(Across::Tokens((line, 0))), tokens.len());
             }
-            for token in 0..tokens.len().min(3) {
-                let word = self.word((line, token));
+            for place in (0..tokens.len().min(3)).map(|token| (line, token)) {
+                let word = self.word(place);
                 if word.len() > 1
                     && word.is_ascii()
-                    && (word.len() > 6 || self.number((line, token)).is_none())
+                    && (word.len() > 6 || self.number(place).is_none())
                 {
-                    cut(
-                        None,
-                        List {
-                            words: vec![(line, token)],
-                            ..List::default()
-                        },
-                        word.len(),
-                    );
+                    cut(None, List::across(Across::Letters(place)), word.len());
                 }
             }
         }
         cuts.sort_by_key(|&(share, _)| std::cmp::Reverse(share));
-        self.test_case_edits()
-            .into_iter()
-            .chain(cuts.into_iter().map(|(_, edit)| edit))
-            .chain(self.number_edits())
-            .collect()
+        let mut edits = self.test_case_edits();
+        edits.extend(cuts.into_iter().map(|(_, edit)| edit));
+        edits.extend(self.number_edits());
+        edits
     }
 
-    fn places(&self) -> impl Iterator<Item = Place> {
-        self.lines
-            .iter()
-            .enumerate()
-            .flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token)))
+    fn line(&self, line: usize) -> &[Span] {
+        &self.tokens[self.lines[line].clone()]
+    }
+
+    fn places(&self, from: usize) -> impl Iterator<Item = Place> {
+        (from..self.lines.len())
+            .flat_map(|line| (0..self.lines[line].len()).map(move |token| (line, token)))
+    }
+
+    /// Where each run of its items starts.
+    fn starts(&self, across: Across) -> impl Iterator<Item = Place> {
+        let (from, most) = match across {
+            Across::Tokens((line, _)) | Across::Letters((line, _)) => (line, 1),
+            Across::Rows { from, .. } | Across::Words { from, .. } => (from, usize::MAX),
+        };
+        let is_start = move |&place: &Place| match across {
+            Across::Tokens(only) | Across::Letters(only) => place == only,
+            Across::Rows { len, .. } => place.1 == 0 && self.width(place.0) == Some(len),
+            Across::Words { len, .. } => {
+                self.word(place).len() == len && self.word(place).is_ascii()
+            }
+        };
+        self.places(from).filter(is_start).take(most)
     }
 
     /// Past the end of its line, it is empty.
     fn word(&self, (line, token): Place) -> &str {
-        self.lines[line]
+        self.line(line)
             .get(token)
             .map_or("", |span| &self.text[span.clone()])
     }
 
     fn number(&self, place: Place) -> Option<i128> {
         let word = self.word(place);
-        word.parse::<i128>()
+        word.parse()
             .ok()
-            .filter(|number| number.to_string() == word)
+            .filter(|number: &i128| number.to_string() == word)
     }
 
     fn width(&self, line: usize) -> Option<usize> {
-        self.lines.get(line).map(Vec::len)
+        self.lines.get(line).map(Range::len)
     }
 
     /// The numbers that may be counts: those that start a line of their own length, and those in a
     /// short line that is not in the midst of others like it.
     fn counts(&self) -> impl Iterator<Item = (Place, usize)> {
-        self.places()
+        let count_at = |(line, token)| {
+            let count = usize::try_from(self.number((line, token))?).ok()?;
+            let width = self.lines[line].len();
+            let stands_out = line < 2
+                || [line - 1, line + 1]
+                    .iter()
+                    .any(|&other| self.width(other) != Some(width));
+            let fits = (width <= 5 && stands_out) || width - token - 1 == count;
+            (fits && (1..self.text.len()).contains(&count)).then_some(((line, token), count))
+        };
+        self.places(0)
             .take(MAX_COUNTS * MAX_PIECES)
-            .filter_map(|(line, token)| {
-                let (count, width) = (
-                    usize::try_from(self.number((line, token))?).ok()?,
-                    self.lines[line].len(),
-                );
-                let is_header = width <= 5
-                    && (line < 2
-                        || [line - 1, line + 1]
-                            .iter()
-                            .any(|&other| self.width(other) != Some(width)));
-                let fits = count > 0 && (is_header || width - token - 1 == count);
-                (fits && !self.lists((line, token), count).is_empty())
-                    .then_some(((line, token), count))
-            })
+            .filter_map(count_at)
     }
 
     /// What the number at `place` may be the count of, each with its length.
     fn lists(&self, (line, token): Place, count: usize) -> Vec<(List, usize)> {
         let later = line + 1..self.lines.len();
-        let rows: Vec<Place> = later
-            .clone()
-            .filter(|&other| self.lines[other].len() == count)
-            .map(|other| (other, 0))
-            .collect();
-        let is_word = |&(other, token): &Place| {
-            other > line
-                && self.lines[other][token].len() == count
-                && self.word((other, token)).is_ascii()
-        };
-        let words: Vec<Place> = self.places().filter(is_word).collect();
-
         let mut across = Vec::new();
         if self.lines[line].len() - token - 1 == count {
-            across.push(List {
-                rows: vec![(line, token + 1)],
-                ..List::default()
-            });
+            across.push(Across::Tokens((line, token + 1)));
         }
         // All of them, as in a grid, or only the nearest, as in one of several test cases.
-        for most in [usize::MAX, 1] {
-            let some = |places: &[Place]| {
-                (places.len() > usize::from(most == 1))
-                    .then(|| places.iter().copied().take(most).collect::<Vec<_>>())
-            };
-            across.extend(some(&rows).map(|rows| List {
-                rows,
-                ..List::default()
-            }));
-            across.extend(some(&words).map(|words| List {
-                words,
-                ..List::default()
-            }));
-        }
+        let from = later.start;
+        let rows = Across::Rows { from, len: count };
+        let words = Across::Words { from, len: count };
+        let [some_rows, some_words] =
+            [rows, words].map(|all| Vec::from_iter(self.starts(all).take(2)));
+        across.extend(some_rows.first().map(|_| rows));
+        across.extend(some_words.first().map(|_| words));
+        across.extend(some_rows.get(1).map(|_| Across::Tokens(some_rows[0])));
+        across.extend(some_words.get(1).map(|_| Across::Letters(some_words[0])));
+        let is_square = |across: &Across| self.starts(*across).nth(count - 1).is_some();
+        let squares = Vec::from_iter(across.iter().copied().filter(is_square));
 
         let mut lists = Vec::new();
         // A tree of N nodes has N - 1 lines.
@@ -272,37 +296,27 @@ impl Input {
             .into_iter()
             .filter(|len| (1..=later.len()).contains(len))
         {
+            let ends_a_run = |end| end == later.end || self.width(end) != self.width(end - 1);
             let mut starts = vec![later.start, later.start + 1, later.end - len];
             starts.retain(|start| {
-                start + len <= later.end
-                    && (len == count
-                        || start + len == later.end
-                        || self.width(start + len) != self.width(start + len - 1))
+                start + len <= later.end && (len == count || ends_a_run(start + len))
             });
             starts.dedup();
-            for start in starts {
-                lists.push((
-                    List {
-                        first_line: Some(start),
-                        ..List::default()
-                    },
-                    len,
-                ));
-                let squares = across
-                    .iter()
-                    .filter(|list| len == count && list.rows.len() + list.words.len() >= count);
-                lists.extend(squares.map(|list| {
-                    (
-                        List {
-                            first_line: Some(start),
-                            ..list.clone()
-                        },
-                        len,
-                    )
-                }));
+            for first_line in starts.into_iter().map(Some) {
+                let squares = squares.iter().copied().filter(|_| len == count).map(Some);
+                lists.extend(
+                    [None]
+                        .into_iter()
+                        .chain(squares)
+                        .map(|across| (List { first_line, across }, len)),
+                );
             }
         }
-        lists.extend(across.into_iter().map(|list| (list, count)));
+        lists.extend(
+            across
+                .into_iter()
+                .map(|across| (List::across(across), count)),
+        );
         lists
     }
 
@@ -312,65 +326,43 @@ impl Input {
             return Vec::new();
         };
         let end = self.lines.len();
+        let mut edits = Vec::new();
         // Each way to tell a case's length from its first line: a fixed one, or one of its numbers
         // plus a little.
-        let rules = [None]
-            .into_iter()
-            .chain((0..width.min(3)).map(Some))
-            .flat_map(|token| (0..=4).map(move |extra| (token, extra)));
-        let splits = rules.filter_map(|(token, extra)| {
-            let next = |&start: &usize| {
-                let counted = match token {
-                    Some(token) => usize::try_from(self.number((start, token))?).ok()?,
-                    None => 0,
+        for token in [None].into_iter().chain((0..width.min(3)).map(Some)) {
+            for extra in 0..=4 {
+                let next = |&start: &usize| {
+                    self.width(start)?;
+                    let counted = token.map_or(Some(0), |token| {
+                        usize::try_from(self.number((start, token))?).ok()
+                    })?;
+                    let next = start.saturating_add(counted).saturating_add(extra);
+                    (next > start && next <= end).then_some(next)
                 };
-                Some(start.saturating_add(counted).saturating_add(extra))
-                    .filter(|&next| next > start && next <= end)
-            };
-            let starts: Vec<_> =
-                std::iter::successors(
-                    Some(1),
-                    |start| if *start < end { next(start) } else { None },
-                )
-                .collect();
-            (starts.last() == Some(&end) && starts.len() as i128 == cases + 1).then_some(starts)
-        });
-        let list = Arc::new(List {
-            first_line: Some(0),
-            ..List::default()
-        });
-        let edits = splits.flat_map(|starts| {
-            let edit = |dropped: Range<usize>| Edit {
-                number: Some(((0, 0), cases - dropped.len() as i128)),
-                list: list.clone(),
-                dropped: starts[dropped.start]..starts[dropped.end],
-            };
-            pieces(starts.len() - 1).map(edit).collect::<Vec<_>>()
-        });
-        edits.collect()
+                let starts = Vec::from_iter(std::iter::successors(Some(1), next));
+                if starts.last() == Some(&end) && starts.len() as i128 - 1 == cases {
+                    edits.extend(pieces(starts.len() - 1).map(|dropped| Edit {
+                        number: Some(((0, 0), cases - dropped.len() as i128)),
+                        cut: Some((List::lines(0), starts[dropped.start]..starts[dropped.end])),
+                    }));
+                }
+            }
+        }
+        edits
     }
 
     /// Moves each number toward 0, by big steps first.
     fn number_edits(&self) -> impl Iterator<Item = Edit> {
-        let nothing = Arc::new(List::default());
-        self.places()
+        self.places(0)
             .take(MAX_COUNTS * MAX_PIECES)
-            .flat_map(move |place| {
-                let (number, list) = (self.number(place).unwrap_or(0), nothing.clone());
-                let mut lower = vec![
-                    0,
-                    number.signum(),
-                    number / 16,
-                    number / 2,
-                    number - number / 8,
-                    number - number.signum(),
-                ];
-                lower.retain(|lower| lower.unsigned_abs() < number.unsigned_abs());
+            .flat_map(|place| {
+                let n = self.number(place).unwrap_or(0);
+                let mut lower = vec![0, n.signum(), n / 16, n / 2, n - n / 8, n - n.signum()];
+                lower.retain(|lower| lower.unsigned_abs() < n.unsigned_abs());
                 lower.dedup();
                 lower.into_iter().map(move |value| Edit {
                     number: Some((place, value)),
-                    list: list.clone(),
-                    dropped: 0..0,
+                    cut: None,
                 })
             })
     }

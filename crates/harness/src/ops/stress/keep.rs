@@ -35,13 +35,12 @@ pub(super) fn keep(
     let test = match objection.map_or_else(|| as_stored(built, worker, found), Err) {
         Ok(test) => test,
         Err(why) => {
-            return Ok(Kept::Aside {
-                path: set_aside(workspace, &built.problem.name, &found.test)?,
-                why,
-            });
+            let path = set_aside(workspace, &built.problem.name, &found.reply.test)?;
+            return Ok(Kept::Aside { path, why });
         }
     };
-    let (cases, lock) = (&built.problem.cases, workspace.lock()?);
+    let cases = &built.problem.cases;
+    let lock = workspace.lock()?;
     let names = cases.names()?;
     let has_input = |name: &&CaseName| {
         cases
@@ -52,17 +51,15 @@ pub(super) fn keep(
         let stored = CaseFile::ANSWERS
             .into_iter()
             .find_map(|file| cases.read_file(name, file).ok());
-        let settings = &built.problem.settings;
-        let is_disputed = settings.needs_answers()
+        let judging = &built.judging;
+        let is_disputed = judging.needs_answers()
             && stored.zip(test.answer).is_some_and(|(stored, answer)| {
-                judge::mismatch(settings.comparer, &answer, &stored).is_some()
+                judge::mismatch(judging.comparer, &answer, &stored).is_some()
             });
-        let kept = if is_disputed {
-            Kept::Disputed
-        } else {
-            Kept::Known
-        };
-        return Ok(kept(name.clone()));
+        return Ok(match is_disputed {
+            true => Kept::Disputed(name.clone()),
+            false => Kept::Known(name.clone()),
+        });
     }
     let last = names
         .iter()
@@ -80,11 +77,11 @@ fn as_stored(
     found: &Failure,
 ) -> Result<Test, &'static str> {
     const ONLY_RAW: &str = "it fails only with its CRLF or BOM, which a stored case loses";
-    let Test { input, answer } = &found.test;
+    let Test { input, answer } = &found.reply.test;
     if input.len().max(answer.as_ref().map_or(0, Vec::len)) as u64 > MAX_STORED_BYTES {
         return Err("it is over 1 MiB");
     }
-    if !built.judges_output(&found.test) {
+    if !built.judging.judges_output(&found.reply.test) {
         return Err("the oracle has no answer for it");
     }
     let test = Test {

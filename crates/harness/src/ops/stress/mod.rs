@@ -6,16 +6,14 @@ mod keep;
 mod search;
 mod shrink;
 
-use anyhow::Result;
-
-use crate::compile::{Build, Session};
+use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Excerpt, TestResult};
-use crate::model::{Name, NotRun, Test, Verdict};
-use crate::oracle::{Doubts, Oracle};
-use crate::process::{self, Worker};
-use crate::term;
+use crate::model::{Name, NotRun, Status, Test, Verdict};
+use crate::oracle::{Allows, Fault, Oracle, Role};
+use crate::process::{self, Pool};
+use crate::term::{self, Progress};
 use crate::workspace::{Problem, Wanted, Workspace};
-use attempt::{Failure, Fault, Tester};
+use attempt::Tester;
 use keep::{keep, set_aside};
 use search::Search;
 
@@ -62,6 +60,13 @@ impl ProblemResult {
         }
     }
 
+    /// `None` if it was passed over.
+    pub(crate) fn status(&self) -> Option<Status> {
+        self.outcome
+            .as_ref()
+            .map_or_else(NotRun::status, |_| Some(self.verdict().into()))
+    }
+
     pub(crate) fn failure(&self) -> Option<&KeptFailure> {
         self.outcome.as_ref().ok()?.as_ref()
     }
@@ -102,132 +107,127 @@ fn find_failure(
     so_far: &mut ProblemResult,
 ) -> Result<Option<KeptFailure>, NotRun> {
     let name = &so_far.name;
-    let mut problem = Problem::load_to_run(workspace, name, wanted)?;
-    let mut oracle = match Oracle::open(workspace, builder, pool.alone(), &mut problem) {
-        Err(NotRun::Skip(lacking)) if wanted == Wanted::ByName => {
-            return Err(NotRun::Error(format!(
+    let problem = Problem::load_to_run(workspace, name, wanted)?;
+    let oracle = Oracle::open(builder, &problem)?;
+    if oracle.allows() == Allows::Nothing {
+        let lacking = format!("no oracle: {}", oracle.lacking());
+        return Err(match wanted {
+            Wanted::WithOthers => NotRun::Skip(lacking),
+            Wanted::ByName => NotRun::Error(format!(
                 "{lacking}\nadd what is lacking, name an archive in judge.toml, or start an oracle with `judge new {name} --oracle`"
-            )));
-        }
-        opened => opened?,
+            )),
+        });
+    }
+    let built = build_all(builder, pool, problem, &oracle)?;
+    so_far.credits = oracle.credits(pool.alone())?;
+    let tester = &Tester {
+        built: &built,
+        oracle: &oracle,
+        warned: Default::default(),
     };
-    // The second build comes from the cache.
-    oracle.build_all(pool, name, |worker| {
-        drop(BuiltProblem::build(
-            builder,
-            worker,
-            problem.clone(),
-            Build::Checked,
-        ))
-    })?;
-    let built = BuiltProblem::build(builder, pool.alone(), problem, Build::Checked)?;
-    let doubts = oracle.try_on_samples(pool.alone(), &built)?;
-    so_far.credits = oracle.credits();
-
-    let tester = Tester::new(&built, &oracle);
-    let mut search = Search {
-        pool,
-        tester: &tester,
-        plan,
-    };
-    let found = search.run(&mut so_far.counts);
-    let InputCounts {
-        inputs,
-        distinct_inputs,
-        compared,
-        ..
-    } = so_far.counts;
-    let mut failure = match found {
+    let mut search = Search { pool, tester, plan };
+    let mut failure = match search.run(&mut so_far.counts) {
         Ok(Some(failure)) => failure,
-        Ok(None) if compared == 0 => {
-            return Err(NotRun::Skip(
-                "no answer was compared: the oracle declined every input".into(),
-            ));
-        }
-        Ok(None) => {
-            if distinct_inputs * MANY_REPEATS <= inputs {
-                term::warn(&format!(
-                    "{name}: only {distinct_inputs} of {inputs} inputs were distinct; either the problem has few, or the generator ignores its seed"
-                ));
-            }
-            return Ok(None);
-        }
+        Ok(None) => return passed(name, &oracle, &so_far.counts).map(|()| None),
         Err(Fault { error, input, .. }) => {
             if let Some(input) = input.filter(|_| !process::is_interrupted()) {
-                let test = Test {
-                    input,
-                    answer: None,
-                };
-                so_far.fault_input = set_aside(workspace, name, &test)
-                    .ok()
-                    .map(|path| (Excerpt::start_of(&test.input), path));
+                let start = Excerpt::start_of(&input);
+                let path = set_aside(
+                    workspace,
+                    name,
+                    &Test {
+                        input,
+                        answer: None,
+                    },
+                );
+                so_far.fault_input = path.ok().map(|path| (start, path));
             }
             return Err(error.into());
         }
     };
 
-    let has_one_input = distinct_inputs == 1 && inputs >= MANY_REPEATS;
+    let has_one_input = so_far.counts.distinct_inputs == 1 && so_far.counts.inputs >= MANY_REPEATS;
     if !has_one_input
-        && let Err(fault) = search.ask_for_smaller(&mut failure)
+        && let Err(Fault { error, .. }) = search.ask_for_smaller(&mut failure)
         && !process::is_interrupted()
     {
         term::warn(&format!(
-            "{name}: the search for a smaller input stopped: {:#}",
-            fault.error
+            "{name}: the search for a smaller input stopped: {error:#}"
         ));
     }
     search.reduce(&mut failure);
-    Ok(Some(settle(
-        workspace,
-        pool.alone(),
-        &tester,
-        doubts,
-        failure,
-    )?))
-}
 
-/// Asks for a second opinion, and keeps the failure.
-fn settle(
-    workspace: &Workspace,
-    worker: &mut Worker,
-    Tester { built, oracle, .. }: &Tester,
-    doubts: Doubts,
-    failure: Failure,
-) -> Result<KeptFailure> {
-    let (mut remarks, mut objection) = (Vec::new(), None);
-    match oracle.second_opinion(worker, built, &failure.test) {
-        Some((other, true)) => remarks.push(format!("a second reference, {other}, agrees")),
-        Some((other, false)) => {
-            remarks.push(format!(
-                "a second reference, {other}, DISAGREES with the first, so either may be wrong"
-            ));
-            objection = Some("its answer is in doubt");
-        }
-        None if oracle.has_archives_reference() => {
-            remarks.push("there is no second reference to ask".into())
-        }
-        None => {}
-    }
-    if doubts.has_no_sample {
-        remarks.push("no sample vouched for the reference".into());
-    }
-    if doubts.has_other_layout {
-        objection = objection.or(Some(
-            "the reference lays out its answers otherwise than the samples",
-        ));
-    }
-    Ok(KeptFailure {
-        kept: keep(workspace, built, worker, &failure, objection)?,
-        title: format!(
-            "`{}`{}",
-            failure.source,
-            if failure.is_reduced { ", reduced" } else { "" }
-        ),
+    let worker = pool.alone();
+    let source = &failure.reply.source;
+    let review = oracle.review(worker, &failure.reply);
+    Ok(Some(KeptFailure {
+        kept: keep(workspace, &built, worker, &failure, review.objection)?,
+        title: match failure.is_reduced {
+            true => format!("`{source}`, reduced"),
+            false => format!("`{source}`"),
+        },
         made_by: oracle
-            .command(worker, &failure.source, workspace.root())
-            .ok()
+            .command(worker, source)
             .filter(|_| !failure.is_reduced),
         result: failure.result,
-        remarks,
-    })
+        remarks: review.remarks,
+    }))
+}
+
+/// Builds the solution and the oracle's programs side by side.
+fn build_all<'a>(
+    builder: &'a Builder,
+    pool: &mut Pool,
+    problem: Problem,
+    oracle: &Oracle,
+) -> Result<BuiltProblem<'a>, NotRun> {
+    let build = |worker: &mut _| {
+        BuiltProblem::build(
+            builder,
+            worker,
+            problem.clone(),
+            oracle.judging(),
+            Build::Checked,
+        )
+    };
+    let helpers = oracle.helpers(&[Role::Generator, Role::Validator, Role::WorstCase]);
+    let progress = Progress::new(&format!("{} building", problem.name), helpers.len() + 2);
+    let fault = pool.find_first(helpers.len() + 2, |worker, job| {
+        progress.step(match job {
+            0 => oracle.credits(worker).err().map(NotRun::from),
+            1 => build(worker).err(),
+            _ => builder
+                .prepare(worker, helpers[job - 2])
+                .err()
+                .map(NotRun::from),
+        })
+    });
+    // The second build comes from the cache.
+    fault.map_or_else(|| build(pool.alone()), |(_, not_run)| Err(not_run))
+}
+
+/// A search that found nothing is a pass only if it judged an output.
+fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotRun> {
+    let InputCounts {
+        inputs,
+        distinct_inputs,
+        unanswered,
+        ..
+    } = *counts;
+    if inputs > 0 && distinct_inputs * MANY_REPEATS <= inputs {
+        term::warn(&format!(
+            "{name}: only {distinct_inputs} of {inputs} inputs were distinct; either the problem has few, or the generator ignores its seed"
+        ));
+    }
+    match oracle.allows() {
+        _ if counts.compared > 0 => Ok(()),
+        Allows::Comparing => Err(NotRun::Skip(
+            "no answer was compared: the oracle declined every input".into(),
+        )),
+        _ => Err(NotRun::NotCompared(format!(
+            "{} ran within the limits, and no answer was compared: {}",
+            term::counted(unanswered, "input"),
+            oracle.lacking()
+        ))),
+    }
 }

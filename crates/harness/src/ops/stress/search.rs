@@ -8,11 +8,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
 use super::Plan;
-use super::attempt::{Attempt, Failure, Fault, Tester, Validation};
+use super::attempt::{Attempt, Failure, Tester};
 use crate::judge::TestResult;
-use crate::oracle::{InputSource, Oracle, Overrun};
+use crate::oracle::{Fault, InputSource, Oracle, Role, Validation};
 use crate::process::{Pool, Worker};
 use crate::term::{self, Progress};
+use crate::workspace::Owner;
 
 pub(super) const MAX_SIZE: u32 = 100;
 /// So many inputs are validated even if they pass, to notice a validator or a generator that is
@@ -20,6 +21,9 @@ pub(super) const MAX_SIZE: u32 = 100;
 const FIRST_INPUTS: usize = 12;
 /// A list of inputs is given up once parts have hung or flooded so often.
 const MAX_OVERRUNS: usize = 3;
+/// Shares of the inputs.
+const MOST: f64 = 0.5;
+const NEARLY_ALL: f64 = 0.9;
 
 /// How far a search got.
 #[derive(Default)]
@@ -34,13 +38,6 @@ pub(crate) struct InputCounts {
     pub(crate) unanswered: usize,
     /// Inputs that were illegal, or on which an archive's part failed.
     pub(crate) passed_over: usize,
-}
-
-impl InputCounts {
-    fn add_pass(&mut self, was_compared: bool) {
-        self.compared += usize::from(was_compared);
-        self.unanswered += usize::from(!was_compared);
-    }
 }
 
 pub(super) struct Search<'a> {
@@ -77,48 +74,50 @@ impl Round {
 
     fn add_to(&self, counts: &mut InputCounts) {
         for &was_compared in self.hashes().filter_map(|hash| self.was_compared.get(hash)) {
-            counts.add_pass(was_compared);
+            counts.compared += usize::from(was_compared);
+            counts.unanswered += usize::from(!was_compared);
         }
         counts.passed_over += self.passed_over;
     }
 
-    /// An error if more than `tenths` of the inputs were passed over.
-    fn ensure_fit(&mut self, tenths: usize) -> Result<(), Fault> {
+    /// Notes an input, and says whether it is the first of its kind.
+    fn draw(&mut self, index: usize, hash: u64) -> bool {
+        self.drawn.insert(index, hash);
+        let first = self.first_seen.entry(hash).or_insert(index);
+        *first = index.min(*first);
+        *first == index
+    }
+
+    fn pass(&mut self, index: usize, was_compared: bool) {
+        self.was_compared.insert(self.drawn[&index], was_compared);
+    }
+
+    /// An error if more than this share of the inputs were passed over.
+    fn ensure_usable(&mut self, share: f64) -> Result<(), Fault> {
         let all = self.distinct() + self.not_made;
-        match self
+        let passed_over = self.passed_over;
+        let Some(mut fault) = self
             .last_fault
-            .take_if(|_| 10 * self.passed_over > tenths * all)
-        {
-            Some(fault) => {
-                let summary = format!(
-                    "{} of {all} inputs could not be used; write a part of your own in place of the one at fault",
-                    self.passed_over
-                );
-                Err(Fault {
-                    error: fault.error.context(summary),
-                    ..fault
-                })
-            }
-            None => Ok(()),
-        }
+            .take_if(|_| passed_over as f64 > share * all as f64)
+        else {
+            return Ok(());
+        };
+        fault.error = fault.error.context(format!(
+            "{passed_over} of {all} inputs could not be used; write a part of your own in place of the one at fault"
+        ));
+        Err(fault)
     }
 }
 
 impl Search<'_> {
     pub(super) fn run(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
-        let (oracle, Plan { seed, inputs }) = (self.tester.oracle, self.plan);
-        let fixed = oracle.fixed_inputs();
-        let (round, found) = self.first_failure(
-            "fixed inputs",
-            fixed.len(),
-            |index| fixed[index].clone(),
-            |_| true,
-        );
+        let oracle = self.tester.oracle;
+        let Plan { seed, inputs } = self.plan;
+        let mut round = Round::default();
+        let mut found =
+            self.first_failure("fixed inputs", &mut round, &oracle.fixed_inputs(), |_| true);
         round.add_to(counts);
         counts.fixed_inputs = round.tried;
-        if let Some(failure) = found? {
-            return Ok(Some(failure));
-        }
 
         let source = |index: usize| {
             // The square keeps a third of the inputs at size 10 or less, where bugs are readable.
@@ -130,151 +129,149 @@ impl Search<'_> {
                 1 + (share * share * f64::from(MAX_SIZE - 1)) as u32,
             )
         };
-        let (mut round, found) = self.first_failure("inputs", inputs, source, |_| true);
-        round.add_to(counts);
-        (counts.inputs, counts.distinct_inputs) = (round.tried, round.distinct());
+        if matches!(found, Ok(None)) && source(0).is_some() {
+            round = Round::default();
+            found = self.first_of("inputs", &mut round, inputs, source, |_| true);
+            round.add_to(counts);
+            counts.inputs = round.tried;
+            counts.distinct_inputs = round.distinct();
+        }
         if let Some(failure) = found? {
             return Ok(Some(failure));
         }
-        round.ensure_fit(5)?;
+        round.ensure_usable(MOST)?;
         self.worst_cases(counts)
-    }
-
-    /// The earliest of `count` inputs on which the solution fails in a way that is `wanted`.
-    pub(super) fn first_failure(
-        &mut self,
-        doing: &str,
-        count: usize,
-        source: impl Fn(usize) -> InputSource + Sync,
-        wanted: impl Fn(&TestResult) -> bool + Sync,
-    ) -> (Round, Result<Option<Failure>, Fault>) {
-        let (tester, oracle) = (self.tester, self.tester.oracle);
-        let progress = Progress::new(&format!("{} {doing}", tester.built.problem.name), count);
-        let (shared, hasher) = (Mutex::new(Round::default()), RandomState::new());
-        let round = || shared.lock().expect("a worker panicked");
-        // Gives what ends the parallel work: a failure that is wanted, or a fault.
-        let try_input = |worker: &mut Worker,
-                         index: usize|
-         -> Result<Option<Box<Failure>>, Fault> {
-            let source = source(index);
-            let input = progress.step(tester.make(worker, &source))?;
-            let hash = hasher.hash_one(&input);
-            round().drawn.insert(index, hash);
-            if *round()
-                .first_seen
-                .entry(hash)
-                .and_modify(|first| *first = index.min(*first))
-                .or_insert(index)
-                < index
-            {
-                return Ok(None);
-            }
-            let validation = if oracle.is_one_program() || index < FIRST_INPUTS {
-                Validation::First
-            } else {
-                Validation::OnFailure
-            };
-            Ok(match tester.attempt(worker, &source, input, validation)? {
-                Attempt::Failed(failure) => Some(failure).filter(|failure| wanted(&failure.result)),
-                Attempt::Passed { was_compared } => {
-                    round().was_compared.insert(hash, was_compared).and(None)
-                }
-            })
-        };
-
-        let found = loop {
-            let start = round().tried;
-            let Some((offset, stop)) = self.pool.find_first(count - start, |worker, i| {
-                try_input(worker, start + i).transpose()
-            }) else {
-                round().tried = count;
-                break Ok(None);
-            };
-            let index = start + offset;
-            round().tried = index + 1;
-            let attempt = stop.and_then(|failure| tester.confirm(self.pool.alone(), failure));
-            let mut round = round();
-            match attempt {
-                Ok(Attempt::Failed(failure)) if wanted(&failure.result) => {
-                    break Ok(Some(*failure));
-                }
-                Ok(Attempt::Failed(_)) => {}
-                Ok(Attempt::Passed { was_compared }) => {
-                    let hash = round.drawn[&index];
-                    round.was_compared.insert(hash, was_compared);
-                }
-                Err(fault) => {
-                    round.overruns += usize::from(fault.error.is::<Overrun>());
-                    if !fault.is_archives {
-                        round.tried = index;
-                        break Err(fault);
-                    }
-                    round.passed_over += 1;
-                    round.not_made += usize::from(fault.input.is_none());
-                    let is_too_slow = round.overruns >= MAX_OVERRUNS;
-                    if is_too_slow {
-                        term::warn(&format!(
-                            "{}: {doing} ended early, after {MAX_OVERRUNS} like this: {:#}",
-                            tester.built.problem.name, fault.error
-                        ));
-                    }
-                    round.last_fault = Some(fault);
-                    if is_too_slow {
-                        break Ok(None);
-                    }
-                    if round.passed_over >= FIRST_INPUTS
-                        && let Err(fault) = round.ensure_fit(9)
-                    {
-                        break Err(fault);
-                    }
-                }
-            }
-        };
-        (std::mem::take(&mut *round()), found)
     }
 
     /// Runs each worst case with nothing else running.
     fn worst_cases(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
-        let (tester, oracle) = (self.tester, self.tester.oracle);
-        let sources = oracle.worst_cases(self.pool.alone())?;
-        let progress = Progress::new(
-            &format!("{} worst cases", tester.built.problem.name),
-            sources.len(),
-        );
-        let validation = if oracle.is_one_program() {
-            Validation::First
-        } else {
-            Validation::OnFailure
-        };
-        for source in sources {
-            let worker = self.pool.alone();
-            let input = tester.make(worker, &source);
-            let attempt =
-                match input.and_then(|input| tester.attempt(worker, &source, input, validation)) {
-                    Ok(Attempt::Failed(failure)) => tester.confirm(worker, failure),
-                    attempt => attempt,
-                };
-            counts.worst_cases += usize::from(attempt.is_ok());
-            match progress.step(attempt) {
-                Ok(Attempt::Failed(failure)) => return Ok(Some(*failure)),
-                Ok(Attempt::Passed { was_compared }) => counts.add_pass(was_compared),
-                Err(fault) if fault.is_archives => {
-                    counts.passed_over += 1;
-                    term::warn(&format!(
-                        "{}: a worst case was passed over: {:#}",
-                        tester.built.problem.name, fault.error
-                    ));
+        let mut sources = self
+            .tester
+            .oracle
+            .worst_cases(self.pool.alone())?
+            .into_iter()
+            .peekable();
+        while let Some(source) = sources.next() {
+            let mut round = Round::default();
+            let found = self.first_failure(&source.to_string(), &mut round, &[source], |_| true);
+            round.add_to(counts);
+            counts.worst_cases += round.tried - round.passed_over;
+            match round.last_fault {
+                Some(fault)
+                    if sources.peek().is_none() && counts.compared + counts.unanswered == 0 =>
+                {
+                    return Err(fault);
                 }
-                Err(fault) => return Err(fault),
+                Some(fault) => fault.pass_over_worst_case(&self.tester.built.problem.name),
+                None if matches!(found, Ok(None)) => {}
+                None => return found,
             }
         }
         Ok(None)
+    }
+
+    /// The earliest of the inputs on which the solution fails in a way that is `wanted`.
+    pub(super) fn first_failure(
+        &mut self,
+        doing: &str,
+        round: &mut Round,
+        sources: &[InputSource],
+        wanted: impl Fn(&TestResult) -> bool + Sync,
+    ) -> Result<Option<Failure>, Fault> {
+        self.first_of(
+            doing,
+            round,
+            sources.len(),
+            |index| sources.get(index).cloned(),
+            wanted,
+        )
+    }
+
+    fn first_of(
+        &mut self,
+        doing: &str,
+        round: &mut Round,
+        count: usize,
+        source: impl Fn(usize) -> Option<InputSource> + Sync,
+        wanted: impl Fn(&TestResult) -> bool + Sync,
+    ) -> Result<Option<Failure>, Fault> {
+        let tester = self.tester;
+        let name = &tester.built.problem.name;
+        let progress = Progress::new(&format!("{name} {doing}"), count);
+        let hasher = RandomState::new();
+        let shared = Mutex::new(round);
+        let round = || shared.lock().expect("a worker panicked");
+        let note = |index, attempt| match attempt {
+            Attempt::Failed(failure) => Some(failure).filter(|failure| wanted(&failure.result)),
+            Attempt::Passed { was_compared } => {
+                round().pass(index, was_compared);
+                None
+            }
+        };
+        // Gives what ends the parallel work: a failure that is wanted, or a fault.
+        let try_input = |worker: &mut Worker, index, source: InputSource| {
+            let input = progress.step(tester.oracle.make(worker, &source))?;
+            let hash = hasher.hash_one(&input);
+            if !round().draw(index, hash) {
+                return Ok(None);
+            }
+            let validation = match index < FIRST_INPUTS && source.role() != Role::WorstCase {
+                true => Validation::First,
+                false => Validation::OnFailure,
+            };
+            Ok(note(
+                index,
+                tester.attempt(worker, &source, input, validation)?,
+            ))
+        };
+
+        loop {
+            let start = round().tried;
+            let stop = self.pool.find_first(count - start, |worker, i| {
+                try_input(worker, start + i, source(start + i)?).transpose()
+            });
+            let Some((offset, stop)) = stop else {
+                round().tried = count;
+                return Ok(None);
+            };
+            let index = start + offset;
+            round().tried = index + 1;
+            let confirmed = stop.and_then(|failure| tester.confirm(self.pool.alone(), failure));
+            let fault = match confirmed.map(|attempt| note(index, attempt)) {
+                Ok(Some(failure)) => return Ok(Some(*failure)),
+                Ok(None) => continue,
+                Err(fault) => fault,
+            };
+            let mut round = round();
+            if fault.owner == Owner::Workspace {
+                round.tried = index;
+                return Err(fault);
+            }
+            round.passed_over += 1;
+            round.overruns += usize::from(fault.is_overrun);
+            round.not_made += usize::from(fault.input.is_none());
+            let error = format!("{:#}", fault.error);
+            round.last_fault = Some(fault);
+            if round.overruns >= MAX_OVERRUNS {
+                term::warn(&format!(
+                    "{name}: {doing} ended early, after {MAX_OVERRUNS} like this: {error}"
+                ));
+                return Ok(None);
+            } else if round.passed_over >= FIRST_INPUTS {
+                round.ensure_usable(NEARLY_ALL)?;
+            }
+        }
     }
 }
 
 /// An input whose seed fits any language's `int`. The mixing is SplitMix64's, spelled out so that
 /// a seed means the same in every build of `judge`.
-pub(super) fn random_input(oracle: &Oracle, seed: u64, index: usize, size: u32) -> InputSource {
+pub(super) fn random_input(
+    oracle: &Oracle,
+    seed: u64,
+    index: usize,
+    size: u32,
+) -> Option<InputSource> {
     let mix = |x: u64| {
         let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -6,14 +6,15 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::attempt::{Attempt, Failure, Fault, Validation};
+use super::attempt::{Attempt, Failure};
 use super::edits::Input;
-use super::search::{MAX_SIZE, Search, random_input};
-use crate::compile::Language;
+use super::search::{MAX_SIZE, Round, Search, random_input};
+use crate::compile::Helper;
 use crate::model::Verdict;
-use crate::oracle::Overrun;
+use crate::oracle::{Fault, Role, Validation};
 use crate::process;
 use crate::term::Progress;
+use crate::workspace::Owner;
 
 /// The editing's budget, worth about 10 s. It is counted in steps, so that a seed gives one result.
 const STEPS: usize = 4000;
@@ -31,10 +32,10 @@ impl Search<'_> {
     /// Climbs from size 1 toward the failure's own, trying many seeds at each size, shortest input
     /// first. It stops one size after the first that fails in the same way.
     pub(super) fn ask_for_smaller(&mut self, best: &mut Failure) -> Result<(), Fault> {
-        let top = if self.tester.oracle.has_sizes() {
-            best.source.size().unwrap_or(MAX_SIZE)
-        } else {
-            1
+        let top = match random_input(self.tester.oracle, 0, 0, 1).map(|source| source.size) {
+            None => return Ok(()),
+            Some(None) => 1,
+            Some(Some(_)) => best.reply.source.size.unwrap_or(MAX_SIZE),
         };
         let sizes = std::iter::successors(Some(1), |&size| {
             (size < top).then(|| top.min(size + 1 + size / 3))
@@ -43,7 +44,8 @@ impl Search<'_> {
         for size in sizes {
             let is_last = has_shrunk;
             if let Some(shorter) = self.shorter_failure(best, size)? {
-                (*best, has_shrunk) = (shorter, true);
+                *best = shorter;
+                has_shrunk = true;
             }
             if is_last {
                 break;
@@ -53,94 +55,85 @@ impl Search<'_> {
     }
 
     fn shorter_failure(&mut self, best: &Failure, size: u32) -> Result<Option<Failure>, Fault> {
-        let (tester, oracle, verdict) = (self.tester, self.tester.oracle, best.result.verdict);
+        let oracle = self.tester.oracle;
+        let verdict = best.result.verdict;
         // Big inputs are slow, and so is any run that comes near a limit.
         let seeds = if verdict.is_limit() {
             (60 / size as usize).max(4)
         } else {
             (self.plan.inputs / size as usize).clamp(20, 300)
         };
-        let sources: Vec<_> = (0..seeds)
-            .map(|index| random_input(oracle, !self.plan.seed, index, size))
-            .collect();
+        let seed = !self.plan.seed;
+        let sources =
+            Vec::from_iter((0..seeds).filter_map(|index| random_input(oracle, seed, index, size)));
 
         let doing = format!("shrinking, size {size}");
         let progress = Progress::new(
             &format!("{} {doing}", self.tester.built.problem.name),
-            sources.len(),
+            seeds,
         );
-        let (hasher, lengths) = (RandomState::new(), Mutex::new(Vec::new()));
+        let lengths = Mutex::new(Vec::new());
+        let hasher = RandomState::new();
         let fault = self.pool.find_first(sources.len(), |worker, index| {
-            match progress.step(tester.make(worker, &sources[index])) {
-                Ok(input) => {
-                    lengths.lock().expect("a worker panicked").push((
-                        input.len(),
-                        index,
-                        hasher.hash_one(&input),
-                    ));
-                    None
-                }
-                Err(fault) => {
-                    Some(fault).filter(|fault| !fault.is_archives || fault.error.is::<Overrun>())
-                }
-            }
+            let made = progress.step(oracle.make(worker, &sources[index]));
+            let noted = made.map(|input| {
+                lengths.lock().expect("a worker panicked").push((
+                    input.len(),
+                    index,
+                    hasher.hash_one(input),
+                ))
+            });
+            noted
+                .err()
+                .filter(|fault| fault.owner == Owner::Workspace || fault.is_overrun)
         });
         drop(progress);
         if let Some((_, fault)) = fault {
             return Err(fault);
         }
-        let (mut candidates, mut seen) = (
-            lengths.into_inner().expect("a worker panicked"),
-            HashSet::new(),
-        );
-        candidates.sort_unstable();
-        candidates.retain(|&(len, _, hash)| len < best.test.input.len() && seen.insert(hash));
-        self.first_failure(
-            &doing,
-            candidates.len(),
-            |index| sources[candidates[index].1].clone(),
-            |other| other.verdict == verdict,
-        )
-        .1
+        let mut lengths = lengths.into_inner().expect("a worker panicked");
+        lengths.sort_unstable();
+        let mut seen = HashSet::new();
+        lengths.retain(|&(len, _, hash)| len < best.reply.test.input.len() && seen.insert(hash));
+        let shorter = Vec::from_iter(lengths.iter().map(|&(_, index, _)| sources[index].clone()));
+        self.first_failure(&doing, &mut Round::default(), &shorter, |other| {
+            other.verdict == verdict
+        })
     }
 
     /// Keeps each edit after which the input is still legal, and still fails in the same way.
     pub(super) fn reduce(&mut self, best: &mut Failure) {
-        let (tester, start) = (self.tester, Instant::now());
-        let is_quick = matches!(
-            best.result.verdict,
-            Verdict::WrongAnswer | Verdict::RuntimeError
-        ) && !best.result.ran_out_of_time;
-        let Some(mut input) = Input::parse(&best.test.input).filter(|_| {
-            is_quick && tester.oracle.has_validator() && best.test.input.len() <= MAX_BYTES
-        }) else {
+        let tester = self.tester;
+        let start = Instant::now();
+        if !best.can_be_edited() || best.reply.test.input.len() > MAX_BYTES {
+            return;
+        }
+        let Some(mut input) = Input::parse(&best.reply.test.input) else {
             return;
         };
         let progress = Progress::new(&format!("{} reducing", tester.built.problem.name), STEPS);
-        let checker = tester.built.problem.settings.checker.as_ref();
-        let is_interpreted = tester.oracle.is_interpreted()
-            || checker.is_some_and(|checker| Language::of(&checker.path) == Some(Language::Python));
-        let cost = |input: &[u8]| {
-            input.len() / BYTES_PER_STEP
-                + if is_interpreted {
-                    STEPS_PER_INTERPRETER
-                } else {
-                    1
-                }
+        let checker = tester.built.judging.checker.as_ref().map(Helper::from);
+        let helpers = tester.oracle.helpers(&[Role::Reference, Role::Validator]);
+        let least_cost = match helpers
+            .into_iter()
+            .chain(&checker)
+            .any(Helper::is_interpreted)
+        {
+            true => STEPS_PER_INTERPRETER,
+            false => 1,
         };
-        let (mut steps, mut next, mut has_shrunk) = (0, 0, false);
+        let cost = |input: &[u8]| least_cost + input.len() / BYTES_PER_STEP;
         let hasher = RandomState::new();
-        let mut tried = HashSet::from([hasher.hash_one(&best.test.input)]);
+        let mut tried = HashSet::from([hasher.hash_one(&best.reply.test.input)]);
         let mut edits = input.edits();
+        let mut steps = 0;
+        let mut next = 0;
+        let mut has_shrunk = false;
         while steps < STEPS && start.elapsed() < MAX_TIME && !process::is_interrupted() {
-            let new = edits
-                .iter()
-                .enumerate()
-                .skip(next)
-                .map(|(at, edit)| (at, input.edited(edit)));
-            let batch: Vec<_> = new
+            let batch: Vec<_> = (next..edits.len())
+                .map(|at| (at, input.edited(&edits[at])))
                 .filter(|(_, bytes)| !tried.contains(&hasher.hash_one(bytes)))
-                .take((BATCH / cost(&best.test.input)).max(2))
+                .take((BATCH / cost(&best.reply.test.input)).max(2))
                 .collect();
             if batch.is_empty() {
                 if !std::mem::take(&mut has_shrunk) {
@@ -150,31 +143,47 @@ impl Search<'_> {
                 continue;
             }
             let found = self.pool.find_first(batch.len(), |worker, i| {
-                match tester.attempt(worker, &best.source, batch[i].1.clone(), Validation::First) {
-                    Ok(Attempt::Failed(failure))
-                        if failure.result.fails_like(&best.result)
-                            && !failure.result.ran_out_of_time
-                            && failure.test.answer.is_some() == best.test.answer.is_some() =>
-                    {
-                        Some(Some(failure))
-                    }
+                match tester.attempt(
+                    worker,
+                    &best.reply.source,
+                    batch[i].1.clone(),
+                    Validation::First,
+                ) {
+                    Ok(Attempt::Failed(failure)) if failure.is_like(best) => Some(Some(failure)),
                     _ => (start.elapsed() > MAX_TIME).then_some(None),
                 }
             });
             for (at, bytes) in &batch[..found.as_ref().map_or(batch.len(), |(i, _)| i + 1)] {
                 tried.insert(hasher.hash_one(bytes));
-                (steps, next) = (steps + cost(bytes), at + 1);
+                steps += cost(bytes);
+                next = at + 1;
             }
             progress.set(steps.min(STEPS));
             if let Some((_, Some(failure))) = found {
-                *best = Failure {
-                    is_reduced: true,
-                    ..*failure
-                };
-                input = Input::parse(&best.test.input).unwrap_or(input);
+                *best = *failure;
+                best.is_reduced = true;
+                input = Input::parse(&best.reply.test.input).unwrap_or(input);
+                edits = input.edits();
                 // The list has moved up, so what stands in the same place is worth a try too.
-                (edits, next, has_shrunk) = (input.edits(), next - 1, true);
+                next -= 1;
+                has_shrunk = true;
             }
         }
+    }
+}
+
+impl Failure {
+    fn can_be_edited(&self) -> bool {
+        let is_quick = matches!(
+            self.result.verdict,
+            Verdict::WrongAnswer | Verdict::RuntimeError
+        );
+        is_quick && !self.result.ran_out_of_time && self.reply.is_known_legal == Some(true)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        self.can_be_edited()
+            && self.result.fails_like(&other.result)
+            && self.reply.has_answer == other.reply.has_answer
     }
 }

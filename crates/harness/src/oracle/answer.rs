@@ -1,0 +1,210 @@
+//! The one way in: an input gets an answer, a refusal, or a fault with whose it is.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Result, anyhow};
+
+use super::rules::DECLINED;
+use super::{Fault, InputSource, Oracle, Role};
+use crate::judge::{self, Decision};
+use crate::model::{Test, Verdict};
+use crate::process::Worker;
+use crate::workspace::Owner;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Validation {
+    First,
+    /// Only if something fails, which saves a process on every other input.
+    OnFailure,
+}
+
+/// An input, and what the oracle makes of it.
+pub(crate) struct Reply {
+    pub(crate) source: InputSource,
+    /// Without the reference's answer, it has an empty one if the checker needs none.
+    pub(crate) test: Test,
+    pub(crate) has_answer: bool,
+    /// Whether a validator accepted it. `None` until it is asked.
+    pub(crate) is_known_legal: Option<bool>,
+}
+
+impl Oracle<'_> {
+    pub(crate) fn ask(
+        &self,
+        worker: &mut Worker,
+        source: &InputSource,
+        input: Vec<u8>,
+        validation: Validation,
+    ) -> Result<Reply, Fault> {
+        let mut reply = Reply {
+            source: source.clone(),
+            test: Test {
+                input,
+                answer: None,
+            },
+            has_answer: false,
+            is_known_legal: None,
+        };
+        match self.answer(worker, &mut reply, validation) {
+            Ok(()) => Ok(reply),
+            Err(fault) => Err(fault.on_input(source, &reply.test.input)),
+        }
+    }
+
+    /// Looks for any other cause of a failure, before the solution is blamed for it.
+    pub(crate) fn vouch(&self, worker: &mut Worker, reply: &mut Reply) -> Result<(), Fault> {
+        self.ensure_legal(worker, reply)
+            .and_then(|()| self.ensure_accepted(worker, reply))
+            .map_err(|fault| fault.on_input(&reply.source, &reply.test.input))
+    }
+
+    fn answer(
+        &self,
+        worker: &mut Worker,
+        reply: &mut Reply,
+        validation: Validation,
+    ) -> Result<(), Fault> {
+        let Reply { source, test, .. } = reply;
+        let mut tidied = None;
+        // One program's validator is quick, and sees every input.
+        let sees_all = self
+            .found
+            .with_role(Role::Validator)
+            .any(|part| part.is_called_by_name());
+        if validation == Validation::First || sees_all {
+            let mut validated = self.validate(worker, source, &test.input);
+            // A strict validator would refuse white space that the person who typed it cannot see.
+            if validated.is_err() && source.role() == Role::GivenInput {
+                let tidy = tidied.insert([judge::trimmed(&test.input), b"\n".into()].concat());
+                validated = self.validate(worker, source, tidy);
+            }
+            reply.is_known_legal = Some(validated?);
+        }
+        let solved = match self.references(worker)?.first() {
+            Some(reference) => self.solve(
+                worker,
+                reference,
+                source,
+                tidied.as_ref().unwrap_or(&test.input),
+            ),
+            None => Ok(None),
+        };
+        let answer = solved.or_else(|fault| self.ensure_legal(worker, reply).and(Err(fault)))?;
+        reply.has_answer = answer.is_some();
+        reply.test.answer = answer.or_else(|| (!self.checker_needs_answers(worker)).then(Vec::new));
+        Ok(())
+    }
+
+    /// Whether a validator accepts the input. It is a fault if one does not.
+    fn validate(
+        &self,
+        worker: &mut Worker,
+        source: &InputSource,
+        input: &[u8],
+    ) -> Result<bool, Fault> {
+        let validator = self.found.with_role(Role::Validator).next();
+        let Some(validator) = validator.filter(|_| !self.lacks_validator.load(Relaxed)) else {
+            return Ok(false);
+        };
+        // testlib insists on a final newline, which people and their generators often leave out.
+        let said = match input.last() {
+            None | Some(b'\n') => self.run(worker, validator, &[], input)?,
+            Some(_) => self.run(worker, validator, &[], &[input, b"\n"].concat())?,
+        };
+        self.lacks_validator
+            .fetch_or(said.ending == DECLINED, Relaxed);
+        Ok(self.output(validator, &[], source, said)?.is_some())
+    }
+
+    fn ensure_legal(&self, worker: &mut Worker, reply: &mut Reply) -> Result<(), Fault> {
+        let Reply { source, test, .. } = reply;
+        if reply.is_known_legal.is_none() {
+            reply.is_known_legal = Some(self.validate(worker, source, &test.input)?);
+        }
+        // A problem with no input has one generator, and an answer. A module only has a name like one's.
+        let part = &source.part;
+        let is_meant = reply.has_answer && self.found.with_role(part.role).count() == 1;
+        let is_file = part.program().is_some() && !part.is_called_by_name();
+        if test.input.is_empty() && is_file && !is_meant && reply.is_known_legal != Some(true) {
+            let error = anyhow!(
+                "{} printed nothing; if it is only a module of another file, rename it",
+                part.name
+            );
+            return Err(Fault::new(part.owner, error));
+        }
+        Ok(())
+    }
+
+    /// An archive's answer must be an output that the checker accepts.
+    fn ensure_accepted(&self, worker: &mut Worker, reply: &Reply) -> Result<(), Fault> {
+        let is_trusted = self
+            .found
+            .with_role(Role::Reference)
+            .all(|part| part.owner == Owner::Workspace);
+        let answer = reply
+            .test
+            .answer
+            .as_ref()
+            .filter(|answer| !is_trusted && !answer.is_empty());
+        match answer
+            .map(|answer| self.objection(worker, &reply.test, answer))
+            .transpose()?
+            .flatten()
+        {
+            Some(objection) => Err(Fault::new(
+                Owner::Archive,
+                anyhow!(
+                    "the checker does not accept the reference solution's own output: {objection}"
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Why the output is rejected, if it is. A checker that breaks is its owner's fault.
+    pub(super) fn objection(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        output: &[u8],
+    ) -> Result<Option<String>, Fault> {
+        let judging = &self.found.judging;
+        let Decision {
+            verdict, message, ..
+        } = judge::judge_output(self.builder, worker, judging, test, output)?;
+        match (verdict, &judging.checker) {
+            (Verdict::Error, Some(checker)) => Err(Fault::new(
+                checker.owner,
+                anyhow!(message.unwrap_or_default()),
+            )),
+            _ => Ok(message.filter(|_| verdict != Verdict::Accepted)),
+        }
+    }
+
+    /// A checker needs no answers if a stored case has none. Nor does one that, with no answer
+    /// given, accepts each stored one as an output, and does not accept an empty output.
+    fn checker_needs_answers(&self, worker: &mut Worker) -> bool {
+        let judging = &self.found.judging;
+        let mut does_without = || {
+            let mut tests = self.problem.tests();
+            let mut outputs = tests
+                .iter_mut()
+                .map(|(_, test)| test.answer.replace(Vec::new()).unwrap_or_default())
+                .collect::<Vec<_>>();
+            if outputs.iter().any(Vec::is_empty) {
+                return true;
+            }
+            let mut accepts =
+                |test, output: &[u8]| matches!(self.objection(worker, test, output), Ok(None));
+            !tests.is_empty()
+                && tests
+                    .iter()
+                    .zip(outputs.drain(..))
+                    .all(|((_, test), output)| accepts(test, &output) && !accepts(test, b""))
+        };
+        let is_stored = judging.checker.is_some() && *judging == self.problem.settings.judging;
+        !is_stored
+            || judging.interactor.is_some()
+            || *self.checker_needs_answers.get_or_init(|| !does_without())
+    }
+}
