@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{Invocation, conclude};
-use crate::model::{Source, Status, Verdict};
+use crate::model::{Source, Status};
 use crate::ops::bench::{ProblemResult, bench};
 use crate::report;
 use crate::text;
@@ -42,25 +42,15 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let mut session = invocation.session(None)?;
     let mut results = Vec::new();
     for name in &selection.names {
-        let result = bench(
-            workspace,
-            &mut session,
-            name,
-            selection.wanted(name),
-            rival.as_ref(),
-        );
+        let wanted = selection.wanted(name);
+        let result = bench(workspace, &mut session, name, wanted, rival.as_ref());
         if !args.json {
             report::bench::text(&result, &invocation.again());
         }
         results.push(result);
     }
-    let (status, message) = conclude(
-        results
-            .iter()
-            .map(ProblemResult::verdict)
-            .filter_map(Verdict::status),
-        selection.mistake,
-    );
+    let statuses = results.iter().filter_map(ProblemResult::status);
+    let (status, message) = conclude(statuses, selection.mistake);
     if args.json {
         report::bench::json(&results, message);
     }

@@ -40,23 +40,19 @@ pub(crate) struct Args {
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
     let mut selection = workspace.select(&args.problems)?;
-    let mut names = std::mem::take(&mut selection.names);
-    let has_case = |name: &Name| {
-        args.case
-            .as_ref()
-            .is_none_or(|case| Cases::of(workspace, name).has(case))
-    };
+    let has_case = |name: &Name, case| Cases::of(workspace, name).has(case);
     if let Some(case) = &args.case {
         ensure!(
-            names.iter().any(has_case),
+            selection.names.iter().any(|name| has_case(name, case)),
             "no case is called `{case}`; give the name of a .in file in testcases/"
         );
     }
     if let Some(shard) = args.shard {
-        names = shard.take(names);
+        selection.names = shard.take(selection.names);
     }
-    names.retain(has_case);
-    selection.names = names;
+    if let Some(case) = &args.case {
+        selection.names.retain(|name| has_case(name, case));
+    }
 
     let session = &mut invocation.session(args.jobs)?;
     let detail = if args.case.is_some() || args.whole {

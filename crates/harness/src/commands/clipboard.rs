@@ -1,9 +1,8 @@
 //! Puts text on the system's clipboard, or else asks the terminal to.
 
-use std::io::Write;
+use std::io::{self, Seek, Write};
 use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::Result;
@@ -30,7 +29,7 @@ pub(crate) fn copy(text: &[u8]) -> Result<String> {
     for (variable, program, args) in PROGRAMS {
         let may_work = variable
             .is_none_or(|variable| env::var_os(variable).is_some_and(|value| !value.is_empty()));
-        if may_work && feed(program, args, encoded(program, text)) {
+        if may_work && feed(program, args, &encoded(program, text)).unwrap_or(false) {
             return Ok(format!("to the clipboard, with {program}"));
         }
     }
@@ -58,30 +57,22 @@ fn encoded(program: &str, text: &[u8]) -> Vec<u8> {
 
 /// Whether the program took the bytes. It runs outside the supervisor, because on X11 and Wayland
 /// it leaves a child behind that must live on to serve the paste.
-fn feed(program: &str, args: &[&str], bytes: Vec<u8>) -> bool {
-    let mut command = Command::new(program);
-    command
+fn feed(program: &str, args: &[&str], bytes: &[u8]) -> io::Result<bool> {
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(bytes)?;
+    stdin.rewind()?;
+    let mut child = Command::new(program)
         .args(args)
-        .stdin(Stdio::piped())
+        // pbcopy takes its encoding from the locale.
+        .envs(cfg!(target_os = "macos").then_some(("LC_ALL", "en_US.UTF-8")))
+        .stdin(stdin)
         .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    // pbcopy takes its encoding from the locale.
-    command.envs(cfg!(target_os = "macos").then_some(("LC_ALL", "en_US.UTF-8")));
-    let Ok(mut child) = command.spawn() else {
-        return false;
-    };
-    let (stdin, (done, written)) = (child.stdin.take(), mpsc::channel());
-    thread::spawn(move || {
-        done.send(stdin.is_some_and(|mut stdin| stdin.write_all(&bytes).is_ok()))
-    });
-    let start = std::time::Instant::now();
-    while start.elapsed() < TIME_ALLOWED {
-        if let Ok(Some(status)) = child.try_wait() {
-            return status.success() && written.recv_timeout(TIME_ALLOWED) == Ok(true);
-        }
+        .stderr(Stdio::null())
+        .spawn()?;
+    let start = Instant::now();
+    while child.try_wait()?.is_none() && start.elapsed() < TIME_ALLOWED {
         thread::sleep(Duration::from_millis(5));
     }
-    let _ = child.kill();
-    let _ = child.wait();
-    false
+    child.kill()?;
+    Ok(child.wait()?.success())
 }

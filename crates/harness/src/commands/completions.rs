@@ -41,38 +41,28 @@ pub(crate) fn command(grammar: clap::Command, args: Args) -> Result<Status> {
 fn candidates(mut grammar: clap::Command, before: &[String], typed: &str) -> Vec<String> {
     grammar.build();
     let command = before.iter().find_map(|word| grammar.find_subcommand(word));
-    let args = || {
-        command
-            .unwrap_or(&grammar)
-            .get_arguments()
-            .filter(|arg| !arg.is_hide_set())
-    };
-    let flag = |arg: &clap::Arg| arg.get_long().map(|long| format!("--{long}"));
+    let args = command.unwrap_or(&grammar).get_arguments();
+    let args = Vec::from_iter(args.filter(|arg| !arg.is_hide_set()));
+    let flag = |arg: &&clap::Arg| arg.get_long().map(|long| format!("--{long}"));
     if typed.starts_with('-') {
-        return args().filter_map(flag).collect();
+        return args.iter().filter_map(flag).collect();
     }
-    if args().any(|arg| {
-        arg.get_action().takes_values()
-            && flag(arg).is_some_and(|flag| before.last() == Some(&flag))
-    }) {
+    let with_values = args.iter().filter(|arg| arg.get_action().takes_values());
+    if with_values
+        .filter_map(flag)
+        .any(|flag| before.last() == Some(&flag))
+    {
         return Vec::new();
     }
-    if command.is_none() {
-        return grammar
-            .get_subcommands()
-            .map(|command| command.get_name().into())
-            .collect();
-    }
-    let has_problem = || {
-        before
-            .iter()
-            .skip_while(|word| grammar.find_subcommand(word).is_none())
-            .nth(1)
-            .is_some_and(|word| !word.starts_with('-'))
+    let Some(command) = command else {
+        let commands = grammar.get_subcommands();
+        return commands.map(|command| command.get_name().into()).collect();
     };
-    match args().find(|arg| arg.is_positional()) {
+    let mut given = before.iter().skip_while(|word| *word != command.get_name());
+    let has_problem = given.nth(1).is_some_and(|word| !word.starts_with('-'));
+    match args.iter().find(|arg| arg.is_positional()) {
         // It takes one, and then a file.
-        Some(arg) if arg.get_id() == "problem" && has_problem() => Vec::new(),
+        Some(arg) if arg.get_id() == "problem" && has_problem => Vec::new(),
         Some(arg) if arg.get_id().as_str().starts_with("problem") => problems(before, typed),
         arg => arg
             .iter()
@@ -86,17 +76,10 @@ fn candidates(mut grammar: clap::Command, before: &[String], typed: &str) -> Vec
 /// given.
 fn problems(before: &[String], typed: &str) -> Vec<String> {
     let root = before.iter().skip_while(|word| *word != "--root").nth(1);
-    let names = Workspace::open(root.map(AsRef::as_ref))
-        .and_then(|workspace| workspace.names())
-        .unwrap_or_default();
-    let plain = || {
-        names
-            .iter()
-            .filter(|name| name.as_str().parse::<Name>().is_ok())
-    };
-    plain()
-        .map(Name::as_str)
-        .chain(plain().map(Name::id).filter(|_| !typed.is_empty()))
-        .map(String::from)
-        .collect()
+    let names = Workspace::open(root.map(AsRef::as_ref)).and_then(|workspace| workspace.names());
+    let mut names = names.unwrap_or_default();
+    names.retain(|name| name.as_str().parse::<Name>().is_ok());
+    let ids = names.iter().map(Name::id).filter(|_| !typed.is_empty());
+    let words = names.iter().map(Name::as_str).chain(ids);
+    words.map(String::from).collect()
 }

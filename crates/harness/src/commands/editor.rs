@@ -21,38 +21,24 @@ pub(super) enum Terminal {
 }
 
 pub(super) fn open(workspace: &Workspace, written: &[Written], terminal: Terminal) {
-    let sources: Vec<_> = written
-        .iter()
-        .filter_map(Written::new_source)
-        .map(|source| workspace.path(source))
-        .collect();
-    let Some((program, args)) = workspace
-        .editor()
-        .split_first()
-        .filter(|_| !sources.is_empty())
-    else {
+    let sources = Vec::from_iter(written.iter().filter_map(Written::new_source));
+    let ([program, args @ ..], [_, ..]) = (workspace.editor(), &sources[..]) else {
         return;
     };
     let mut command = Command::new(program);
-    command
-        .args(args)
-        .args(sources)
-        .current_dir(workspace.root());
+    command.args(args).current_dir(workspace.root());
+    command.args(sources.iter().map(|source| workspace.path(source)));
     let gets_terminal =
         terminal == Terminal::Free && io::stdin().is_terminal() && io::stdout().is_terminal();
+    let mut patience = Duration::MAX;
     if !gets_terminal {
-        command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
+        command.stdin(Stdio::null());
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        patience = TIME_TO_FAIL;
     }
     let (sender, ended) = mpsc::channel();
     thread::spawn(move || sender.send(command.status()));
-    match ended.recv_timeout(if gets_terminal {
-        Duration::MAX
-    } else {
-        TIME_TO_FAIL
-    }) {
+    match ended.recv_timeout(patience) {
         Ok(Err(error)) => term::warn(&format!(
             "cannot start {program}, which `open` in judge.toml names: {error}"
         )),

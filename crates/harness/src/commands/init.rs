@@ -22,7 +22,7 @@ pub(crate) struct Args {
 
 pub(crate) fn command(root: Option<PathBuf>, args: Args) -> Result<Status> {
     let root = args.dir.or(root).unwrap_or(".".into());
-    report::written::workspace(&root, &scaffold::init(&root, args.ci.as_deref())?);
+    report::written::workspace(&root, scaffold::init(&root, args.ci.as_deref())?);
     let shared = Workspace::open(Some(&root))?.shared_tables()?;
     if !shared
         .get("members")

@@ -23,7 +23,8 @@ pub(crate) struct Args {
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let (mut entries, mut message) = (Vec::new(), None);
+    let mut entries = Vec::new();
+    let mut message = None;
     for name in workspace.names()? {
         entries.push(entry(workspace, &name).unwrap_or_else(|error| {
             term::error(&error);
@@ -32,11 +33,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         }));
     }
     entries.retain(|entry| args.words.iter().all(|word| entry.holds(word)));
-    let status = if message.is_some() {
-        Status::Error
-    } else {
-        Status::Passed
-    };
+    let status = message.as_ref().map_or(Status::Passed, |_| Status::Error);
     if args.json {
         report::json::print((), entries, message);
     } else if args.markdown {

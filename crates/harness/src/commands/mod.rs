@@ -20,11 +20,10 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::compile::Session;
 use crate::model::{Name, Status};
-use crate::ops;
 use crate::report;
 use crate::term;
 use crate::workspace::{Workspace, layout};
@@ -53,15 +52,14 @@ impl Invocation {
 
     /// The problem that is named, or else the one at hand.
     fn one_problem(&self, word: Option<&str>) -> Result<Name> {
-        let (name, why) = match (word, self.workspace.here()) {
-            (Some(word), _) => return self.workspace.select_one(word),
-            (None, Some(name)) => (name, "the problem of this folder"),
-            (None, None) => (
-                self.workspace.saved_last()?,
-                "the problem that was saved last",
-            ),
+        if let Some(word) = word {
+            return self.workspace.select_one(word);
+        }
+        let (name, why) = match self.workspace.here() {
+            Some(name) => (name, "of this folder"),
+            None => (self.workspace.saved_last()?, "that was saved last"),
         };
-        term::note(&format!("{name}, {why}"));
+        term::note(&format!("{name}, the problem {why}"));
         Ok(name)
     }
 
@@ -82,16 +80,17 @@ impl Invocation {
     }
 }
 
-/// The status of a run over many problems, and the message if the whole run is an `ERROR`.
+/// The status of a run over many problems, and the message if the whole run is an `ERROR`. That is
+/// so if a word on the command line named no problem, or if nothing ran.
 fn conclude(
     of_those_that_ran: impl Iterator<Item = Status>,
     mistake: Option<anyhow::Error>,
 ) -> (Status, Option<String>) {
-    match ops::conclude(of_those_that_ran, mistake) {
-        Ok(status) => (status, None),
-        Err(error) => {
-            term::error(&error);
-            (Status::Error, Some(format!("{error:#}")))
-        }
-    }
+    let error = match (mistake, of_those_that_ran.max()) {
+        (Some(mistake), _) => mistake,
+        (None, Some(status)) => return (status, None),
+        (None, None) => anyhow!("nothing ran: every problem was skipped"),
+    };
+    term::error(&error);
+    (Status::Error, Some(format!("{error:#}")))
 }

@@ -44,8 +44,9 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         Extra::Nothing
     };
 
-    let (mut writer, mut written, mut status) =
-        (Writer::open(workspace)?, Vec::new(), Status::Passed);
+    let mut writer = Writer::open(workspace)?;
+    let mut written = Vec::new();
+    let mut status = Status::Passed;
     for name in names {
         match writer.write(Draft::new(name, ProblemKeys::default(), Vec::new()), extra) {
             Ok(problem) => {

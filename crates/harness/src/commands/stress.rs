@@ -38,21 +38,18 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let report = report::stress::Report::new(plan, &selection.names, invocation.again(), args.json);
 
     let mut results = Vec::new();
-    for name in selection
-        .names
-        .iter()
-        .take_while(|_| !process::is_interrupted())
-    {
+    for name in &selection.names {
+        if process::is_interrupted() {
+            break;
+        }
         let result = stress(workspace, &mut session, name, selection.wanted(name), plan);
         report.problem(&result);
         results.push(result);
     }
+    let statuses = results.iter().filter_map(ProblemResult::status);
     let (status, message) = match process::is_interrupted() {
         true => (Status::Interrupted, Some("interrupted".into())),
-        false => conclude(
-            results.iter().filter_map(ProblemResult::status),
-            selection.mistake,
-        ),
+        false => conclude(statuses, selection.mistake),
     };
     report.end(&results, message);
     Ok(status)

@@ -11,7 +11,8 @@ pub(crate) const LONE_FILE: &str = "main.rs";
 const ONE_FILE: &str = "can't be pasted: the site gets only this one file";
 
 pub(super) fn too_large(source: &Source, site: &Site) -> Option<String> {
-    let (size, limit) = (source.bytes.len() as u64, site.source_limit_kb?);
+    let limit = site.source_limit_kb?;
+    let size = source.bytes.len() as u64;
     (size > limit * 1024).then(|| {
         format!(
             "can't be pasted: it has {size} bytes, and {} takes at most {limit} KB",

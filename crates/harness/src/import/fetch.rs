@@ -24,23 +24,10 @@ pub(super) fn fetch(url: &str) -> Result<Vec<u8>> {
     );
     let mut command = Command::new("curl");
     command
-        .args([
-            "--disable",
-            "--silent",
-            "--show-error",
-            "--globoff",
-            "--location",
-            "--max-redirs",
-            "5",
-        ])
-        .args([
-            "--proto",
-            "=http,https",
-            "--proto-redir",
-            "=http,https",
-            "--max-time",
-            SECONDS_ALLOWED,
-        ])
+        .args(["--disable", "--silent", "--show-error", "--globoff"])
+        .args(["--location", "--max-redirs", "5"])
+        .args(["--proto", "=http,https", "--proto-redir", "=http,https"])
+        .args(["--max-time", SECONDS_ALLOWED])
         .args(["--user-agent", concat!("judge/", env!("CARGO_PKG_VERSION"))])
         .args(["--write-out", "%{http_code}", "--url", url])
         .stdin(Stdio::null())
@@ -61,7 +48,8 @@ pub(super) fn fetch(url: &str) -> Result<Vec<u8>> {
     if body.is_err() {
         let _ = curl.kill();
     }
-    let (ended, mut body) = (curl.wait_with_output()?, body?);
+    let ended = curl.wait_with_output()?;
+    let mut body = body?;
     let complaint = String::from_utf8_lossy(&ended.stderr);
     ensure!(
         ended.status.success(),

@@ -43,7 +43,8 @@ impl Page {
     pub(super) fn parse(html: &str) -> Result<Self> {
         let mut emitter = DefaultEmitter::default();
         emitter.naively_switch_states(true);
-        let (mut text, mut elements) = (String::new(), Vec::<Element>::new());
+        let mut text = String::new();
+        let mut elements = Vec::<Element>::new();
         let mut open: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
         let mut just_opened: Option<usize> = None;
 

@@ -7,6 +7,7 @@ mod fetch;
 mod html;
 mod topcoder;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -66,33 +67,25 @@ fn review(mut draft: Draft) -> Result<Draft> {
         draft.name
     );
     let warnings = &mut draft.warnings;
+    let keys = &mut draft.keys;
     let mut missing = Vec::new();
-    for (what, limit, range) in [
-        (
-            "time limit",
-            &mut draft.keys.time_limit_ms,
-            ProblemKeys::TIME_LIMITS_MS,
-        ),
-        (
-            "memory limit",
-            &mut draft.keys.memory_limit_mb,
-            ProblemKeys::MEMORY_LIMITS_MB,
-        ),
-    ] {
+    let mut require = |what: &str, limit: &mut Option<u64>, range: RangeInclusive<u64>| {
         *limit = limit.filter(|limit| range.contains(limit));
-        missing.extend(limit.is_none().then_some(what));
-    }
+        missing.extend(limit.is_none().then(|| format!("{what} limit")));
+    };
+    require("time", &mut keys.time_limit_ms, ProblemKeys::TIME_LIMITS_MS);
+    require(
+        "memory",
+        &mut keys.memory_limit_mb,
+        ProblemKeys::MEMORY_LIMITS_MB,
+    );
     if !missing.is_empty() {
+        let missing = missing.join(" or ");
         warnings.push(format!(
-            "the source gives no usable {}; check problem.toml",
-            missing.join(" or ")
+            "the source gives no usable {missing}; check problem.toml"
         ));
     }
-    if let Some(limit) = draft
-        .keys
-        .memory_limit_mb
-        .filter(|&limit| limit < LEAST_USUAL_MEMORY_MB)
-    {
+    if let Some(limit @ ..LEAST_USUAL_MEMORY_MB) = keys.memory_limit_mb {
         warnings.push(format!("a memory limit of {limit} MB is unusually small; check `memory_limit_mb` against the page"));
     }
     for (number, sample) in (1..).zip(&mut draft.samples) {

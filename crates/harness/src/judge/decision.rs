@@ -96,57 +96,49 @@ impl Decision {
             .answer_bytes
             .is_some_and(|answer| facts.printed_bytes > 2 * answer + FLOOD_BYTES);
         let [allowed, cpu, wall] = [limits.cpu, usage.cpu, usage.wall].map(|time| time.as_millis());
-        match limit {
-            Limit::Output => Self::new(
+        let cap = limits.output_mib;
+        let (verdict, reason) = match limit {
+            Limit::Output => (
                 Verdict::OutputLimit,
-                format!(
-                    "output limit exceeded: it wrote more than {} MiB to one stream",
-                    limits.output_mib
-                ),
+                format!("it wrote more than {cap} MiB to one stream"),
             ),
-            Limit::Cpu | Limit::Wall if has_flooded => Self::new(
+            Limit::Cpu | Limit::Wall if has_flooded => (
                 Verdict::OutputLimit,
-                "output limit exceeded: it printed far more than the answer, until its time ran out",
+                "it printed far more than the answer, until its time ran out".into(),
             ),
-            Limit::Cpu => Self::new(
+            Limit::Cpu => (
                 Verdict::TimeLimit,
-                format!(
-                    "time limit exceeded: at least {cpu} ms of CPU, and the limit is {allowed} ms"
-                ),
+                format!("at least {cpu} ms of CPU, and the limit is {allowed} ms"),
             ),
             Limit::Wall => {
-                let hint = match is_interactive {
-                    true => "; if both sides were waiting, flush stdout after each message",
-                    false => "",
-                };
-                Self::new(
-                    Verdict::TimeLimit,
-                    format!(
-                        "time limit exceeded: it slept or waited for {wall} ms, and the limit is {allowed} ms{hint}"
-                    ),
-                )
+                let mut reason =
+                    format!("it slept or waited for {wall} ms, and the limit is {allowed} ms");
+                if is_interactive {
+                    reason += "; if both sides were waiting, flush stdout after each message";
+                }
+                (Verdict::TimeLimit, reason)
             }
             Limit::Memory => {
                 let used = usage.memory_kib as f64 / 1024.0;
                 let limit = limits.memory_kib / 1024;
-                let extra = match limits.extra_memory_kib / 1024 {
-                    0 => String::new(),
-                    extra => format!(", plus the site's {extra}"),
-                };
-                Self::new(
-                    Verdict::MemoryLimit,
-                    format!(
-                        "memory limit exceeded: at least {used:.1} MiB, and the limit is {limit} MiB{extra}"
-                    ),
-                )
+                let mut reason = format!("at least {used:.1} MiB, and the limit is {limit} MiB");
+                if let extra @ 1.. = limits.extra_memory_kib / 1024 {
+                    reason += &format!(", plus the site's {extra}");
+                }
+                (Verdict::MemoryLimit, reason)
             }
-            Limit::Load => Self::new(
+            Limit::Load => (
                 Verdict::Error,
-                format!(
-                    "the machine is under too much load: the solution got {cpu} ms of CPU in {wall} ms; try again later"
-                ),
+                format!("the solution got {cpu} ms of CPU in {wall} ms; try again later"),
             ),
-        }
+        };
+        let what = match verdict {
+            Verdict::OutputLimit => "output limit exceeded",
+            Verdict::TimeLimit => "time limit exceeded",
+            Verdict::MemoryLimit => "memory limit exceeded",
+            _ => "the machine is under too much load",
+        };
+        Self::new(verdict, format!("{what}: {reason}"))
     }
 
     fn crashed(facts: &Facts) -> Self {

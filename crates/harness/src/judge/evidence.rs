@@ -72,6 +72,10 @@ impl Excerpt {
         }
     }
 
+    pub(crate) fn is_cut(&self) -> bool {
+        self.size > self.bytes.len() as u64
+    }
+
     pub(super) fn head(path: &Path, detail: Detail) -> Result<Self> {
         Self::read(path, detail.keeps(), |_, _| 0)
     }

@@ -16,10 +16,10 @@ use crate::compile::{Build, Builder, Solution};
 use crate::model::{NotRun, Test};
 use crate::process::{Launch, Limits, LiveRun, Worker};
 use crate::workspace::{Judging, OverflowRule, Problem};
+use decision::Decision;
 use run::Run;
 
 pub(crate) use compare::{mismatch, trimmed};
-pub(crate) use decision::Decision;
 pub(crate) use evidence::{Detail, Difference, Evidence, Excerpt, Neighbourhood};
 pub(crate) use output::judge_output;
 pub(crate) use result::{TestResult, Warning};

@@ -160,7 +160,7 @@ impl<'a> Run<'a> {
         let excerpt =
             |read: fn(&Path, Detail) -> Result<Excerpt>, path: &Path| -> Result<Excerpt> {
                 let mut excerpt = read(path, detail)?;
-                if detail == Detail::Window && excerpt.size > excerpt.bytes.len() as u64 {
+                if detail == Detail::Window && excerpt.is_cut() {
                     excerpt.whole = Some(self.keep_whole(path)?);
                 }
                 Ok(excerpt)

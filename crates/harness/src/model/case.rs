@@ -14,6 +14,13 @@ pub(crate) struct Test {
     pub(crate) answer: Option<Vec<u8>>,
 }
 
+impl Test {
+    pub(crate) fn unanswered(input: Vec<u8>) -> Self {
+        let answer = None;
+        Self { input, answer }
+    }
+}
+
 /// One of a case's files. It displays as its extension.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CaseFile {

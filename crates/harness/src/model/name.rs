@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 /// The name of a problem's folders, normally `<site>-<id>`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Name(String);
 
 impl Name {
@@ -19,22 +19,17 @@ impl Name {
     /// A legal name from any text: the first site and the first id that have a letter or a digit.
     pub(crate) fn from_words(sites: &[&str], ids: &[&str]) -> Self {
         let slug = |texts: &[&str], joint: &str, most: usize| {
-            let slugs = texts.iter().map(|text| {
+            let mut slugs = texts.iter().map(|text| {
                 let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
-                let slug = words
-                    .filter(|word| !word.is_empty())
-                    .collect::<Vec<_>>()
-                    .join(joint);
-                format!("{slug:.most$}")
-                    .trim_end_matches('-')
-                    .to_ascii_lowercase()
+                let slug = Vec::from_iter(words.filter(|word| !word.is_empty())).join(joint);
+                let slug = format!("{slug:.most$}");
+                slug.trim_end_matches('-').to_ascii_lowercase()
             });
-            slugs
-                .into_iter()
-                .find(|slug| !slug.is_empty())
-                .unwrap_or_else(|| "unknown".into())
+            let found = slugs.find(|slug| !slug.is_empty());
+            found.unwrap_or("unknown".into())
         };
-        let (site, id) = (slug(sites, "", 24), slug(ids, "-", 56));
+        let site = slug(sites, "", 24);
+        let id = slug(ids, "-", 56);
         // Cargo refuses a package whose name starts with a digit.
         let lead = if site.starts_with(char::is_numeric) {
             "oj"
@@ -121,7 +116,7 @@ pub(crate) fn natural(a: &str, b: &str) -> Ordering {
         })
     }
     // Most names start alike. Only the last run of what they share can tell them apart.
-    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let [a, b] = [a, b].map(str::as_bytes);
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let from = a[..shared]
         .iter()

@@ -82,7 +82,8 @@ impl Source {
     pub(crate) fn path_roots(&self) -> Vec<String> {
         let text = String::from_utf8_lossy(&self.bytes);
         let tokens = tokens(&text);
-        let (mut roots, mut modules) = (Vec::new(), Vec::new());
+        let mut roots = Vec::new();
+        let mut modules = Vec::new();
         // For each open brace, whether it follows `::`, as in `use std::{num::ParseIntError}`.
         let mut braces = Vec::new();
         for (i, &token) in tokens.iter().enumerate() {

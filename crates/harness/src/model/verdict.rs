@@ -24,11 +24,6 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Skip)
     }
 
-    /// `None` for a `SKIP`, which is no run.
-    pub(crate) fn status(self) -> Option<Status> {
-        (self != Self::Skip).then(|| self.into())
-    }
-
     pub(crate) fn is_limit(self) -> bool {
         matches!(
             self,

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::compile::{Build, Session, Solution};
 use crate::judge::{BuiltProblem, Detail, TestResult};
-use crate::model::{Name, NotRun, Source, Test, Verdict};
+use crate::model::{Name, NotRun, Source, Status, Test, Verdict};
 use crate::oracle::{Oracle, Validation};
 use crate::process::{Limits, Usage, Worker};
 use crate::term::Progress;
@@ -58,17 +58,20 @@ impl ProblemResult {
 
     /// Each run that failed, ours before the rival's, with what to call it.
     pub(crate) fn failures(&self) -> impl Iterator<Item = (String, &TestResult)> {
-        let ours = self
-            .cases()
-            .iter()
-            .filter_map(|case| Some((case.name.clone(), &**case.ours.as_ref().err()?)));
+        let ours = self.cases().iter().filter_map(|case| {
+            let failure = case.ours.as_ref().err()?;
+            Some((case.name.clone(), &**failure))
+        });
         let rivals = self.cases().iter().filter_map(|case| {
-            Some((
-                format!("{} (--against)", case.name),
-                &**case.rival.as_ref()?.as_ref().err()?,
-            ))
+            let failure = case.rival.as_ref()?.as_ref().err()?;
+            Some((format!("{} (--against)", case.name), &**failure))
         });
         ours.chain(rivals)
+    }
+
+    /// `None` if it was passed over.
+    pub(crate) fn status(&self) -> Option<Status> {
+        (self.verdict() != Verdict::Skip).then(|| self.verdict().into())
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -83,22 +86,15 @@ impl ProblemResult {
             return Some(not_run.message().to_owned());
         }
         let verdict = self.verdict();
-        match self
-            .failures()
-            .find(|(_, result)| result.verdict == verdict)
-        {
+        match self.failures().find(|(_, run)| run.verdict == verdict) {
             Some((case, result)) => Some(format!("{case}: {}", result.message.as_deref()?)),
             None => self.unjudged(),
         }
     }
 
     pub(crate) fn unjudged(&self) -> Option<String> {
-        let names = self
-            .cases()
-            .iter()
-            .filter(|case| !case.output_judged)
-            .map(|case| case.name.as_str());
-        let names = names.collect::<Vec<_>>().join(", ");
+        let unjudged = self.cases().iter().filter(|case| !case.output_judged);
+        let names = Vec::from_iter(unjudged.map(|case| case.name.as_str())).join(", ");
         (!names.is_empty())
             .then(|| format!("judged on limits alone, for want of an answer: {names}"))
     }
@@ -133,24 +129,15 @@ fn time_cases(
     let worker = pool.alone();
     let oracle = Oracle::open(builder, &problem)?;
     let worst = oracle.worst_cases(worker)?;
-    let Problem {
-        name,
-        site,
-        settings,
-        cases,
-        ..
-    } = &problem;
+    let name = &problem.name;
+    let cases = &problem.cases;
+    let settings = &problem.settings;
     if worst.is_empty() && !settings.needs_cases && cases.all()?.is_empty() {
         return Err(NotRun::Skip("no cases".into()));
     }
-    let mut built = BuiltProblem::build(
-        builder,
-        worker,
-        problem.clone(),
-        settings.judging.clone(),
-        Build::Site,
-    )?;
-    let mut build = |source: &Source| builder.solution(worker, source, site, Build::Site);
+    let judging = oracle.judging();
+    let mut built = BuiltProblem::build(builder, worker, problem.clone(), judging, Build::Site)?;
+    let mut build = |source: &Source| builder.solution(worker, source, &problem.site, Build::Site);
     let floor = build(&Source {
         label: "the read floor".into(),
         bytes: FLOOR.into(),
@@ -163,7 +150,6 @@ fn time_cases(
 
     let mut results = Vec::new();
     let progress = Progress::new(name.as_str(), worst.len());
-    built.judging = oracle.judging();
     for source in worst {
         let timed = oracle.make(worker, &source).and_then(|input| {
             let mut reply = oracle.ask(worker, &source, input, Validation::OnFailure)?;
@@ -205,24 +191,15 @@ fn measure(
     floor: &Solution,
     rival: Option<&Solution>,
 ) -> CaseResult {
-    let unjudged = Test {
-        input: test.input.clone(),
-        answer: None,
-    };
+    let unjudged = Test::unanswered(test.input.clone());
     let mut ours = TimedRuns::new(&built.solution, test);
-    let mut floor = built
-        .judging
-        .interactor
-        .is_none()
-        .then(|| TimedRuns::new(floor, &unjudged));
+    let has_input = built.judging.interactor.is_none();
+    let mut floor = has_input.then(|| TimedRuns::new(floor, &unjudged));
     let mut rival = rival.map(|rival| TimedRuns::new(rival, test));
 
     let start = Instant::now();
     for round in 1..=ROUNDS {
-        for runs in [Some(&mut ours), floor.as_mut(), rival.as_mut()]
-            .into_iter()
-            .flatten()
-        {
+        for runs in [&mut ours].into_iter().chain(&mut floor).chain(&mut rival) {
             runs.run(built, worker);
         }
         let is_over = ours.runs.is_err() && rival.as_ref().is_none_or(|rival| rival.runs.is_err());

@@ -95,16 +95,11 @@ pub(crate) fn check(
         } else {
             format!("{done} of {} done, ", names.len())
         };
-        results.extend(check_batch(
-            session,
-            plan,
-            batch,
-            &place,
-            |name| match selection.wanted(name) {
-                Wanted::ByName => Ok(Problem::load(plan.workspace, name)?),
-                wanted => Problem::load_to_run(plan.workspace, name, wanted),
-            },
-        ));
+        let load = |name: &Name| match selection.wanted(name) {
+            Wanted::ByName => Ok(Problem::load(plan.workspace, name)?),
+            wanted => Problem::load_to_run(plan.workspace, name, wanted),
+        };
+        results.extend(check_batch(session, plan, batch, &place, load));
         if results.len() < names.len() {
             found(&results[done..]);
         }
@@ -159,22 +154,17 @@ fn check_batch(
     let prepared = pool.map(names, |worker, name| {
         let problem = load(name);
         let undeclared = problem
-            .as_ref()
-            .map(|problem| problem.undeclared_crates(plan.workspace))
-            .unwrap_or_default();
-        progress.step((
-            problem.and_then(|problem| prepare(builder, worker, problem, plan.only)),
-            undeclared,
-        ))
+            .iter()
+            .flat_map(|problem| problem.undeclared_crates(plan.workspace));
+        let undeclared = Crates::from_iter(undeclared);
+        let prepared = problem.and_then(|problem| prepare(builder, worker, problem, plan.only));
+        progress.step((prepared, undeclared))
     });
     drop(progress);
 
-    let runs = prepared
-        .iter()
-        .filter_map(|(prepared, _)| prepared.as_ref().ok());
-    let runs: Vec<(&BuiltProblem, &Case)> = runs
-        .flat_map(|(built, cases)| cases.iter().map(move |case| (built, case)))
-        .collect();
+    let built = prepared.iter().flat_map(|(prepared, _)| prepared);
+    let runs = built.flat_map(|(built, cases)| cases.iter().map(move |case| (built, case)));
+    let runs = Vec::from_iter(runs);
     let progress = Progress::new(&format!("{place}running"), runs.len());
     let mut results = pool
         .map(&runs, |worker, &(built, case)| {
@@ -185,27 +175,23 @@ fn check_batch(
     let mut finish = |built: &BuiltProblem, cases: Vec<Case>| {
         // One real `TLE` settles the problem's verdict, and each costs a whole time limit.
         let mut is_confirmed = false;
-        let results = cases
-            .into_iter()
-            .zip(results.by_ref())
-            .map(|(case, mut result)| {
-                if result.ran_out_of_time
-                    && !is_confirmed
-                    && let Ok(test) = built.problem.cases.read(&case, &built.problem.settings)
-                {
-                    result = built.second_run(pool.alone(), result, &test, detail);
-                    is_confirmed = result.ran_out_of_time;
-                }
-                if let Some(evidence) = &mut result.evidence {
-                    evidence.input.whole =
-                        Some(built.problem.cases.label(&case.name, CaseFile::In));
-                }
-                CaseResult {
-                    name: case.name,
-                    result,
-                }
-            });
-        (built.limits, results.collect())
+        let stored = &built.problem.cases;
+        let mut finished = Vec::new();
+        for (case, mut result) in cases.into_iter().zip(results.by_ref()) {
+            if result.ran_out_of_time
+                && !is_confirmed
+                && let Ok(test) = stored.read(&case, &built.problem.settings)
+            {
+                result = built.second_run(pool.alone(), result, &test, detail);
+                is_confirmed = result.ran_out_of_time;
+            }
+            let name = case.name;
+            if let Some(evidence) = &mut result.evidence {
+                evidence.input.whole = Some(stored.label(&name, CaseFile::In));
+            }
+            finished.push(CaseResult { name, result });
+        }
+        (built.limits, finished)
     };
     let results = names
         .iter()
@@ -226,12 +212,8 @@ fn prepare<'a>(
 ) -> Result<(BuiltProblem<'a>, Vec<Case>), NotRun> {
     // Only a problem that was named gets here with a `skip`. It may be a function problem.
     if let Some(reason) = problem.settings.skip {
-        builder.solution(
-            worker,
-            &problem.source.with_main(),
-            &problem.site,
-            Build::Checked,
-        )?;
+        let source = problem.source.with_main();
+        builder.solution(worker, &source, &problem.site, Build::Checked)?;
         return Err(NotRun::Skip(reason));
     }
     let mut cases = if problem.settings.needs_cases {
@@ -255,21 +237,15 @@ fn prepare<'a>(
 }
 
 fn run_case(built: &BuiltProblem, worker: &mut Worker, case: &Case, detail: Detail) -> TestResult {
-    let Problem {
-        cases, settings, ..
-    } = &built.problem;
-    let test = match cases.read(case, settings) {
+    let cases = &built.problem.cases;
+    let test = match cases.read(case, &built.problem.settings) {
         Ok(test) if test.answer.is_some() => return built.judge(worker, &test, detail),
         Ok(test) => test,
         Err(error) => return NotRun::from(error).into(),
     };
     // It runs all the same, since its output may be just the answer that is wanted.
-    let mut result = built.run(
-        worker,
-        &built.solution,
-        &test,
-        detail.max(Detail::AlwaysScreen),
-    );
+    let detail = detail.max(Detail::AlwaysScreen);
+    let mut result = built.run(worker, &built.solution, &test, detail);
     let failure = result
         .message
         .map(|message| format!("\nthe run failed, too: {message}"));

@@ -7,7 +7,7 @@ use crate::model::{CaseFile, Name};
 use crate::oracle::OracleSource;
 use crate::workspace::{Cases, Settings, Workspace};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Entry {
     pub(crate) name: Name,
     pub(crate) title: Option<String>,
@@ -22,25 +22,15 @@ pub(crate) struct Entry {
 impl Entry {
     /// Whether its name or its title holds the word, in any case.
     pub(crate) fn holds(&self, word: &str) -> bool {
-        let texts = [Some(self.name.as_str()), self.title.as_deref()]
-            .into_iter()
-            .flatten();
-        texts
-            .map(str::to_lowercase)
-            .any(|text| text.contains(&word.to_lowercase()))
+        let holds = |text: &str| text.to_lowercase().contains(&word.to_lowercase());
+        holds(self.name.as_str()) || self.title.as_deref().is_some_and(holds)
     }
 
     /// A problem whose settings or cases cannot be read.
     pub(crate) fn unreadable(name: Name) -> Self {
         Self {
             name,
-            title: None,
-            url: None,
-            time_limit_ms: None,
-            memory_limit_mb: None,
-            cases: 0,
-            oracle: false,
-            oracle_from: None,
+            ..Self::default()
         }
     }
 }
@@ -49,15 +39,12 @@ pub(crate) fn entry(workspace: &Workspace, name: &Name) -> Result<Entry> {
     let settings = Settings::load(workspace, name)?;
     let cases = Cases::of(workspace, name);
     let oracle_from = OracleSource::of(workspace, name, &settings);
+    let has_input = |case: &_| cases.has_file(case, CaseFile::In);
     Ok(Entry {
         name: name.clone(),
         oracle: oracle_from.is_some(),
         oracle_from,
-        cases: cases
-            .names()?
-            .iter()
-            .filter(|case| cases.has_file(case, CaseFile::In))
-            .count(),
+        cases: cases.names()?.into_iter().filter(has_input).count(),
         time_limit_ms: Some(settings.time_limit_ms),
         memory_limit_mb: Some(settings.memory_limit_mb),
         title: settings.title,

@@ -84,12 +84,8 @@ impl<'a> Runner<'a> {
         let with_oracle = || -> Result<(Reply, TestResult), Fault> {
             let oracle = oracle?;
             let progress = Progress::new("asking the oracle", 1);
-            let mut reply = oracle.ask(
-                worker,
-                &InputSource::given(),
-                input.clone(),
-                Validation::First,
-            )?;
+            let source = InputSource::given();
+            let mut reply = oracle.ask(worker, &source, input.clone(), Validation::First)?;
             drop(progress);
             let result = judge(worker, &reply.test);
             if result.verdict.is_failure() {
@@ -103,10 +99,7 @@ impl<'a> Runner<'a> {
         let (test, result, fault) = match (!is_played).then(with_oracle).transpose() {
             Ok(Some((reply, result))) => (reply.test, result, None),
             unanswered => {
-                let test = Test {
-                    input,
-                    answer: None,
-                };
+                let test = Test::unanswered(input);
                 let result = judge(worker, &test);
                 (test, result, unanswered.err().map(|fault| fault.error))
             }

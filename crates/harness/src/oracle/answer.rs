@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::rules::DECLINED;
 use super::{Fault, InputSource, Oracle, Role};
-use crate::judge::{self, Decision};
+use crate::judge;
 use crate::model::{Test, Verdict};
 use crate::process::Worker;
 use crate::workspace::Owner;
@@ -38,10 +38,7 @@ impl Oracle<'_> {
     ) -> Result<Reply, Fault> {
         let mut reply = Reply {
             source: source.clone(),
-            test: Test {
-                input,
-                answer: None,
-            },
+            test: Test::unanswered(input),
             has_answer: false,
             is_known_legal: None,
         };
@@ -80,13 +77,9 @@ impl Oracle<'_> {
             }
             reply.is_known_legal = Some(validated?);
         }
+        let input = tidied.as_ref().unwrap_or(&test.input);
         let solved = match self.references(worker)?.first() {
-            Some(reference) => self.solve(
-                worker,
-                reference,
-                source,
-                tidied.as_ref().unwrap_or(&test.input),
-            ),
+            Some(reference) => self.solve(worker, reference, source, input),
             None => Ok(None),
         };
         let answer = solved.or_else(|fault| self.ensure_legal(worker, reply).and(Err(fault)))?;
@@ -137,28 +130,17 @@ impl Oracle<'_> {
 
     /// An archive's answer must be an output that the checker accepts.
     fn ensure_accepted(&self, worker: &mut Worker, reply: &Reply) -> Result<(), Fault> {
-        let is_trusted = self
-            .found
-            .with_role(Role::Reference)
-            .all(|part| part.owner == Owner::Workspace);
-        let answer = reply
-            .test
-            .answer
-            .as_ref()
-            .filter(|answer| !is_trusted && !answer.is_empty());
-        match answer
-            .map(|answer| self.objection(worker, &reply.test, answer))
-            .transpose()?
-            .flatten()
+        let mut references = self.found.with_role(Role::Reference);
+        if references.any(|part| part.owner == Owner::Archive)
+            && let Some(answer @ [_, ..]) = reply.test.answer.as_deref()
+            && let Some(objection) = self.objection(worker, &reply.test, answer)?
         {
-            Some(objection) => Err(Fault::new(
-                Owner::Archive,
-                anyhow!(
-                    "the checker does not accept the reference solution's own output: {objection}"
-                ),
-            )),
-            None => Ok(()),
+            let error = anyhow!(
+                "the checker does not accept the reference solution's own output: {objection}"
+            );
+            return Err(Fault::new(Owner::Archive, error));
         }
+        Ok(())
     }
 
     /// Why the output is rejected, if it is. A checker that breaks is its owner's fault.
@@ -169,15 +151,11 @@ impl Oracle<'_> {
         output: &[u8],
     ) -> Result<Option<String>, Fault> {
         let judging = &self.found.judging;
-        let Decision {
-            verdict, message, ..
-        } = judge::judge_output(self.builder, worker, judging, test, output)?;
-        match (verdict, &judging.checker) {
-            (Verdict::Error, Some(checker)) => Err(Fault::new(
-                checker.owner,
-                anyhow!(message.unwrap_or_default()),
-            )),
-            _ => Ok(message.filter(|_| verdict != Verdict::Accepted)),
+        let decision = judge::judge_output(self.builder, worker, judging, test, output)?;
+        let message = decision.message.unwrap_or_default();
+        match (decision.verdict, &judging.checker) {
+            (Verdict::Error, Some(checker)) => Err(Fault::new(checker.owner, anyhow!(message))),
+            (verdict, _) => Ok(verdict.is_failure().then_some(message)),
         }
     }
 
@@ -186,21 +164,17 @@ impl Oracle<'_> {
     fn checker_needs_answers(&self, worker: &mut Worker) -> bool {
         let judging = &self.found.judging;
         let mut does_without = || {
-            let mut tests = self.problem.tests();
-            let mut outputs = tests
-                .iter_mut()
-                .map(|(_, test)| test.answer.replace(Vec::new()).unwrap_or_default())
-                .collect::<Vec<_>>();
-            if outputs.iter().any(Vec::is_empty) {
-                return true;
+            let tests = self.problem.tests();
+            let lacks_answer = |test: &Test| test.answer.as_ref().is_none_or(Vec::is_empty);
+            if tests.is_empty() || tests.iter().any(|(_, test)| lacks_answer(test)) {
+                return !tests.is_empty();
             }
-            let mut accepts =
-                |test, output: &[u8]| matches!(self.objection(worker, test, output), Ok(None));
-            !tests.is_empty()
-                && tests
-                    .iter()
-                    .zip(outputs.drain(..))
-                    .all(|((_, test), output)| accepts(test, &output) && !accepts(test, b""))
+            tests.into_iter().all(|(_, mut test)| {
+                let output = test.answer.replace(Vec::new()).unwrap_or_default();
+                let mut accepts =
+                    |output| matches!(self.objection(worker, &test, output), Ok(None));
+                accepts(&output) && !accepts(b"")
+            })
         };
         let is_stored = judging.checker.is_some() && *judging == self.problem.settings.judging;
         !is_stored

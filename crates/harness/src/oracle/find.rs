@@ -76,10 +76,8 @@ impl Found {
             archived: None,
             remarks: Vec::new(),
         };
-        match (
-            &settings.oracle,
-            workspace.source(layout::oracle_source(name)),
-        ) {
+        let in_oracles = workspace.source(layout::oracle_source(name));
+        match (&settings.oracle, in_oracles) {
             (Some(program), _) => found.add_calls(Helper {
                 program: program.clone(),
                 purpose: Purpose::Solving(Arc::default(), Build::Checked),
@@ -191,19 +189,18 @@ impl Found {
                 self.add_file(role, file, helper, credit, settings);
             }
         }
-        let stored = archived.fixed_inputs().map(|file| {
-            (
+        let mut add_input = |name: &str, code| {
+            let part = Part::new(Role::FixedInput, Owner::Archive, name, code);
+            self.parts.push(part.into());
+        };
+        for file in archived.fixed_inputs() {
+            add_input(
                 file,
                 Code::Stored(archived.archive.clone(), archived.path(file)),
-            )
-        });
-        for (name, code) in stored.chain(
-            metadata
-                .is_output_only
-                .then_some(("the empty input", Code::Empty)),
-        ) {
-            self.parts
-                .push(Part::new(Role::FixedInput, Owner::Archive, name, code).into());
+            );
+        }
+        if metadata.is_output_only {
+            add_input("the empty input", Code::Empty);
         }
         Ok(())
     }

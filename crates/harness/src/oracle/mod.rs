@@ -73,10 +73,8 @@ impl Fault {
     }
 
     pub(crate) fn pass_over_worst_case(self, name: &Name) {
-        term::warn(&format!(
-            "{name}: a worst case was passed over: {:#}",
-            self.error
-        ));
+        let error = self.error;
+        term::warn(&format!("{name}: a worst case was passed over: {error:#}"));
     }
 }
 
@@ -88,13 +86,8 @@ impl From<anyhow::Error> for Fault {
 
 impl<'a> Oracle<'a> {
     pub(crate) fn open(builder: &'a Builder, problem: &Problem) -> Result<Self> {
-        let Problem {
-            name,
-            settings,
-            site,
-            ..
-        } = problem;
-        let found = Found::find(&builder.workspace, name, settings, site)?;
+        let Problem { name, settings, .. } = problem;
+        let found = Found::find(&builder.workspace, name, settings, &problem.site)?;
         if found.judging.checker != settings.judging.checker {
             term::warn(&format!(
                 "{name}: `check` lacks the archive's checker; `judge new {name}` copies it in"
@@ -126,16 +119,11 @@ impl<'a> Oracle<'a> {
             Allows::Nothing => "a generator (gen*) and a reference solution (brute*)",
             Allows::Running | Allows::Comparing => "a reference solution (brute*)",
         };
-        let mut reasons = vec![format!(
-            "{}/ lacks {what}",
-            layout::cases(&self.problem.name)
-        )];
+        let folder = layout::cases(&self.problem.name);
+        let mut reasons = vec![format!("{folder}/ lacks {what}")];
         reasons.extend(self.found.remarks.iter().cloned());
-        let absent = self
-            .builder
-            .workspace
-            .archives()
-            .filter(|archive| !archive.exists());
+        let archives = self.builder.workspace.archives();
+        let absent = archives.filter(|archive| !archive.exists());
         reasons.extend(absent.map(|archive| format!("there is no archive at {}", archive.label)));
         reasons.join("; ")
     }
@@ -251,44 +239,29 @@ impl<'a> Oracle<'a> {
         said: Captured,
     ) -> Result<Option<Vec<u8>>, Fault> {
         let is_overrun = matches!(said.ending, Ending::Over(_));
-        let ended = || format!("{} {}", part.subject(args), said.ending);
-        match rules::outcome(
-            said.ending,
-            (part.role, part.owner),
-            (source.part.role, source.part.owner),
-        ) {
-            Outcome::Done => Ok(Some(said.stdout)),
-            Outcome::Declined => {
-                if is_overrun {
-                    term::warn(&format!(
-                        "{} on the input of {source}, so judge goes on without it",
-                        ended()
-                    ));
-                }
-                Ok(None)
+        let subject = || part.subject(args);
+        let ending = said.ending;
+        let maker = (source.part.role, source.part.owner);
+        let (owner, message) = match rules::outcome(ending, (part.role, part.owner), maker) {
+            Outcome::Done => return Ok(Some(said.stdout)),
+            Outcome::Declined if is_overrun => {
+                term::warn(&format!(
+                    "{} {ending} on the input of {source}, so judge goes on without it",
+                    subject()
+                ));
+                return Ok(None);
             }
+            Outcome::Declined => return Ok(None),
             Outcome::Illegal(owner) => {
-                let reason = format!(
-                    "{}\n{}",
-                    said.last_words(),
-                    String::from_utf8_lossy(&said.stdout)
-                );
-                Err(Fault::new(
-                    owner,
-                    anyhow!(
-                        "{} calls the input illegal: {}",
-                        part.subject(args),
-                        reason.trim()
-                    ),
-                ))
+                let printed = String::from_utf8_lossy(&said.stdout);
+                let reason = format!("{}\n{printed}", said.last_words());
+                (owner, format!("calls the input illegal: {}", reason.trim()))
             }
-            Outcome::Broke(owner) => {
-                let message = format!("{}\n{}", ended(), said.last_words());
-                Err(Fault {
-                    is_overrun,
-                    ..Fault::new(owner, anyhow!("{}", message.trim_end()))
-                })
-            }
-        }
+            Outcome::Broke(owner) => (owner, format!("{ending}\n{}", said.last_words())),
+        };
+        Err(Fault {
+            is_overrun,
+            ..Fault::new(owner, anyhow!("{} {}", subject(), message.trim_end()))
+        })
     }
 }

@@ -78,35 +78,27 @@ impl Oracle<'_> {
             let objection = self.objection(worker, &reply.test, &output).ok()?;
             (objection.is_none() || !output.is_empty()).then_some((&other.name, objection))
         });
-        match second {
-            Some((other, None)) => review
-                .remarks
-                .push(format!("a second reference, {other}, agrees")),
+        let remark = match second {
+            Some((other, None)) => format!("a second reference, {other}, agrees"),
             Some((other, Some(_))) => {
-                review.remarks.push(format!(
-                    "a second reference, {other}, DISAGREES with the first, so either may be wrong"
-                ));
                 review.objection = Some("its answer is in doubt");
+                format!(
+                    "a second reference, {other}, DISAGREES with the first, so either may be wrong"
+                )
             }
-            None if chosen.samples == Samples::NotAsked => {}
-            None => review
-                .remarks
-                .push("there is no second reference to ask".into()),
-        }
-        if chosen.samples == Samples::ThereAreNone {
-            review
-                .remarks
-                .push("no sample vouched for the reference".into());
-        }
+            None if chosen.samples == Samples::NotAsked => return review,
+            None => "there is no second reference to ask".into(),
+        };
+        let unvouched = chosen.samples == Samples::ThereAreNone;
+        let unvouched = unvouched.then(|| "no sample vouched for the reference".into());
+        review.remarks = [remark].into_iter().chain(unvouched).collect();
         review
     }
 
     /// The reference in use comes first. It is chosen when it is first needed.
     pub(super) fn references(&self, worker: &mut Worker) -> Result<&[Arc<Part>]> {
-        match self
-            .reference
-            .get_or_init(|| self.choose(worker).map_err(|error| format!("{error:#}")))
-        {
+        let choose = || self.choose(worker).map_err(|error| format!("{error:#}"));
+        match self.reference.get_or_init(choose) {
             Ok(chosen) => Ok(&chosen.references),
             Err(message) => Err(anyhow!("{message}")),
         }
@@ -130,24 +122,16 @@ impl Oracle<'_> {
 
     fn choose(&self, worker: &mut Worker) -> Result<Chosen> {
         let mut references = Vec::from_iter(self.found.with_role(Role::Reference).cloned());
-        if references
-            .iter()
-            .all(|reference| reference.owner == Owner::Workspace)
-        {
-            return Ok(Chosen {
-                references,
-                samples: Samples::NotAsked,
-            });
-        }
-        let tests = self.samples()?;
+        let mut samples = Samples::NotAsked;
         let mut first_error = None;
-        loop {
-            match self.try_on(worker, &references[0], &tests) {
-                Ok(samples) => {
-                    return Ok(Chosen {
-                        references,
-                        samples,
-                    });
+        while let Some(reference) = references
+            .first()
+            .filter(|part| part.owner == Owner::Archive)
+        {
+            match self.try_on(worker, reference, &self.samples()?) {
+                Ok(verdict) => {
+                    samples = verdict;
+                    break;
                 }
                 Err(fault) if fault.owner == Owner::Workspace => return Err(fault.error),
                 Err(fault) if references.len() == 1 => {
@@ -158,19 +142,18 @@ impl Oracle<'_> {
             }
             references.remove(0);
         }
+        Ok(Chosen {
+            references,
+            samples,
+        })
     }
 
     /// The stored samples, and any others that the archive has.
     fn samples(&self) -> Result<Vec<Test>> {
-        let stored = self.problem.tests().into_iter();
-        let stored = stored.filter(|(name, test)| {
-            name.number(Origin::Sample).is_some()
-                && test
-                    .answer
-                    .as_ref()
-                    .is_some_and(|answer| !answer.is_empty())
-        });
-        let mut tests = Vec::from_iter(stored.map(|(_, test)| test));
+        let mut stored = self.problem.tests();
+        stored.retain(|(name, _)| name.number(Origin::Sample).is_some());
+        let mut tests = Vec::from_iter(stored.into_iter().map(|(_, test)| test));
+        tests.retain(|test| matches!(test.answer.as_deref(), Some([_, ..])));
         for archived in self.found.archived.iter() {
             for Sample { input, output } in archived.samples()? {
                 if !tests.iter().any(|test| test.input == input.as_bytes()) {

@@ -112,11 +112,8 @@ impl Child {
         for output in &mut self.outputs {
             most = most.max(output.take(buffer)?);
         }
-        if self
-            .outputs
-            .iter()
-            .any(|output| output.size > self.caps.output_bytes)
-        {
+        let cap = self.caps.output_bytes;
+        if self.outputs.iter().any(|output| output.size > cap) {
             self.stop(Limit::Output);
             self.outputs.clear();
         }
@@ -139,20 +136,14 @@ impl Child {
         while self.take_output(buffer)? > 0 {}
         self.outputs.clear();
 
-        let over =
-            if signal == Some(Signal::SIGXFSZ as i32) || self.stopped_at == Some(Limit::Output) {
-                Some(Limit::Output)
-            } else if self
-                .caps
-                .memory_kib
-                .is_some_and(|cap| usage.memory_kib > cap)
-            {
-                Some(Limit::Memory)
-            } else if self.caps.cpu.is_some_and(|cap| usage.cpu > cap) {
-                Some(Limit::Cpu)
-            } else {
-                self.stopped_at
-            };
+        let caps = self.caps;
+        let over = match self.stopped_at {
+            Some(Limit::Output) => Some(Limit::Output),
+            _ if signal == Some(Signal::SIGXFSZ as i32) => Some(Limit::Output),
+            _ if caps.memory_kib.is_some_and(|cap| usage.memory_kib > cap) => Some(Limit::Memory),
+            _ if caps.cpu.is_some_and(|cap| usage.cpu > cap) => Some(Limit::Cpu),
+            stopped_at => stopped_at,
+        };
         self.end = Some((over.map_or(ending, Ending::Over), usage));
         Ok(())
     }

@@ -27,7 +27,8 @@ impl Supervisor {
         let (questions, to_solution) = io::pipe()?;
         let (replies, to_interactor) = io::pipe()?;
         // The two take turns. On one core a turn costs less than waking another core would.
-        let (mut exchange, core) = (Exchange::create(record)?, os::Core::current());
+        let core = os::Core::current();
+        let mut exchange = Exchange::create(record)?;
         let mut route = |side, listener| match recording {
             Recording::Off => Ok(listener),
             Recording::Whole | Recording::IfShort => exchange.relay(side, listener, core),
@@ -37,24 +38,16 @@ impl Supervisor {
         let from_solution = route(Side::Solution, to_interactor.try_clone()?)?;
         // Copies of three ends stay open here: neither side meets a broken pipe, and the
         // interactor reads no end of input until it is known who gave up first.
-        let mut interactor = Child::start(
-            interactor.0,
-            &self.scratch,
-            replies.try_clone()?,
-            from_interactor,
-            interactor.1,
-        )?;
-        let mut solution = Child::start(
-            solution.0,
-            &self.scratch,
-            questions.try_clone()?,
-            from_solution,
-            solution.1,
-        )?;
+        let start = |(launch, stderr), stdin: &io::PipeReader, stdout| {
+            Child::start(launch, &self.scratch, stdin.try_clone()?, stdout, stderr)
+        };
+        let mut interactor = start(interactor, &replies, from_interactor)?;
+        let mut solution = start(solution, &questions, from_solution)?;
         core.pin(interactor.pid);
         core.pin(solution.pid);
         interactor.deadline += solution.caps.wall;
-        let (mut replies, mut was_abandoned) = (Some(replies), false);
+        let mut replies = Some(replies);
+        let mut was_abandoned = false;
         let (ending, usage) = loop {
             match (solution.end, interactor.end) {
                 (Some(end), _) => break end,

@@ -100,27 +100,18 @@ impl Launch {
         mut self,
         variables: impl IntoIterator<Item = (impl Into<String>, impl Into<OsString>)>,
     ) -> Self {
-        self.env.extend(
-            variables
-                .into_iter()
-                .map(|(name, value)| (name.into(), value.into())),
-        );
+        for (name, value) in variables {
+            self.env.push((name.into(), value.into()));
+        }
         self
     }
 
     /// The words of a command that does the same from `root`.
     pub(crate) fn words(&self, root: &Path) -> Vec<String> {
-        let words = [&*self.program]
-            .into_iter()
-            .chain(self.args.iter().map(Path::new));
-        words
-            .map(|word| {
-                word.strip_prefix(root)
-                    .unwrap_or(word)
-                    .display()
-                    .to_string()
-            })
-            .collect()
+        let args = self.args.iter().map(Path::new);
+        let words = [&*self.program].into_iter().chain(args);
+        let words = words.map(|word| word.strip_prefix(root).unwrap_or(word));
+        words.map(|word| word.display().to_string()).collect()
     }
 
     pub(crate) fn within(mut self, folder: &Path) -> Self {

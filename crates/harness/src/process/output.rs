@@ -25,15 +25,13 @@ impl Output {
     pub(super) fn to(path: PathBuf) -> Result<(Self, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         os::set_nonblocking(&reader)?;
-        Ok((
-            Self {
-                pipe: Some(reader),
-                path,
-                file: None,
-                size: 0,
-            },
-            writer,
-        ))
+        let output = Self {
+            pipe: Some(reader),
+            path,
+            file: None,
+            size: 0,
+        };
+        Ok((output, writer))
     }
 
     pub(super) fn fd(&self) -> Option<BorrowedFd<'_>> {

@@ -58,7 +58,8 @@ pub(super) struct Supervisor {
 
 impl Supervisor {
     fn run(&mut self, job: Job) -> Result<Outcome> {
-        (self.next_tick, self.rest) = (Instant::now() + TICK, PIPE_REST);
+        self.next_tick = Instant::now() + TICK;
+        self.rest = PIPE_REST;
         self.recording_since = None;
         match job.streams {
             Streams::Joined {
@@ -74,13 +75,8 @@ impl Supervisor {
             ),
             Streams::Files { stdin, stdout } => {
                 let (output, stdout) = Output::to(stdout)?;
-                let mut child = Child::start(
-                    job.launch,
-                    &self.scratch,
-                    File::open(stdin)?,
-                    stdout,
-                    job.stderr,
-                )?;
+                let stdin = File::open(stdin)?;
+                let mut child = Child::start(job.launch, &self.scratch, stdin, stdout, job.stderr)?;
                 child.outputs.push(output);
                 loop {
                     if let Some((ending, usage)) = child.end {
@@ -101,12 +97,8 @@ impl Supervisor {
     pub(super) fn wait(&mut self, children: &mut [&mut Child]) -> Result<()> {
         let mut fds = vec![self.socket.as_fd(), self.child_exits.as_fd()];
         if self.rest.is_zero() {
-            fds.extend(
-                children
-                    .iter()
-                    .flat_map(|child| &child.outputs)
-                    .filter_map(Output::fd),
-            );
+            let outputs = children.iter().flat_map(|child| &child.outputs);
+            fds.extend(outputs.filter_map(Output::fd));
         }
         let ready = os::poll(&fds, if self.rest.is_zero() { TICK } else { self.rest });
         ensure!(!ready[0], "the harness is gone");

@@ -18,12 +18,8 @@ pub(crate) fn text(result: &ProblemResult, again: &RepeatCommand) {
     let (limits, cases) = match &result.run {
         Ok(run) => run,
         Err(not_run) => {
-            return term::out(
-                &(term::headed(
-                    &format!("{title}   {}   ", painted(not_run.verdict())),
-                    not_run.message(),
-                ) + "\n"),
-            );
+            let head = format!("{title}   {}   ", painted(not_run.verdict()));
+            return term::out(&(term::headed(&head, not_run.message()) + "\n"));
         }
     };
     let mut columns = vec![Left, Right, Right, Right, Right, Left, Left];
@@ -50,7 +46,7 @@ pub(crate) fn text(result: &ProblemResult, again: &RepeatCommand) {
     if let Some((case, result)) = result.failures().next() {
         text += &failure::screen(&format!("{name} {case}"), result);
         if cases.iter().any(|case| case.ours.is_err()) {
-            text += &failure::field("again", [again.command(&["bench", name])]);
+            text += &again.field("bench", name, &[]);
         }
     }
     term::out(&(text + "\n"));
@@ -66,7 +62,8 @@ fn row(case: &CaseResult, limits: Limits) -> Vec<String> {
         a.zip(b)
             .map(|(a, b)| format!("{:.2}x", a.cpu.div_duration_f64(b.cpu)))
     };
-    let (ours, floor) = (case.ours.as_ref().ok(), case.floor.as_ref());
+    let ours = case.ours.as_ref().ok();
+    let floor = case.floor.as_ref();
     let shares = ours.map(|ours| {
         limits.shares(Usage {
             cpu: ours.cpu,
@@ -98,11 +95,8 @@ fn bar(share: f64) -> String {
     let cell = |at: usize| {
         ['·', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'][eighths.saturating_sub(8 * at).min(8)]
     };
-    format!(
-        "{} {:4.1}%",
-        (0..BAR_CELLS).map(cell).collect::<String>(),
-        100.0 * share
-    )
+    let cells: String = (0..BAR_CELLS).map(cell).collect();
+    format!("{cells} {:4.1}%", 100.0 * share)
 }
 
 pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
@@ -131,11 +125,7 @@ pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
                 spread_ms: ours.map(|ours| json::millis(ours.spread)),
                 floor_ms: case.floor.as_ref().map(cpu_ms),
                 against_verdict: case.rival.as_ref().map(verdict_of),
-                against_cpu_ms: case
-                    .rival
-                    .as_ref()
-                    .and_then(|rival| rival.as_ref().ok())
-                    .map(cpu_ms),
+                against_cpu_ms: case.rival.iter().flatten().next().map(cpu_ms),
                 memory_kib: ours.map(|ours| ours.memory_kib),
             }
         })),

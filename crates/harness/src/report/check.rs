@@ -8,7 +8,7 @@ use super::table::Align::{Left, Right};
 use super::table::table;
 use super::{Counts, RepeatCommand, failure, github, json, mebibytes, millis, painted};
 use crate::judge::Detail;
-use crate::model::{CaseName, NotRun, Verdict};
+use crate::model::{CaseName, Crates, Name, NotRun, Verdict};
 use crate::ops::check::{CaseResult, ProblemResult};
 use crate::term::{self, escape};
 use crate::workspace::layout;
@@ -19,25 +19,16 @@ const SCREENS: usize = 3;
 const ROWS_WITHOUT_CASES: usize = 5;
 
 fn annotation(result: &ProblemResult) -> String {
-    github::annotation(
-        &result.name,
-        result.verdict(),
-        result.line(),
-        &result.message().unwrap_or_default(),
-    )
+    let message = result.message().unwrap_or_default();
+    github::annotation(&result.name, result.verdict(), result.line(), &message)
 }
 
 /// Counts cases, and once each problem that did not run.
 fn counts(results: &[ProblemResult]) -> Counts {
-    let not_run = results
-        .iter()
-        .filter_map(|result| result.run.as_ref().err());
-    let cases = results.iter().flat_map(ProblemResult::cases);
-    Counts::of(
-        not_run
-            .map(NotRun::verdict)
-            .chain(cases.map(|case| case.result.verdict)),
-    )
+    Counts::of(results.iter().flat_map(|result| match &result.run {
+        Ok((_, cases)) => cases.iter().map(|case| case.result.verdict).collect(),
+        Err(not_run) => vec![not_run.verdict()],
+    }))
 }
 
 pub(crate) fn text(results: &[ProblemResult], again: &RepeatCommand) -> String {
@@ -68,24 +59,15 @@ fn row(result: &ProblemResult) -> Vec<String> {
         Err(skip) if !skip.verdict().is_failure() => row.push(escape::cut(skip.message(), 200)),
         Err(_) => row.push(String::new()),
         Ok((_, cases)) => {
-            let results = || cases.iter().map(|case| &case.result);
-            let passed = results()
-                .filter(|result| result.verdict == Verdict::Accepted)
-                .count();
+            let passed = cases
+                .iter()
+                .filter(|case| case.result.verdict == Verdict::Accepted);
+            let cpu = cases.iter().map(|case| case.result.usage.cpu).max();
+            let memory = cases.iter().map(|case| case.result.usage.memory_kib).max();
             row.extend([
-                format!("{passed}/{}", cases.len()),
-                millis(
-                    results()
-                        .map(|result| result.usage.cpu)
-                        .max()
-                        .unwrap_or_default(),
-                ),
-                mebibytes(
-                    results()
-                        .map(|result| result.usage.memory_kib)
-                        .max()
-                        .unwrap_or_default(),
-                ),
+                format!("{}/{}", passed.count(), cases.len()),
+                millis(cpu.unwrap_or_default()),
+                mebibytes(memory.unwrap_or_default()),
             ]);
         }
     }
@@ -94,45 +76,41 @@ fn row(result: &ProblemResult) -> Vec<String> {
 
 fn screens(result: &ProblemResult, again: &RepeatCommand) -> String {
     let name = result.name.as_str();
-    let repeat = |words: &[&str]| failure::field("again", [again.command(words)]);
     match &result.run {
         Err(skip) if !skip.verdict().is_failure() => return String::new(),
         Err(not_run) => {
-            return failure::heading(name, not_run.message()) + &repeat(&["check", name]);
+            return failure::heading(name, not_run.message()) + &again.field("check", name, &[]);
         }
         Ok(_) => {}
     }
     let mut text = String::new();
-    let (mut shown, mut others, mut has_warned) = (Vec::new(), Vec::new(), false);
+    let mut shown = Vec::new();
+    let mut others = Vec::new();
     for CaseResult { name: case, result } in result.cases() {
         if !result.verdict.is_failure() && result.evidence.is_none() {
             continue;
         }
-        // A new kind of failure always gets its screen.
-        if result
+        let is_whole = result
             .evidence
             .as_ref()
-            .is_none_or(|evidence| evidence.detail < Detail::Window)
-            && shown.len() >= SCREENS
-            && shown.contains(&result.verdict)
-        {
+            .is_some_and(|evidence| evidence.detail >= Detail::Window);
+        // A new kind of failure always gets its screen.
+        if !is_whole && shown.len() >= SCREENS && shown.contains(&result.verdict) {
             others.push(format!("{case} {}", result.verdict));
             continue;
         }
-        shown.push(result.verdict);
         text += &failure::screen(&format!("{name} {case}"), result);
         if result.verdict.is_failure() {
-            if !std::mem::replace(&mut has_warned, true) {
+            if shown.is_empty() {
                 text += &failure::compiler_warnings(result);
             }
-            text += &repeat(&["check", name, "--case", &case.to_string()]);
+            shown.push(result.verdict);
+            text += &again.field("check", name, &["--case", &case.to_string()]);
         }
     }
     if !others.is_empty() {
-        text += &failure::heading(
-            name,
-            &format!("{} more failed: {}", others.len(), others.join(", ")),
-        );
+        let more = format!("{} more failed: {}", others.len(), others.join(", "));
+        text += &failure::heading(name, &more);
     }
     text
 }
@@ -140,36 +118,25 @@ fn screens(result: &ProblemResult, again: &RepeatCommand) -> String {
 /// Warns of passes that the site might not repeat.
 pub(crate) fn warnings(results: &[ProblemResult]) {
     for result in results {
-        warn_of_undeclared_crates(result);
+        warn_of_undeclared_crates(&result.name, &result.undeclared_crates);
         let Ok((limits, cases)) = &result.run else {
             continue;
         };
         let mut warnings: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for case in cases {
             for warning in case.result.warnings(*limits) {
-                warnings
-                    .entry(warning.to_string())
-                    .or_default()
-                    .push(case.name.to_string());
+                let cases = warnings.entry(warning.to_string()).or_default();
+                cases.push(case.name.to_string());
             }
         }
         for (warning, cases) in warnings {
-            term::warn(&format!(
-                "{} {} {warning}",
-                result.name,
-                escape::cut(cases.join(", "), 60)
-            ));
+            let cases = escape::cut(cases.join(", "), 60);
+            term::warn(&format!("{} {cases} {warning}", result.name));
         }
     }
 }
 
-fn warn_of_undeclared_crates(
-    ProblemResult {
-        name,
-        undeclared_crates,
-        ..
-    }: &ProblemResult,
-) {
+fn warn_of_undeclared_crates(name: &Name, undeclared_crates: &Crates) {
     if undeclared_crates.is_empty() {
         return;
     }
@@ -177,12 +144,8 @@ fn warn_of_undeclared_crates(
     for (package, requirement) in undeclared_crates {
         let spec = format!("{package}@{}", requirement.version());
         words.push(spec.clone());
-        words.extend(
-            requirement
-                .features()
-                .iter()
-                .map(|feature| format!("-F{spec}/{feature}")),
-        );
+        let features = requirement.features().iter();
+        words.extend(features.map(|feature| format!("-F{spec}/{feature}")));
     }
     term::warn(&format!(
         "{} lacks a crate, so cargo and editors cannot build it; to mend that:\n{}",
@@ -207,17 +170,13 @@ pub(crate) fn note_debug_output(problem: &ProblemResult) {
 
 /// A line for each failure, while a long run goes on.
 pub(crate) fn early_failures(results: &[ProblemResult]) {
-    for result in results
-        .iter()
-        .filter(|result| result.verdict().is_failure())
-    {
-        let reason = result.message().unwrap_or_default();
-        let name = escape::visible(result.name.as_str());
-        term::err(&format!(
-            "{name}   {}   {}\n",
-            painted(result.verdict()),
-            escape::cut(reason.lines().next().unwrap_or_default(), 200)
-        ));
+    for result in results {
+        if let Some(reason) = result.message().filter(|_| result.verdict().is_failure()) {
+            let name = escape::visible(result.name.as_str());
+            let reason = escape::cut(reason.lines().next().unwrap_or_default(), 200);
+            let verdict = painted(result.verdict());
+            term::err(&format!("{name}   {verdict}   {reason}\n"));
+        }
     }
 }
 
@@ -235,19 +194,14 @@ pub(crate) fn json(results: &[ProblemResult], message: Option<String>) {
         name: &result.name,
         verdict: result.verdict(),
         message: result.message(),
-        cases: Vec::from_iter(
-            result
-                .cases()
-                .iter()
-                .map(|CaseResult { name, result }| Case {
-                    name,
-                    verdict: result.verdict,
-                    cpu_ms: json::millis(result.usage.cpu),
-                    wall_ms: json::millis(result.usage.wall),
-                    memory_kib: result.usage.memory_kib,
-                    message: result.message.as_deref(),
-                }),
-        ),
+        cases: Vec::from_iter(result.cases().iter().map(|case| Case {
+            name: &case.name,
+            verdict: case.result.verdict,
+            cpu_ms: json::millis(case.result.usage.cpu),
+            wall_ms: json::millis(case.result.usage.wall),
+            memory_kib: case.result.usage.memory_kib,
+            message: case.result.message.as_deref(),
+        })),
     });
     term::err(&results.iter().map(annotation).collect::<String>());
     json::print(counts(results), problems, message);

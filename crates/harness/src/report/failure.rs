@@ -13,10 +13,8 @@ const ROOM_TO_DIFFER: usize = 16;
 
 /// The heading of a screen: whose it is, and what happened.
 pub(super) fn heading(subject: &str, message: &str) -> String {
-    term::headed(
-        &format!("\n{BOLD}{}{BOLD:#}: ", escape::visible(subject)),
-        message,
-    )
+    let head = format!("\n{BOLD}{}{BOLD:#}: ", escape::visible(subject));
+    term::headed(&head, message)
 }
 
 /// Lines beside a label.
@@ -40,12 +38,9 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
     };
     let whole = evidence.detail >= Detail::Window;
     let start = |stream| if whole { all(stream) } else { head(stream) };
-    let or_empty = |lines: Vec<String>| {
-        if lines.is_empty() {
-            vec![aside("empty")]
-        } else {
-            lines
-        }
+    let or_empty = |lines: Vec<String>| match lines.is_empty() {
+        true => vec![aside("empty")],
+        false => lines,
     };
 
     text += &field("input", or_empty(start(&evidence.input)));
@@ -55,35 +50,31 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
         _ => {}
     }
     text.extend(evidence.difference.as_ref().map(difference));
-    let end = |stream| if whole { all(stream) } else { tail(stream) };
-    let exchange = evidence.exchange.iter().flat_map(|exchange| {
-        if whole {
-            all(exchange)
-        } else {
-            last(exchange, STREAM_LINES)
-        }
-    });
-    text + &field("exchange", exchange)
-        + &field("stderr", end(&evidence.stderr))
-        + &field("judge log", evidence.interactor.iter().flat_map(end))
+    let end = |stream, count| match whole {
+        true => all(stream),
+        false => last(stream, count),
+    };
+    let exchange = evidence.exchange.iter();
+    let log = evidence.interactor.iter();
+    text + &field(
+        "exchange",
+        exchange.flat_map(|said| end(said, STREAM_LINES)),
+    ) + &field("stderr", end(&evidence.stderr, STDERR_LINES))
+        + &field("judge log", log.flat_map(|log| end(log, STDERR_LINES)))
 }
 
 /// What rustc warned of, which is often the very bug.
 pub(super) fn compiler_warnings(result: &TestResult) -> String {
-    let warnings = result
+    let all = result
         .evidence
-        .as_ref()
-        .map_or(&[][..], |evidence| &evidence.compiler_warnings);
-    let more =
-        (warnings.len() > WARNINGS).then(|| aside(&format!("{} more", warnings.len() - WARNINGS)));
-    field(
-        "rustc",
-        warnings
-            .iter()
-            .take(WARNINGS)
-            .map(|warning| escape::cut(warning, 160))
-            .chain(more),
-    )
+        .iter()
+        .flat_map(|evidence| &evidence.compiler_warnings);
+    let mut lines = Vec::from_iter(all.map(|warning| escape::cut(warning, 160)));
+    if lines.len() > WARNINGS {
+        let more = lines.drain(WARNINGS..).count();
+        lines.push(aside(&format!("{more} more")));
+    }
+    field("rustc", lines)
 }
 
 pub(super) fn difference(Difference { expected, got }: &Difference) -> String {
@@ -108,10 +99,9 @@ fn neighbourhood(side: &Neighbourhood, digits: Option<usize>) -> Vec<String> {
                 .filter(starts_a_character)
                 .find(|&from| lead(from) <= width / 2);
             let shown = match scroll.filter(|_| lead(0) + ROOM_TO_DIFFER > width) {
-                Some(from) => format!(
-                    "…{}",
-                    escape::shortened(escape::exact(&line[from..]), width - 1)
-                ),
+                Some(from) => {
+                    escape::shortened(format!("…{}", escape::exact(&line[from..])), width)
+                }
                 None => escape::shortened(escape::exact(line), width),
             };
             let kept = shown.trim_end_matches(' ');
@@ -122,10 +112,8 @@ fn neighbourhood(side: &Neighbourhood, digits: Option<usize>) -> Vec<String> {
         return vec![differing];
     };
     let neighbour = |number: usize, line: &Option<Vec<u8>>| {
-        Some(format!(
-            "{DIM}  {number:>digits$}{DIM:#}  {}",
-            escape::cut(line.as_ref()?, width)
-        ))
+        let line = escape::cut(line.as_ref()?, width);
+        Some(format!("{DIM}  {number:>digits$}{DIM:#}  {line}"))
     };
     let marked = format!("{BOLD}> {:>digits$}{BOLD:#}  {differing}", side.number);
     let lines = [
@@ -148,45 +136,29 @@ fn lines(stream: &Excerpt) -> Vec<&[u8]> {
 }
 
 pub(super) fn all(stream: &Excerpt) -> Vec<String> {
-    let note = stream
-        .whole
-        .as_ref()
-        .filter(|_| stream.size > stream.bytes.len() as u64);
-    let note = note.map(|path| {
-        aside(&format!(
-            "cut: all {} bytes are in {}",
-            stream.size,
-            escape::visible(path)
-        ))
-    });
-    lines(stream)
-        .into_iter()
-        .map(escape::visible)
-        .chain(note)
-        .collect()
+    let mut shown = Vec::from_iter(lines(stream).into_iter().map(escape::visible));
+    if let Some(path) = stream.whole.as_ref().filter(|_| stream.is_cut()) {
+        let path = escape::visible(path);
+        shown.push(aside(&format!(
+            "cut: all {} bytes are in {path}",
+            stream.size
+        )));
+    }
+    shown
 }
 
 /// A note for a stream that is not all on the screen.
 fn cut_note(stream: &Excerpt, hidden_lines: usize) -> Option<String> {
-    let is_cut = hidden_lines > 0 || stream.size > stream.bytes.len() as u64;
-    is_cut.then(|| aside(&format!("cut: {} bytes in all", stream.size)))
+    (hidden_lines > 0 || stream.is_cut())
+        .then(|| aside(&format!("cut: {} bytes in all", stream.size)))
 }
 
 pub(super) fn head(stream: &Excerpt) -> Vec<String> {
-    let shown = lines(stream)
-        .into_iter()
-        .take(STREAM_LINES)
-        .map(|line| escape::cut(line, DATA_WIDTH));
+    let mut lines = lines(stream).into_iter();
+    let first = lines.by_ref().take(STREAM_LINES);
+    let mut shown = Vec::from_iter(first.map(|line| escape::cut(line, DATA_WIDTH)));
+    shown.extend(cut_note(stream, lines.count()));
     shown
-        .chain(cut_note(
-            stream,
-            lines(stream).len().saturating_sub(STREAM_LINES),
-        ))
-        .collect()
-}
-
-fn tail(stream: &Excerpt) -> Vec<String> {
-    last(stream, STDERR_LINES)
 }
 
 fn last(stream: &Excerpt, count: usize) -> Vec<String> {
@@ -196,14 +168,9 @@ fn last(stream: &Excerpt, count: usize) -> Vec<String> {
     let last = &lines[lines.len().saturating_sub(count)..];
     let shown = last.iter().skip_while(|line| line.is_empty()).map(|line| {
         let excess = line.len().saturating_sub(MESSAGE_WIDTH);
-        format!(
-            "{}{}",
-            if excess > 0 { "…" } else { "" },
-            escape::visible(&line[excess..])
-        )
+        let dots = if excess > 0 { "…" } else { "" };
+        format!("{dots}{}", escape::visible(&line[excess..]))
     });
-    cut_note(stream, lines.len() - last.len())
-        .into_iter()
-        .chain(shown)
-        .collect()
+    let note = cut_note(stream, lines.len() - last.len());
+    note.into_iter().chain(shown).collect()
 }

@@ -16,20 +16,12 @@ pub(super) fn annotation(
     {
         return String::new();
     }
-    let file = layout::source(name);
     // GitHub decodes only these few codes, so other characters must stay as they are.
     let data = |text: &str| escape::visible(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    format!(
-        "::error file={},line={},title={}::{}\n",
-        property(&file),
-        line.unwrap_or(1),
-        property(&format!("{name} {verdict}")),
-        message
-            .lines()
-            .take(20)
-            .map(data)
-            .collect::<Vec<_>>()
-            .join("%0A"),
-    )
+    let file = property(&layout::source(name));
+    let line = line.unwrap_or(1);
+    let title = property(&format!("{name} {verdict}"));
+    let lines = Vec::from_iter(message.lines().take(20).map(data)).join("%0A");
+    format!("::error file={file},line={line},title={title}::{lines}\n")
 }

@@ -1,6 +1,6 @@
 //! The report of `judge list`.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::percent_encode_byte;
 
 use super::table::Align::{Left, Right};
 use super::table::table;
@@ -9,26 +9,8 @@ use crate::oracle::OracleSource;
 use crate::term::{self, DIM, escape};
 use crate::workspace::layout;
 
-/// What Markdown would read as more than a link's target.
-const ENCODED_IN_LINK: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'!')
-    .add(b'"')
-    .add(b'$')
-    .add(b'\'')
-    .add(b'(')
-    .add(b')')
-    .add(b'*')
-    .add(b'<')
-    .add(b'>')
-    .add(b'[')
-    .add(b'\\')
-    .add(b']')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
+/// What Markdown reads as no more than a part of a link's target, besides letters and digits.
+const PLAIN_IN_LINK: &[u8] = b"#%&+,-./:;=?@_~";
 const HEADINGS: [&str; 6] = ["problem", "title", "time", "memory", "cases", "oracle"];
 
 fn cells(entry: &Entry) -> Vec<String> {
@@ -54,11 +36,8 @@ fn cells(entry: &Entry) -> Vec<String> {
 }
 
 pub(crate) fn text(entries: &[Entry]) {
-    let mut rows = vec![
-        HEADINGS
-            .map(|heading| format!("{DIM}{heading}{DIM:#}"))
-            .into(),
-    ];
+    let headings = HEADINGS.map(|heading| format!("{DIM}{heading}{DIM:#}"));
+    let mut rows = vec![headings.into()];
     rows.extend(entries.iter().map(cells));
     term::out(&table(&[Left, Left, Right, Right, Right, Left], &rows));
 }
@@ -68,19 +47,10 @@ pub(crate) fn markdown(entries: &[Entry]) {
     for entry in entries {
         let mut cells: Vec<String> = cells(entry).iter().map(|cell| plain(cell)).collect();
         cells[0] = link(&cells[0], &layout::source(&entry.name));
-        if let Some(url) = entry
-            .url
-            .as_ref()
-            .filter(|url| url.starts_with("http://") || url.starts_with("https://"))
-        {
-            cells[1] = link(
-                if cells[1].is_empty() {
-                    "statement"
-                } else {
-                    &cells[1]
-                },
-                url,
-            );
+        let is_web = |url: &&str| url.starts_with("http://") || url.starts_with("https://");
+        if let Some(url) = entry.url.as_deref().filter(is_web) {
+            let title = Some(&*cells[1]).filter(|title| !title.is_empty());
+            cells[1] = link(title.unwrap_or("statement"), url);
         }
         text += &format!("| {} |\n", cells.join(" | "));
     }
@@ -100,5 +70,10 @@ fn plain(text: &str) -> String {
 }
 
 fn link(text: &str, target: &str) -> String {
-    format!("[{text}]({})", utf8_percent_encode(target, ENCODED_IN_LINK))
+    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || PLAIN_IN_LINK.contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => percent_encode_byte(byte).into(),
+    };
+    let target: String = target.bytes().map(encode).collect();
+    format!("[{text}]({target})")
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::failure;
 use crate::term::escape;
 
 /// How to call `judge` so that it does the same again.
@@ -14,23 +15,17 @@ pub(crate) struct RepeatCommand {
 }
 
 impl RepeatCommand {
-    pub(super) fn command(&self, words: &[&str]) -> String {
-        let mut line = String::new();
-        if let Some(root) = &self.far_root {
-            line += &format!("cd {} && ", escape::shell_word(&root.to_string_lossy()));
-        }
-        line += if self.has_alias {
-            "cargo judge"
-        } else {
-            "judge"
-        };
-        let rustc = self
-            .rustc
-            .iter()
-            .flat_map(|rustc| ["--rustc".into(), rustc.to_string_lossy()]);
-        for word in words.iter().map(|&word| word.into()).chain(rustc) {
-            line += &format!(" {}", escape::shell_word(&word));
-        }
-        line
+    /// The last line of a failure's screen.
+    pub(super) fn field(&self, command: &str, problem: &str, flags: &[&str]) -> String {
+        let root = self.far_root.as_ref().map(|root| root.to_string_lossy());
+        let cd = root.map(|root| format!("cd {} && ", escape::shell_word(&root)));
+        let rustc = self.rustc.as_ref().map(|rustc| rustc.to_string_lossy());
+        let mut words = Vec::from_iter(self.has_alias.then_some("cargo"));
+        words.extend(["judge", command, problem].iter().chain(flags));
+        words.extend(rustc.iter().flat_map(|rustc| ["--rustc", rustc]));
+        failure::field(
+            "again",
+            [cd.unwrap_or_default() + &escape::shell_line(words)],
+        )
     }
 }

@@ -11,34 +11,21 @@ use crate::term;
 use crate::workspace::Problem;
 
 pub(crate) fn not_run(not_run: &NotRun) {
-    term::err(&term::headed(
-        &format!("{}: ", painted(not_run.verdict())),
-        not_run.message(),
-    ));
+    let head = format!("{}: ", painted(not_run.verdict()));
+    term::err(&term::headed(&head, not_run.message()));
 }
 
-pub(crate) fn text(
-    RunResult {
-        built,
-        test,
-        result,
-        live,
-        ..
-    }: &RunResult,
-) -> Result<()> {
+pub(crate) fn text(ran: &RunResult) -> Result<()> {
+    let RunResult { built, result, .. } = ran;
     let is_open = |stream: &[u8]| stream.last().is_some_and(|&last| last != b'\n');
     let line_end = |needed: bool| if needed { &b"\n"[..] } else { b"" };
-    if let Some(live) = live {
+    if let Some(live) = &ran.live {
         let _ = io::stderr().write_all(line_end(is_open(&live.stdout) || is_open(&live.stderr)));
     } else if let Some(evidence) = &result.evidence {
-        term::err(&failure::field(
-            "exchange",
-            evidence.exchange.iter().flat_map(failure::all),
-        ));
-        let output = evidence
-            .output
-            .as_ref()
-            .map_or(&[][..], |output| &output.bytes);
+        let exchange = evidence.exchange.iter().flat_map(failure::all);
+        term::err(&failure::field("exchange", exchange));
+        let output = evidence.output.as_ref();
+        let output = output.map_or(&[][..], |output| &output.bytes);
         let stderr = &evidence.stderr.bytes;
         term::raw(output)?;
         for part in [
@@ -50,26 +37,18 @@ pub(crate) fn text(
         }
     }
     // If nothing looked at the output, a clean run is not an `AC`.
-    let judged = built.judging.judges_output(test);
-    let (verdict, remark) = match (result.verdict, judged) {
-        (Verdict::Accepted, false) => ("ran".to_owned(), "no oracle's answer to compare with"),
-        (Verdict::Accepted, true) => (painted(result.verdict), "the answer is right"),
-        _ => (
-            painted(result.verdict),
-            result.message.as_deref().unwrap_or_default(),
-        ),
+    let verdict = painted(result.verdict);
+    let (verdict, remark) = match (result.verdict, built.judging.judges_output(&ran.test)) {
+        (Verdict::Accepted, false) => ("ran", "no oracle's answer to compare with"),
+        (Verdict::Accepted, true) => (&*verdict, "the answer is right"),
+        _ => (&*verdict, result.message.as_deref().unwrap_or_default()),
     };
     let time = millis(result.usage.cpu);
     let memory = mebibytes(result.usage.memory_kib);
-    term::err(&term::headed(
-        &format!("{verdict}   {time}   {memory}   "),
-        remark,
-    ));
-    if let Some(difference) = result
-        .evidence
-        .as_ref()
-        .and_then(|evidence| evidence.difference.as_ref())
-    {
+    let head = format!("{verdict}   {time}   {memory}   ");
+    term::err(&term::headed(&head, remark));
+    let evidence = result.evidence.iter();
+    for difference in evidence.flat_map(|evidence| &evidence.difference) {
         term::err(&failure::difference(difference));
     }
     if result.verdict.is_failure() {

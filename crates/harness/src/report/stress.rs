@@ -23,14 +23,10 @@ impl Report {
         } else {
             term::out(&seed)
         }
-        let name_width = names
-            .iter()
-            .map(|name| name.as_str().len())
-            .max()
-            .unwrap_or(0);
+        let name_width = names.iter().map(|name| name.as_str().len()).max();
         Self {
             plan,
-            name_width,
+            name_width: name_width.unwrap_or(0),
             again,
             json,
         }
@@ -48,19 +44,12 @@ impl Report {
         if self.json {
             return term::err(&annotation);
         }
-        let InputCounts {
-            fixed_inputs,
-            inputs,
-            worst_cases,
-            ..
-        } = result.counts;
-        let fixed = (fixed_inputs > 0).then(|| term::counted(fixed_inputs, "fixed input") + ", ");
-        let mut remark = format!(
-            "{}{}, {}",
-            fixed.unwrap_or_default(),
-            term::counted(inputs, "input"),
-            term::counted(worst_cases, "worst case")
-        );
+        let counts = &result.counts;
+        let fixed = counts.fixed_inputs;
+        let fixed = (fixed > 0).then(|| term::counted(fixed, "fixed input") + ", ");
+        let inputs = term::counted(counts.inputs, "input");
+        let worst = term::counted(counts.worst_cases, "worst case");
+        let mut remark = format!("{}{inputs}, {worst}", fixed.unwrap_or_default());
         let screen = match &result.outcome {
             Err(NotRun::Skip(reason) | NotRun::NotCompared(reason)) => {
                 remark = escape::cut(reason, 400);
@@ -78,7 +67,7 @@ impl Report {
             }
             Ok(Some(failure)) => self.screen(result, failure) + "\n",
             Ok(None) => {
-                remark.extend(gaps(&result.counts).map(|gaps| format!("; {gaps}")));
+                remark.extend(gaps(counts).map(|gaps| format!("; {gaps}")));
                 failure::field("oracle", result.credits.iter().map(escape::visible))
             }
         };
@@ -93,28 +82,17 @@ impl Report {
 
     fn screen(&self, result: &ProblemResult, failure: &KeptFailure) -> String {
         let name = result.name.as_str();
+        let oracle = result.credits.iter().chain(&failure.remarks);
+        let kept = whereabouts(&result.name, &failure.kept);
         let text = failure::screen(&format!("{name} {}", failure.title), &failure.result)
             + &failure::compiler_warnings(&failure.result)
-            + &failure::field(
-                "oracle",
-                result
-                    .credits
-                    .iter()
-                    .chain(&failure.remarks)
-                    .map(escape::visible),
-            )
-            + &failure::field(
-                "kept",
-                [escape::visible(whereabouts(&result.name, &failure.kept))],
-            );
+            + &failure::field("oracle", oracle.map(escape::visible))
+            + &failure::field("kept", [escape::visible(kept)]);
         match &failure.kept {
             Kept::Saved(case) | Kept::Known(case) => {
-                text + &failure::field(
-                    "again",
-                    [self
-                        .again
-                        .command(&["check", name, "--case", &case.to_string()])],
-                )
+                text + &self
+                    .again
+                    .field("check", name, &["--case", &case.to_string()])
             }
             Kept::Disputed(_) | Kept::Aside { .. } => {
                 text + &failure::field("made by", failure.made_by.as_ref().map(escape::shell_line))
@@ -126,15 +104,8 @@ impl Report {
     fn repeat(&self, name: &Name) -> String {
         let seed = self.plan.seed.to_string();
         let inputs = self.plan.inputs.to_string();
-        let words = [
-            "stress",
-            name.as_str(),
-            "--seed",
-            &seed,
-            "--inputs",
-            &inputs,
-        ];
-        failure::field("again", [self.again.command(&words)])
+        let flags = ["--seed", &seed, "--inputs", &inputs];
+        self.again.field("stress", name.as_str(), &flags)
     }
 
     pub(crate) fn end(&self, results: &[ProblemResult], message: Option<String>) {
@@ -147,12 +118,10 @@ impl Report {
             name: &'a Name,
             verdict: Verdict,
             message: Option<String>,
-            inputs: usize,
-            worst_cases: usize,
+            #[serde(flatten)]
+            counts: &'a InputCounts,
             saved: Option<String>,
             kept: Option<&'a String>,
-            fixed_inputs: usize,
-            passed_over: usize,
             oracle: &'a [String],
         }
         if !self.json {
@@ -171,41 +140,24 @@ impl Report {
             ));
         }
         let problems = results.iter().map(|result| {
+            let input = |case| layout::case_file(&result.name, case, CaseFile::In);
             let (saved, kept) = match result.failure().map(|failure| &failure.kept) {
-                Some(Kept::Saved(case)) => (
-                    Some(layout::case_file(&result.name, case, CaseFile::In)),
-                    None,
-                ),
+                Some(Kept::Saved(case)) => (Some(input(case)), None),
                 Some(Kept::Aside { path, .. }) => (None, Some(path)),
                 _ => (None, result.fault_input.as_ref().map(|(_, path)| path)),
             };
-            let InputCounts {
-                fixed_inputs,
-                inputs,
-                worst_cases,
-                passed_over,
-                ..
-            } = result.counts;
             Problem {
                 name: &result.name,
                 verdict: result.verdict(),
                 message: self::message(result),
-                inputs,
-                worst_cases,
+                counts: &result.counts,
                 saved,
                 kept,
-                fixed_inputs,
-                passed_over,
                 oracle: &result.credits,
             }
         });
-        json::print(
-            Header {
-                seed: self.plan.seed,
-            },
-            problems,
-            message,
-        );
+        let seed = self.plan.seed;
+        json::print(Header { seed }, problems, message);
     }
 }
 
@@ -226,21 +178,13 @@ fn message(result: &ProblemResult) -> Option<String> {
 }
 
 /// What a pass says nothing about.
-fn gaps(
-    &InputCounts {
-        unanswered,
-        passed_over,
-        ..
-    }: &InputCounts,
-) -> Option<String> {
-    let gaps = [
-        (unanswered > 0)
-            .then(|| format!("{unanswered} judged on limits alone, as too big for the oracle")),
-        (passed_over > 0)
-            .then(|| format!("{passed_over} passed over, as illegal or because a part failed")),
-    ];
-    gaps.into_iter()
-        .flatten()
+fn gaps(counts: &InputCounts) -> Option<String> {
+    let gap = |count: usize, why: &str| (count > 0).then(|| format!("{count} {why}"));
+    let unanswered = "judged on limits alone, as too big for the oracle";
+    let passed_over = "passed over, as illegal or because a part failed";
+    gap(counts.unanswered, unanswered)
+        .into_iter()
+        .chain(gap(counts.passed_over, passed_over))
         .reduce(|first, second| format!("{first}; {second}"))
 }
 

@@ -8,22 +8,12 @@ use crate::scaffold::{Started, Written};
 use crate::term::{self, BOLD, escape};
 
 pub(crate) fn text(Written { draft, files }: &Written) {
-    let title = draft
-        .keys
-        .title
-        .as_ref()
-        .map(|title| format!("   {}", escape::cut(title, 100)));
-    let mut text = format!(
-        "{BOLD}{}{BOLD:#}{}\n",
-        escape::visible(draft.name.as_str()),
-        title.unwrap_or_default()
-    );
-    let count = |extension| {
-        files
-            .iter()
-            .filter(|file| file.ends_with(extension))
-            .count()
-    };
+    let mut text = format!("{BOLD}{}{BOLD:#}", escape::visible(draft.name.as_str()));
+    if let Some(title) = &draft.keys.title {
+        text += &format!("   {}", escape::cut(title, 100));
+    }
+    text.push('\n');
+    let count = |end| files.iter().filter(|file| file.ends_with(end)).count();
     let others = files
         .iter()
         .filter(|file| CaseName::of_file(file).is_none());
@@ -41,25 +31,14 @@ pub(crate) fn text(Written { draft, files }: &Written) {
     }
 }
 
-pub(crate) fn workspace(
-    root: &Path,
-    Started {
-        written,
-        already_there,
-    }: &Started,
-) {
+pub(crate) fn workspace(root: &Path, started: Started) {
     let name = escape::visible(root.to_string_lossy().as_ref());
     let mut next =
         Vec::from_iter((root != Path::new(".")).then(|| escape::shell_line(["cd", &name])));
-    next.extend(
-        [
-            "judge new boj-1000    start a problem",
-            "judge adopt ../old    or copy existing solutions in",
-        ]
-        .map(String::from),
-    );
-    let fields = failure::field("wrote", written.iter().cloned())
-        + &failure::field("left", already_there.iter().cloned())
+    next.push("judge new boj-1000    start a problem".into());
+    next.push("judge adopt ../old    or copy existing solutions in".into());
+    let fields = failure::field("wrote", started.written)
+        + &failure::field("left", started.already_there)
         + &failure::field("next", next);
     term::out(&format!("{BOLD}a workspace in {name}{BOLD:#}\n{fields}"));
 }

@@ -45,7 +45,8 @@ impl Progress {
             .with_style(style.expect("the template is valid").progress_chars("=> "))
             .with_message(visible(doing));
         let painter = io::stderr().is_terminal().then(|| {
-            let (bar, (stop, stopped)) = (bar.clone(), mpsc::channel());
+            let bar = bar.clone();
+            let (stop, stopped) = mpsc::channel();
             let waited = move |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
             let paint = move || {
                 if waited(QUIET_START) {

@@ -1,5 +1,6 @@
 //! A problem's stored cases: `NAME.in`, with `NAME.out` or `NAME.ans`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -77,13 +78,14 @@ impl Cases {
 
     /// The cases to run, with the files that are meant as cases but cannot run.
     pub(crate) fn all(&self) -> Result<Vec<Case>> {
-        let (mut files, folder) = (self.files()?, layout::cases(&self.problem));
+        let folder = layout::cases(&self.problem);
+        let mut files = self.files()?;
         files.sort();
         let mut cases = Vec::new();
-        for (file, right) in files
-            .iter()
-            .filter_map(|file| Some((file, meant_as(file)?)))
-        {
+        for file in &files {
+            let Some(right) = meant_as(file) else {
+                continue;
+            };
             let fault = format!("{folder}/{file} would be ignored; rename it to {right}");
             let Some((name, _)) = CaseName::of_file(&right) else {
                 bail!(fault)
@@ -134,12 +136,8 @@ impl Cases {
     /// The case's test. It lacks an answer only where `settings` call for one that is not there.
     pub(crate) fn read(&self, case: &Case, settings: &Settings) -> Result<Test> {
         let read = |file| self.read_file(&case.name, file);
-        let answer = case
-            .answer
-            .clone()
-            .map_err(anyhow::Error::msg)?
-            .map(read)
-            .transpose()?;
+        let file = case.answer.clone().map_err(anyhow::Error::msg)?;
+        let answer = file.map(read).transpose()?;
         Ok(Test {
             input: read(CaseFile::In)?,
             answer: answer.or((!settings.judging.needs_answers()).then(Vec::new)),
@@ -188,13 +186,8 @@ impl Cases {
 }
 
 fn names_in(files: &[String]) -> Vec<CaseName> {
-    let mut names: Vec<CaseName> = files
-        .iter()
-        .filter_map(|file| Some(CaseName::of_file(file)?.0))
-        .collect();
-    names.sort();
-    names.dedup();
-    names
+    let cases = files.iter().filter_map(|file| CaseName::of_file(file));
+    Vec::from_iter(BTreeSet::from_iter(cases.map(|(name, _)| name)))
 }
 
 /// The right name of a case or a `problem.toml` that an editor gave capitals or a `.txt`.

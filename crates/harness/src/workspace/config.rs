@@ -61,7 +61,8 @@ impl Config {
         }
         let file: File = toml::parse(text)?;
         config.add_rows(file.sites)?;
-        (config.archives, config.open) = (file.archives, file.open);
+        config.archives = file.archives;
+        config.open = file.open;
         Ok(config)
     }
 
@@ -99,16 +100,13 @@ impl Row {
         site.lto = self.lto.unwrap_or(site.lto);
         site.env.extend(self.env.unwrap_or_default());
         site.crates.extend(self.crates.unwrap_or_default());
-        site.source_limit_kb =
-            within("source_limit_kb", self.source_limit_kb, 1..=16_384)?.or(site.source_limit_kb);
-        site.stack_mb =
-            within("stack_mb", self.stack_mb, ProblemKeys::MEMORY_LIMITS_MB)?.or(site.stack_mb);
-        site.extra_memory_mb = within(
-            "extra_memory_mb",
-            self.extra_memory_mb,
-            ProblemKeys::EXTRA_MEMORY_MB,
-        )?
-        .unwrap_or(site.extra_memory_mb);
+        let source_limit = within("source_limit_kb", self.source_limit_kb, 1..=16_384)?;
+        site.source_limit_kb = source_limit.or(site.source_limit_kb);
+        let stack = within("stack_mb", self.stack_mb, ProblemKeys::MEMORY_LIMITS_MB)?;
+        site.stack_mb = stack.or(site.stack_mb);
+        let extra = self.extra_memory_mb;
+        let extra = within("extra_memory_mb", extra, ProblemKeys::EXTRA_MEMORY_MB)?;
+        site.extra_memory_mb = extra.unwrap_or(site.extra_memory_mb);
 
         let new = &mut site.new_problem;
         new.edition = self

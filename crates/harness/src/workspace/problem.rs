@@ -85,17 +85,11 @@ impl Problem {
     /// The stored cases that can be read. `check` tells of the others.
     pub(crate) fn tests(&self) -> Vec<(CaseName, Test)> {
         let read = |case: Case| {
-            Some((
-                case.name.clone(),
-                self.cases.read(&case, &self.settings).ok()?,
-            ))
+            let test = self.cases.read(&case, &self.settings).ok()?;
+            Some((case.name, test))
         };
-        self.cases
-            .all()
-            .into_iter()
-            .flatten()
-            .filter_map(read)
-            .collect()
+        let cases = self.cases.all().unwrap_or_default();
+        cases.into_iter().filter_map(read).collect()
     }
 
     /// The site's crates that the solution uses and its manifest does not mention. `judge` needs no

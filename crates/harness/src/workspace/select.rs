@@ -40,15 +40,10 @@ impl Workspace {
     /// The problems that `words` name, or all of them for no words.
     pub(crate) fn select(&self, words: &[String]) -> Result<Selection> {
         let all = self.names()?;
-        if words.is_empty() {
-            ensure!(!all.is_empty(), NO_PROBLEMS);
-            return Ok(Selection {
-                names: all,
-                named: BTreeSet::new(),
-                mistake: None,
-            });
-        }
-        let (mut names, mut named, mut mistake) = (BTreeSet::new(), BTreeSet::new(), None);
+        ensure!(!(words.is_empty() && all.is_empty()), NO_PROBLEMS);
+        let mut names = BTreeSet::from_iter(all.iter().filter(|_| words.is_empty()).cloned());
+        let mut named = BTreeSet::new();
+        let mut mistake = None;
         for word in words {
             match self.problem_called(word, &all) {
                 Ok(Some(name)) => drop(named.insert(name)),
@@ -92,35 +87,23 @@ impl Workspace {
     /// The problem whose `main.rs` was saved last.
     pub(crate) fn saved_last(&self) -> Result<Name> {
         let saved = |name: Name| {
-            Some((
-                self.path(layout::source(&name))
-                    .metadata()
-                    .ok()?
-                    .modified()
-                    .ok()?,
-                name,
-            ))
+            let file = self.path(layout::source(&name)).metadata().ok()?;
+            Some((file.modified().ok()?, name))
         };
-        Ok(self
-            .names()?
-            .into_iter()
-            .filter_map(saved)
-            .max()
-            .context(NO_PROBLEMS)?
-            .1)
+        let last = self.names()?.into_iter().filter_map(saved).max();
+        Ok(last.context(NO_PROBLEMS)?.1)
     }
 
     /// Tries a full name, an id, a path, then the site's own spelling or a URL.
     fn problem_called(&self, word: &str, all: &[Name]) -> Result<Option<Name>> {
-        let only = |fits: &dyn Fn(&Name) -> bool| match all
-            .iter()
-            .filter(|name| fits(name))
-            .collect::<Vec<_>>()[..]
-        {
-            [first, second, ..] => {
-                bail!("`{word}` fits both {first} and {second}; give the full name")
+        let only = |fits: &dyn Fn(&Name) -> bool| {
+            let mut found = all.iter().filter(|name| fits(name));
+            match (found.next(), found.next()) {
+                (Some(first), Some(second)) => {
+                    bail!("`{word}` fits both {first} and {second}; give the full name")
+                }
+                (first, _) => Ok(first.cloned()),
             }
-            ref found => Ok(found.first().copied().cloned()),
         };
         if let Some(name) = only(&|name| name.as_str() == word)? {
             return Ok(Some(name));

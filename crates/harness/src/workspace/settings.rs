@@ -126,26 +126,17 @@ impl Settings {
             let folder = PathBuf::from(layout::cases(name));
             Ok(filled(key, path)?.map(|path| folder.join(path).display().to_string().into()))
         };
-        let time = within(
-            "time_limit_ms",
-            keys.time_limit_ms,
-            ProblemKeys::TIME_LIMITS_MS,
-        )?;
-        let memory = within(
-            "memory_limit_mb",
-            keys.memory_limit_mb,
-            ProblemKeys::MEMORY_LIMITS_MB,
-        )?;
+        let time = keys.time_limit_ms;
+        let time = within("time_limit_ms", time, ProblemKeys::TIME_LIMITS_MS)?;
+        let memory = keys.memory_limit_mb;
+        let memory = within("memory_limit_mb", memory, ProblemKeys::MEMORY_LIMITS_MB)?;
+        let extra = keys.extra_memory_mb;
         Ok(Self {
             title: keys.title,
             url: keys.url,
             time_limit_ms: time.unwrap_or(ProblemKeys::DEFAULT_TIME_MS),
             memory_limit_mb: memory.unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB),
-            extra_memory_mb: within(
-                "extra_memory_mb",
-                keys.extra_memory_mb,
-                ProblemKeys::EXTRA_MEMORY_MB,
-            )?,
+            extra_memory_mb: within("extra_memory_mb", extra, ProblemKeys::EXTRA_MEMORY_MB)?,
             edition: keys.edition,
             judging: Judging {
                 comparer,

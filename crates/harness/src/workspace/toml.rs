@@ -35,9 +35,9 @@ pub(super) fn within(
     range: RangeInclusive<u64>,
 ) -> Result<Option<u64>> {
     if let Some(value) = value {
-        let (low, high) = (range.start(), range.end());
+        let (low, high) = range.into_inner();
         ensure!(
-            range.contains(&value),
+            (low..=high).contains(&value),
             "`{key}` is {value}, but must be from {low} to {high}"
         );
     }

@@ -59,31 +59,21 @@ fn accept(listener: &TcpListener, invocation: &Invocation) {
 
 fn serve(mut stream: &TcpStream, invocation: &Invocation) {
     let mut written = Vec::new();
-    let (code, text) = match request::read(stream)
-        .and_then(|body| receive(&invocation.workspace, &body, &mut written))
-    {
+    let workspace = &invocation.workspace;
+    let received = request::read(stream).and_then(|body| receive(workspace, &body, &mut written));
+    let names = Vec::from_iter(written.iter().map(|problem| &problem.draft.name));
+    let (status, text) = match received {
         Ok(()) => (
-            Code::Ok,
-            written
-                .iter()
-                .map(|problem| format!("{}\n", problem.draft.name))
-                .collect(),
+            "200 OK".into(),
+            names.iter().map(|name| format!("{name}\n")).collect(),
         ),
         Err(Refusal(code, reason)) => {
             term::warn(&format!("refused a request: {reason}"));
-            (code, reason + "\n")
+            (format!("{} Refused", code as u16), reason + "\n")
         }
     };
-    let (code, phrase) = (
-        code as u16,
-        if matches!(code, Code::Ok) {
-            "OK"
-        } else {
-            "Refused"
-        },
-    );
     let head = format!(
-        "HTTP/1.1 {code} {phrase}\r\nContent-Type: text/plain; charset=utf-8\r\nConnection: close"
+        "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\nConnection: close"
     );
     let _ = stream
         .write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{text}", text.len()).as_bytes());
@@ -91,10 +81,8 @@ fn serve(mut stream: &TcpStream, invocation: &Invocation) {
     let _ = stream.shutdown(Shutdown::Write);
     let _ = stream.set_read_timeout(Some(Duration::from_secs(1)));
     let _ = io::copy(&mut stream.take(16 * MAX_MIB * MIB), &mut io::sink());
-    editor::open(&invocation.workspace, &written, Terminal::InUse);
-    written
-        .iter()
-        .for_each(|problem| build_crates(invocation, &problem.draft.name));
+    editor::open(workspace, &written, Terminal::InUse);
+    names.iter().for_each(|name| build_crates(invocation, name));
 }
 
 /// Builds the new solution while its owner reads the statement, for the sake of the crates that it

@@ -21,7 +21,6 @@ const EXTENSIONS: [&str; 3] = [
 
 #[derive(Clone, Copy)]
 pub(super) enum Code {
-    Ok = 200,
     BadRequest = 400,
     Forbidden = 403,
     NotFound = 404,
@@ -36,12 +35,8 @@ pub(super) enum Code {
 
 pub(super) struct Refusal(pub(super) Code, pub(super) String);
 
-fn require(holds: bool, code: Code, reason: &str) -> Result<(), Refusal> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Refusal(code, reason.into()))
-    }
+fn refuse<T>(code: Code, reason: &str) -> Result<T, Refusal> {
+    Err(Refusal(code, reason.into()))
 }
 
 /// The body of an acceptable request.
@@ -60,19 +55,9 @@ pub(super) fn read(mut stream: &TcpStream) -> Result<Vec<u8>, Refusal> {
                 }
                 break (start, length);
             }
-            Ok(httparse::Status::Partial) => {
-                require(
-                    bytes.len() <= MAX_HEAD_BYTES,
-                    Code::ContentTooLarge,
-                    "the headers are too large",
-                )?;
-            }
-            Err(error) => {
-                return Err(Refusal(
-                    Code::BadRequest,
-                    format!("it is not HTTP: {error}"),
-                ));
-            }
+            Ok(httparse::Status::Partial) if bytes.len() <= MAX_HEAD_BYTES => {}
+            Ok(_) => return refuse(Code::ContentTooLarge, "the headers are too large"),
+            Err(error) => return refuse(Code::BadRequest, &format!("it is not HTTP: {error}")),
         }
     };
     while bytes.len() < start + length {
@@ -91,9 +76,14 @@ fn read_more(
     let read = stream
         .set_read_timeout(Some(left))
         .and_then(|()| stream.read(&mut chunk));
-    let count = read.map_err(|_| Refusal(Code::RequestTimeout, "the request stalled".into()))?;
-    bytes.extend(&chunk[..count]);
-    require(count > 0, Code::BadRequest, "the request is cut off")
+    match read {
+        Ok(0) => refuse(Code::BadRequest, "the request is cut off"),
+        Ok(count) => {
+            bytes.extend(&chunk[..count]);
+            Ok(())
+        }
+        Err(_) => refuse(Code::RequestTimeout, "the request stalled"),
+    }
 }
 
 /// Each value of a header, in lower case.
@@ -112,49 +102,35 @@ fn header<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<It
 /// Checks the head of a request, and returns the length of its body.
 fn check_head(request: &httparse::Request) -> Result<usize, Refusal> {
     let only = |name| {
-        <[String; 1]>::try_from(header(request, name).collect::<Vec<_>>())
-            .ok()
-            .map(|[value]| value)
+        let mut values = header(request, name);
+        values.next().filter(|_| values.next().is_none())
     };
-    require(
-        only("host").is_some_and(|host| is_loopback(&host)),
-        Code::Forbidden,
-        "the Host must be loopback",
-    )?;
-    let from_extension = header(request, "origin")
-        .all(|origin| EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme)));
-    require(
-        from_extension,
-        Code::Forbidden,
-        "the Origin must be absent or a browser extension's",
-    )?;
-    require(
-        request.method == Some("POST"),
-        Code::MethodNotAllowed,
-        "only POST is accepted",
-    )?;
-    require(
-        request.path == Some("/"),
-        Code::NotFound,
-        "the only route is /",
-    )?;
+    let is_local = only("host").is_some_and(|host| is_loopback(&host));
+    let is_from_a_page = header(request, "origin")
+        .any(|origin| !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme)));
     let is_json = only("content-type")
         .is_some_and(|kind| kind.split(';').next().map(str::trim) == Some("application/json"));
-    require(
-        is_json,
-        Code::UnsupportedMediaType,
-        "the Content-Type must be application/json",
-    )?;
-
-    let length = only("content-length").and_then(|length| length.parse::<u128>().ok());
-    let length =
-        length.ok_or_else(|| Refusal(Code::LengthRequired, "a Content-Length is needed".into()))?;
-    require(
-        length <= u128::from(MAX_MIB * MIB),
-        Code::ContentTooLarge,
-        &format!("the body is larger than the limit of {MAX_MIB} MiB"),
-    )?;
-    Ok(length as usize)
+    match only("content-length").and_then(|length| length.parse::<u128>().ok()) {
+        _ if !is_local => refuse(Code::Forbidden, "the Host must be loopback"),
+        _ if is_from_a_page => refuse(
+            Code::Forbidden,
+            "the Origin must be absent or a browser extension's",
+        ),
+        _ if request.method != Some("POST") => {
+            refuse(Code::MethodNotAllowed, "only POST is accepted")
+        }
+        _ if request.path != Some("/") => refuse(Code::NotFound, "the only route is /"),
+        _ if !is_json => refuse(
+            Code::UnsupportedMediaType,
+            "the Content-Type must be application/json",
+        ),
+        None => refuse(Code::LengthRequired, "a Content-Length is needed"),
+        Some(length) if length <= u128::from(MAX_MIB * MIB) => Ok(length as usize),
+        Some(_) => refuse(
+            Code::ContentTooLarge,
+            &format!("the body is larger than the limit of {MAX_MIB} MiB"),
+        ),
+    }
 }
 
 fn is_loopback(host: &str) -> bool {
@@ -162,9 +138,6 @@ fn is_loopback(host: &str) -> bool {
         Some((name, port)) if port.parse::<u16>().is_ok() => name,
         _ => host,
     };
-    name == "localhost"
-        || name
-            .trim_matches(['[', ']'])
-            .parse::<IpAddr>()
-            .is_ok_and(|ip| ip.is_loopback())
+    let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+    name == "localhost" || address.is_ok_and(|address| address.is_loopback())
 }

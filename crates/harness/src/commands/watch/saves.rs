@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::model::{CaseName, Name};
 use crate::term;
@@ -37,13 +37,7 @@ impl Saves {
     pub(super) fn watch(workspace: &Workspace) -> Result<Self> {
         let (sender, events) = mpsc::channel();
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if !matches!(
-                event,
-                Ok(Event {
-                    kind: EventKind::Access(_),
-                    ..
-                })
-            ) {
+            if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
                 let _ = sender.send(event);
             }
         })?;
@@ -56,23 +50,20 @@ impl Saves {
             touched: BTreeSet::new(),
         };
         saves.watch_folders()?;
-        saves.known = workspace
-            .names()?
-            .into_iter()
-            .filter_map(|name| Some((name.clone(), saves.state(&name)?)))
-            .collect();
+        for name in workspace.names()? {
+            saves
+                .known
+                .extend(saves.state(&name).map(|state| (name, state)));
+        }
         Ok(saves)
     }
 
     /// Watches folders, not files, so an editor that saves by rename is seen too.
     fn watch_folders(&mut self) -> Result<()> {
-        for folder in layout::PROBLEM_FOLDERS
-            .into_iter()
-            .filter(|folder| self.workspace.has(folder))
-        {
-            let watched = self
-                .watcher
-                .watch(&self.workspace.path(folder), RecursiveMode::Recursive);
+        let folders = layout::PROBLEM_FOLDERS.into_iter();
+        for folder in folders.filter(|folder| self.workspace.has(folder)) {
+            let path = self.workspace.path(folder);
+            let watched = self.watcher.watch(&path, RecursiveMode::Recursive);
             watched.with_context(|| {
                 format!("cannot watch {folder}/; on Linux, raise fs.inotify.max_user_watches")
             })?;
@@ -83,11 +74,9 @@ impl Saves {
     /// Waits up to `wait` for an event, and says whether a problem has changed.
     pub(super) fn has_change(&mut self, wait: Duration) -> bool {
         self.receive(wait);
-        let touched = std::mem::take(&mut self.touched);
-        self.touched = touched
-            .into_iter()
-            .filter(|name| self.has_changed(name))
-            .collect();
+        let mut touched = std::mem::take(&mut self.touched);
+        touched.retain(|name| self.has_changed(name));
+        self.touched = touched;
         !self.touched.is_empty()
     }
 
@@ -108,11 +97,8 @@ impl Saves {
             };
             // A scaffold that an import or a checkout brings is nobody's save.
             let is_saved = is_one_save && was_there.is_some();
-            is_saved
-                || !self
-                    .workspace
-                    .source(layout::source(name))
-                    .is_ok_and(|source| !self.workspace.is_started(name, &source))
+            let source = self.workspace.source(layout::source(name));
+            is_saved || !source.is_ok_and(|source| !self.workspace.is_started(name, &source))
         });
         changed
     }
@@ -141,18 +127,12 @@ impl Saves {
     }
 
     fn note(&mut self, event: notify::Result<Event>) -> bool {
-        let is_top = |path: &PathBuf| {
-            layout::PROBLEM_FOLDERS
-                .iter()
-                .any(|folder| *path == self.workspace.path(folder))
-        };
-        match event {
+        let tops = layout::PROBLEM_FOLDERS.map(|folder| self.workspace.path(folder));
+        let is_top = |path| tops.contains(path);
+        match &event {
             Ok(event) if !event.need_rescan() && !event.paths.iter().any(is_top) => {
-                let owners: Vec<_> = event
-                    .paths
-                    .iter()
-                    .filter_map(|path| Some(self.workspace.owner_of(path)?.0))
-                    .collect();
+                let owner = |path: &PathBuf| Some(self.workspace.owner_of(path)?.0);
+                let owners = Vec::from_iter(event.paths.iter().filter_map(owner));
                 self.touched.extend(owners.iter().cloned());
                 !owners.is_empty()
             }
@@ -179,15 +159,9 @@ impl Saves {
     /// Sums up the files that the problem's check reads. `None` if it has no source.
     fn state(&self, name: &Name) -> Option<u64> {
         let stamp = |path: PathBuf| {
-            self.workspace.path(&path).metadata().ok().map(|file| {
-                (
-                    path,
-                    file.ino(),
-                    file.len(),
-                    file.ctime(),
-                    file.ctime_nsec(),
-                )
-            })
+            let file = self.workspace.path(&path).metadata().ok()?;
+            let changed = (file.ctime(), file.ctime_nsec());
+            Some((path, file.ino(), file.len(), changed))
         };
         let mut files = Cases::of(&self.workspace, name).files().unwrap_or_default();
         files.sort();

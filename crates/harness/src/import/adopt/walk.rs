@@ -130,11 +130,8 @@ impl Walk<'_> {
             Folder::OfOneProblem
         };
         for entry in entries {
-            let (path, is_link) = (
-                entry.path(),
-                entry.file_type().is_ok_and(|kind| kind.is_symlink()),
-            );
-            if is_link && path.is_dir() {
+            let path = entry.path();
+            if path.is_symlink() && path.is_dir() {
                 self.left_out.push(LeftOut {
                     path,
                     reason: "a link to a folder is not followed; name that folder too".into(),

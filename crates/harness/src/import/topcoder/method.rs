@@ -87,14 +87,18 @@ impl Method {
 
     pub(super) fn source(&self) -> String {
         let function = rust_name(&self.name, &[]);
-        let (mut names, mut parameters, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut parameters = Vec::new();
+        let mut arguments = Vec::new();
         for (name, kind) in &self.parameters {
-            let (name, (rust, read)) = (rust_name(name, &names), kind.argument());
+            let name = rust_name(name, &names);
+            let (rust, read) = kind.argument();
             parameters.push(format!("{name}: {rust}"));
             arguments.push(read);
             names.push(name);
         }
-        let (parameters, arguments) = (parameters.join(", "), arguments.join(", "));
+        let parameters = parameters.join(", ");
+        let arguments = arguments.join(", ");
         let shown: String = names.iter().map(|name| format!(" {{{name}:?}}")).collect();
         let allow = if names.len() > 7 {
             "#[allow(clippy::too_many_arguments)]\n"

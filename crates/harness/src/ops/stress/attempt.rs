@@ -68,17 +68,11 @@ impl Tester<'_> {
         result: TestResult,
     ) -> Result<Attempt, Fault> {
         if result.verdict == Verdict::Accepted {
+            let name = &self.built.problem.name;
             for warning in result.warnings(self.built.limits) {
-                let kind = (discriminant(&warning), result.line());
-                if self
-                    .warned
-                    .lock()
-                    .is_ok_and(|mut warned| warned.insert(kind))
-                {
-                    term::warn(&format!(
-                        "{} `{}` {warning}",
-                        self.built.problem.name, reply.source
-                    ));
+                let mut warned = self.warned.lock().expect("a worker panicked");
+                if warned.insert((discriminant(&warning), result.line())) {
+                    term::warn(&format!("{name} `{}` {warning}", reply.source));
                 }
             }
             let was_compared = self.built.judging.judges_output(&reply.test);

@@ -132,14 +132,7 @@ fn find_failure(
         Err(Fault { error, input, .. }) => {
             if let Some(input) = input.filter(|_| !process::is_interrupted()) {
                 let start = Excerpt::start_of(&input);
-                let path = set_aside(
-                    workspace,
-                    name,
-                    &Test {
-                        input,
-                        answer: None,
-                    },
-                );
+                let path = set_aside(workspace, name, &Test::unanswered(input));
                 so_far.fault_input = path.ok().map(|path| (start, path));
             }
             return Err(error.into());
@@ -182,13 +175,8 @@ fn build_all<'a>(
     oracle: &Oracle,
 ) -> Result<BuiltProblem<'a>, NotRun> {
     let build = |worker: &mut _| {
-        BuiltProblem::build(
-            builder,
-            worker,
-            problem.clone(),
-            oracle.judging(),
-            Build::Checked,
-        )
+        let judging = oracle.judging();
+        BuiltProblem::build(builder, worker, problem.clone(), judging, Build::Checked)
     };
     let helpers = oracle.helpers(&[Role::Generator, Role::Validator, Role::WorstCase]);
     let progress = Progress::new(&format!("{} building", problem.name), helpers.len() + 2);
@@ -208,12 +196,8 @@ fn build_all<'a>(
 
 /// A search that found nothing is a pass only if it judged an output.
 fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotRun> {
-    let InputCounts {
-        inputs,
-        distinct_inputs,
-        unanswered,
-        ..
-    } = *counts;
+    let inputs = counts.inputs;
+    let distinct_inputs = counts.distinct_inputs;
     if inputs > 0 && distinct_inputs * MANY_REPEATS <= inputs {
         term::warn(&format!(
             "{name}: only {distinct_inputs} of {inputs} inputs were distinct; either the problem has few, or the generator ignores its seed"
@@ -226,7 +210,7 @@ fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotR
         )),
         _ => Err(NotRun::NotCompared(format!(
             "{} ran within the limits, and no answer was compared: {}",
-            term::counted(unanswered, "input"),
+            term::counted(counts.unanswered, "input"),
             oracle.lacking()
         ))),
     }

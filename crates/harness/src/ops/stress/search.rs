@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
+use serde::Serialize;
+
 use super::Plan;
 use super::attempt::{Attempt, Failure, Tester};
 use crate::judge::TestResult;
@@ -26,15 +28,18 @@ const MOST: f64 = 0.5;
 const NEARLY_ALL: f64 = 0.9;
 
 /// How far a search got.
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub(crate) struct InputCounts {
     pub(crate) fixed_inputs: usize,
     /// Every random input that was drawn.
     pub(crate) inputs: usize,
+    #[serde(skip)]
     pub(crate) distinct_inputs: usize,
     pub(crate) worst_cases: usize,
     /// Inputs on which the output was judged, and those on which only the limits were.
+    #[serde(skip)]
     pub(crate) compared: usize,
+    #[serde(skip)]
     pub(crate) unanswered: usize,
     /// Inputs that were illegal, or on which an archive's part failed.
     pub(crate) passed_over: usize,
@@ -96,10 +101,8 @@ impl Round {
     fn ensure_usable(&mut self, share: f64) -> Result<(), Fault> {
         let all = self.distinct() + self.not_made;
         let passed_over = self.passed_over;
-        let Some(mut fault) = self
-            .last_fault
-            .take_if(|_| passed_over as f64 > share * all as f64)
-        else {
+        let are_too_many = passed_over as f64 > share * all as f64;
+        let Some(mut fault) = self.last_fault.take_if(|_| are_too_many) else {
             return Ok(());
         };
         fault.error = fault.error.context(format!(
@@ -114,24 +117,22 @@ impl Search<'_> {
         let oracle = self.tester.oracle;
         let Plan { seed, inputs } = self.plan;
         let mut round = Round::default();
+        let fixed = oracle.fixed_inputs();
+        let source = |index| fixed.get(index).cloned();
         let mut found =
-            self.first_failure("fixed inputs", &mut round, &oracle.fixed_inputs(), |_| true);
+            self.first_failure("fixed inputs", &mut round, fixed.len(), source, |_| true);
         round.add_to(counts);
         counts.fixed_inputs = round.tried;
 
         let source = |index: usize| {
             // The square keeps a third of the inputs at size 10 or less, where bugs are readable.
             let share = index as f64 / (inputs - 1).max(1) as f64;
-            random_input(
-                oracle,
-                seed,
-                index,
-                1 + (share * share * f64::from(MAX_SIZE - 1)) as u32,
-            )
+            let size = 1 + (share * share * f64::from(MAX_SIZE - 1)) as u32;
+            random_input(oracle, seed, index, size)
         };
         if matches!(found, Ok(None)) && source(0).is_some() {
             round = Round::default();
-            found = self.first_of("inputs", &mut round, inputs, source, |_| true);
+            found = self.first_failure("inputs", &mut round, inputs, source, |_| true);
             round.add_to(counts);
             counts.inputs = round.tried;
             counts.distinct_inputs = round.distinct();
@@ -145,15 +146,12 @@ impl Search<'_> {
 
     /// Runs each worst case with nothing else running.
     fn worst_cases(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
-        let mut sources = self
-            .tester
-            .oracle
-            .worst_cases(self.pool.alone())?
-            .into_iter()
-            .peekable();
+        let sources = self.tester.oracle.worst_cases(self.pool.alone())?;
+        let mut sources = sources.into_iter().peekable();
         while let Some(source) = sources.next() {
             let mut round = Round::default();
-            let found = self.first_failure(&source.to_string(), &mut round, &[source], |_| true);
+            let only = |_| Some(source.clone());
+            let found = self.first_failure(&source.to_string(), &mut round, 1, only, |_| true);
             round.add_to(counts);
             counts.worst_cases += round.tried - round.passed_over;
             match round.last_fault {
@@ -172,22 +170,6 @@ impl Search<'_> {
 
     /// The earliest of the inputs on which the solution fails in a way that is `wanted`.
     pub(super) fn first_failure(
-        &mut self,
-        doing: &str,
-        round: &mut Round,
-        sources: &[InputSource],
-        wanted: impl Fn(&TestResult) -> bool + Sync,
-    ) -> Result<Option<Failure>, Fault> {
-        self.first_of(
-            doing,
-            round,
-            sources.len(),
-            |index| sources.get(index).cloned(),
-            wanted,
-        )
-    }
-
-    fn first_of(
         &mut self,
         doing: &str,
         round: &mut Round,
@@ -219,10 +201,8 @@ impl Search<'_> {
                 true => Validation::First,
                 false => Validation::OnFailure,
             };
-            Ok(note(
-                index,
-                tester.attempt(worker, &source, input, validation)?,
-            ))
+            let attempt = tester.attempt(worker, &source, input, validation)?;
+            Ok(note(index, attempt))
         };
 
         loop {

@@ -68,20 +68,15 @@ impl Search<'_> {
             Vec::from_iter((0..seeds).filter_map(|index| random_input(oracle, seed, index, size)));
 
         let doing = format!("shrinking, size {size}");
-        let progress = Progress::new(
-            &format!("{} {doing}", self.tester.built.problem.name),
-            seeds,
-        );
+        let name = &self.tester.built.problem.name;
+        let progress = Progress::new(&format!("{name} {doing}"), seeds);
         let lengths = Mutex::new(Vec::new());
         let hasher = RandomState::new();
         let fault = self.pool.find_first(sources.len(), |worker, index| {
             let made = progress.step(oracle.make(worker, &sources[index]));
             let noted = made.map(|input| {
-                lengths.lock().expect("a worker panicked").push((
-                    input.len(),
-                    index,
-                    hasher.hash_one(input),
-                ))
+                let note = (input.len(), index, hasher.hash_one(input));
+                lengths.lock().expect("a worker panicked").push(note)
             });
             noted
                 .err()
@@ -91,12 +86,13 @@ impl Search<'_> {
         if let Some((_, fault)) = fault {
             return Err(fault);
         }
-        let mut lengths = lengths.into_inner().expect("a worker panicked");
-        lengths.sort_unstable();
+        let mut shorter = lengths.into_inner().expect("a worker panicked");
+        shorter.sort_unstable();
         let mut seen = HashSet::new();
-        lengths.retain(|&(len, _, hash)| len < best.reply.test.input.len() && seen.insert(hash));
-        let shorter = Vec::from_iter(lengths.iter().map(|&(_, index, _)| sources[index].clone()));
-        self.first_failure(&doing, &mut Round::default(), &shorter, |other| {
+        shorter.retain(|&(len, _, hash)| len < best.reply.test.input.len() && seen.insert(hash));
+        let source = |rank: usize| sources.get(shorter[rank].1).cloned();
+        let round = &mut Round::default();
+        self.first_failure(&doing, round, shorter.len(), source, |other| {
             other.verdict == verdict
         })
     }
@@ -114,11 +110,8 @@ impl Search<'_> {
         let progress = Progress::new(&format!("{} reducing", tester.built.problem.name), STEPS);
         let checker = tester.built.judging.checker.as_ref().map(Helper::from);
         let helpers = tester.oracle.helpers(&[Role::Reference, Role::Validator]);
-        let least_cost = match helpers
-            .into_iter()
-            .chain(&checker)
-            .any(Helper::is_interpreted)
-        {
+        let mut helpers = helpers.into_iter().chain(&checker);
+        let least_cost = match helpers.any(Helper::is_interpreted) {
             true => STEPS_PER_INTERPRETER,
             false => 1,
         };
@@ -143,12 +136,8 @@ impl Search<'_> {
                 continue;
             }
             let found = self.pool.find_first(batch.len(), |worker, i| {
-                match tester.attempt(
-                    worker,
-                    &best.reply.source,
-                    batch[i].1.clone(),
-                    Validation::First,
-                ) {
+                let edited = batch[i].1.clone();
+                match tester.attempt(worker, &best.reply.source, edited, Validation::First) {
                     Ok(Attempt::Failed(failure)) if failure.is_like(best) => Some(Some(failure)),
                     _ => (start.elapsed() > MAX_TIME).then_some(None),
                 }
@@ -174,10 +163,7 @@ impl Search<'_> {
 
 impl Failure {
     fn can_be_edited(&self) -> bool {
-        let is_quick = matches!(
-            self.result.verdict,
-            Verdict::WrongAnswer | Verdict::RuntimeError
-        );
+        let is_quick = [Verdict::WrongAnswer, Verdict::RuntimeError].contains(&self.result.verdict);
         is_quick && !self.result.ran_out_of_time && self.reply.is_known_legal == Some(true)
     }
 
