@@ -68,6 +68,14 @@ fn init_overwrites_nothing_and_a_url_stays_text() {
 }
 
 #[test]
+fn a_template_may_have_any_number_of_fields() {
+    let sandbox = Sandbox::new();
+    sandbox.write("templates/boj.rs", "// {{name}}\n".repeat(200_000));
+    sandbox.judge(&["new", "boj-1"]).exits(0);
+    assert!(sandbox.read("crates/boj-1/src/main.rs") == "// boj-1\n".repeat(200_000));
+}
+
+#[test]
 fn a_template_is_filled_in_and_is_not_started_until_it_changes() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -1,18 +1,17 @@
-//! What a release stored and printed still holds. `version-1/` is a workspace as format version 1
-//! has it. Never edit it or what is expected of it: a later format gets a folder of its own.
-
-use std::path::Path;
+//! What a release stored and printed still holds. `version-1/` is a workspace as the first release
+//! had it, and `version-1-additions/` has the keys and files that the second one wrote. Never edit
+//! them or what is expected of them: a later release gets a folder of its own.
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, said};
+use crate::support::{Sandbox, harness, said};
 
 /// The stored workspace. Its oracle gets today's `oracles` library, which must still suit it.
 fn version_1() -> Sandbox {
-    let (sandbox, harness) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    sandbox.copy(&harness.join("tests/repository/version-1"), "");
+    let sandbox = Sandbox::new();
+    sandbox.copy(&harness().join("tests/repository/version-1"), "");
     for file in ["oracles/src/lib.rs", "oracles/src/lines.rs"] {
-        sandbox.copy(&harness.join("..").join(file), &format!("crates/{file}"));
+        sandbox.copy(&harness().join("..").join(file), &format!("crates/{file}"));
     }
     sandbox
 }
@@ -128,4 +127,48 @@ fn list_reads_the_same_settings() {
         {"name": "boj-5", "cases": 3, "oracle": false},
     ]);
     assert_holds(&json!(problems.as_array().unwrap()[1..4]), &expected);
+}
+
+#[test]
+fn what_the_second_release_added_opens_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&harness().join("tests/repository/version-1-additions"), "");
+    let answers = |args: &[&str], problems: Value| {
+        let said = sandbox.judge(&[args, &["--json"]].concat());
+        assert_holds(&said.exits(0).json()["problems"], &problems);
+    };
+    // That release gave boj-1000 a false `WA`: it did not trim the output for the archive's checker.
+    answers(
+        &["check"],
+        json!([
+            {"name": "boj-1000", "verdict": "AC"},
+            {"name": "boj-1001", "verdict": "SKIP", "message": "it compiles, and has no cases"},
+            {"name": "club-1", "verdict": "AC"},
+            {"name": "club-2", "verdict": "SKIP", "message": "not started"},
+        ]),
+    );
+    let passed = |parts: [&str; 2]| json!({"verdict": "AC", "inputs": 3, "fixed_inputs": 0, "passed_over": 0, "oracle": parts});
+    answers(
+        &["stress", "1001", "club-1", "--seed", "1", "--inputs", "3"],
+        json!([
+            passed([
+                "archive/testcase/boj/1001/generator.py",
+                "archive/testcase/boj/1001/correct.py"
+            ]),
+            passed(["testcases/club-1/gen.py", "testcases/club-1/brute.py"]),
+        ]),
+    );
+    answers(
+        &["list"],
+        json!([
+            {"title": "Double", "time_limit_ms": 1000, "cases": 1, "oracle": false, "oracle_from": null},
+            {"cases": 0, "oracle": true, "oracle_from": "archive"},
+            {"cases": 1, "oracle": true, "oracle_from": "parts"},
+            {"cases": 0, "oracle": false},
+        ]),
+    );
+    sandbox
+        .judge(&["adopt", "old"])
+        .exits(0)
+        .prints("2 already there, 0 left out");
 }

@@ -405,6 +405,16 @@ mod tests {
         );
     }
 
+    #[rstest]
+    fn the_edits_of_a_large_repetitive_input_take_little_memory(
+        #[values("1\n", "2 2\n", "3 ", "9 9 9 9 9 9 9 9 9\n")] piece: &str,
+    ) {
+        let text = piece.repeat(960_000 / piece.len());
+        let edits = Input::parse(text.as_bytes()).unwrap().edits();
+        assert!(!std::mem::needs_drop::<Edit>(), "an edit owns more memory");
+        assert!((1..20 << 20).contains(&size_of_val(&edits[..])));
+    }
+
     #[test]
     fn every_edit_of_any_input_makes_it_smaller() {
         let mut rng = fastrand::Rng::with_seed(11);

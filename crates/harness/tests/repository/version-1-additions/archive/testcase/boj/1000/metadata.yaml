@@ -1,0 +1,3 @@
+title: Double
+timeLimitMs: 1000
+isSpecialJudge: true

@@ -1,0 +1,4 @@
+fn main() {
+    #[cfg(CLUB)]
+    println!("Yes\n{}", std::env::var("ONE").unwrap());
+}

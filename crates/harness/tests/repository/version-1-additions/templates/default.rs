@@ -1,0 +1,2 @@
+// {{name}}: {{title}} <{{url}}>
+fn main() {}
