@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 
 use super::{Invocation, clipboard};
-use crate::model::Status;
+use crate::model::{Status, Verdict};
 use crate::ops::check::check_source;
 use crate::report;
 use crate::term;
@@ -58,6 +58,11 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
                 there.message().unwrap_or_default()
             ));
         }
+    }
+    if results[0].run.is_ok() && results[0].verdict() == Verdict::Skip {
+        term::warn(
+            "an output differs from the stored one, which `many_answers` allows; see for yourself that it is right",
+        );
     }
     if source.has_code("dbg!") {
         term::warn(&format!(

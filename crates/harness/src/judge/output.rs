@@ -54,13 +54,19 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
     };
     let expected = Neighbourhood::around(answer, at.expected);
     let got = Neighbourhood::around(output, at.got);
-    let mut message = format!("wrong answer on line {}", got.number);
-    let count = differing_lines(judging.comparer, answer, output);
-    message.extend(count.map(|(differing, all)| format!(" ({differing} of {all} lines differ)")));
-    message.extend(hint(judging, answer, output).map(|hint| format!("; {hint}")));
+    let decision = if judging.has_many_answers {
+        let message = "it ran within the limits, and its output may be another right answer; only a checker could say";
+        Decision::new(Verdict::Skip, message)
+    } else {
+        let mut message = format!("wrong answer on line {}", got.number);
+        let count = differing_lines(judging.comparer, answer, output);
+        message.extend(count.map(|(some, all)| format!(" ({some} of {all} lines differ)")));
+        message.extend(hint(judging, answer, output).map(|hint| format!("; {hint}")));
+        Decision::new(Verdict::WrongAnswer, message)
+    };
     Decision {
         difference: Some(Difference { expected, got }),
-        ..Decision::new(Verdict::WrongAnswer, message)
+        ..decision
     }
 }
 
@@ -151,6 +157,7 @@ mod tests {
     ) {
         let judging = Judging {
             comparer: Rule::Lines.into(),
+            has_many_answers: false,
             checker: None,
             interactor: None,
             is_baekjoon,

@@ -82,7 +82,7 @@ impl TestResult {
         ];
         all.into_iter()
             .flatten()
-            .filter(|_| self.verdict == Verdict::Accepted)
+            .filter(|_| !self.verdict.is_failure())
             .collect()
     }
 

@@ -94,12 +94,12 @@ impl BuiltProblem<'_> {
                 Err(not_run) => not_run.into(),
             };
         match (second.verdict, first.doubt) {
-            (Verdict::Accepted, _) if self.build == Build::Checked => TestResult {
+            (Verdict::Accepted | Verdict::Skip, _) if self.build == Build::Checked => TestResult {
                 doubt: first.doubt,
                 panic: first.panic,
                 ..second
             },
-            (Verdict::Accepted | Verdict::Error, _) => second,
+            (Verdict::Accepted | Verdict::Skip | Verdict::Error, _) => second,
             // The overflow's line says more than whatever came of it.
             (_, Some(Doubt::Overflow)) if self.judging.judges_output(test) => TestResult {
                 ran_out_of_time: second.ran_out_of_time,

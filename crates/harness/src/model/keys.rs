@@ -18,6 +18,7 @@ pub(crate) struct ProblemKeys {
     pub(crate) compare: Option<Compare>,
     pub(crate) tolerance: Option<f64>,
     pub(crate) ignore_case: Option<bool>,
+    pub(crate) many_answers: Option<bool>,
     pub(crate) checker: Option<String>,
     pub(crate) interactor: Option<String>,
     pub(crate) oracle: Option<String>,

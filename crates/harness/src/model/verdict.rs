@@ -31,11 +31,16 @@ impl Verdict {
         )
     }
 
-    /// The verdict of a problem that ran: `ERROR` if a case has it, else the first failure.
+    /// The verdict of a problem that ran: `ERROR` if a case has it, else the first failure, else
+    /// `SKIP` if a case has it.
     pub(crate) fn of_cases(cases: impl Iterator<Item = Self>) -> Self {
-        let failures = cases.filter(|verdict| verdict.is_failure());
-        let first = failures.min_by_key(|&verdict| verdict != Self::Error);
-        first.unwrap_or(Self::Accepted)
+        let rank = |verdict: &Self| match verdict {
+            Self::Error => 0,
+            Self::Skip => 2,
+            Self::Accepted => 3,
+            _ => 1,
+        };
+        cases.min_by_key(rank).unwrap_or(Self::Accepted)
     }
 }
 

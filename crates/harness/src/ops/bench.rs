@@ -209,7 +209,7 @@ fn measure(
     }
     CaseResult {
         name,
-        output_judged: built.judging.judges_output(test),
+        output_judged: built.judging.judges_output(test) && !ours.has_other_answer,
         ours: ours.result(),
         floor: floor.and_then(|floor| floor.result().ok()),
         rival: rival.map(TimedRuns::result),
@@ -220,6 +220,8 @@ struct TimedRuns<'a> {
     solution: &'a Solution,
     test: &'a Test,
     runs: Result<Vec<Usage>, TestResult>,
+    /// An output differed from the answer, in a problem that has many.
+    has_other_answer: bool,
 }
 
 impl<'a> TimedRuns<'a> {
@@ -228,14 +230,16 @@ impl<'a> TimedRuns<'a> {
             solution,
             test,
             runs: Ok(Vec::new()),
+            has_other_answer: false,
         }
     }
 
     fn run(&mut self, built: &BuiltProblem, worker: &mut Worker) {
         let Ok(runs) = &mut self.runs else { return };
         let result = built.run(worker, self.solution, self.test, Detail::Screen);
+        self.has_other_answer |= result.verdict == Verdict::Skip;
         match result.verdict {
-            Verdict::Accepted => runs.push(result.usage),
+            Verdict::Accepted | Verdict::Skip => runs.push(result.usage),
             _ => self.runs = Err(result),
         }
     }

@@ -61,7 +61,7 @@ impl ProblemResult {
     }
 
     fn deciding_case(&self) -> Option<&CaseResult> {
-        let verdict = Some(self.verdict()).filter(|verdict| verdict.is_failure())?;
+        let verdict = Some(self.verdict()).filter(|&verdict| verdict != Verdict::Accepted)?;
         self.cases()
             .iter()
             .find(|case| case.result.verdict == verdict)

@@ -41,11 +41,15 @@ pub(crate) fn text(results: &[ProblemResult], again: &RepeatCommand) -> String {
         .filter(|result| only_compiled.is_none() || !is_only_compiled(result))
         .map(row)
         .collect();
-    let mut text = table(&[Left, Left, Right, Right, Right], &rows);
+    let mut text = table(&[Left, Left, Right, Right, Right, Left], &rows);
     text.extend(
         only_compiled.map(|count| format!("{count} more problems compile, and have no cases\n")),
     );
-    text.extend(results.iter().map(|result| screens(result, again)));
+    // An output that may be right is for the eye of someone who is at work on that problem.
+    let is_shown =
+        |result: &&ProblemResult| results.len() == 1 || result.verdict() != Verdict::Skip;
+    let shown = results.iter().filter(is_shown);
+    text.extend(shown.map(|result| screens(result, again)));
     text.extend(results.iter().map(annotation));
     format!("{text}\n{}\n", counts(results))
 }
@@ -68,6 +72,10 @@ fn row(result: &ProblemResult) -> Vec<String> {
                 format!("{}/{}", passed.count(), cases.len()),
                 millis(cpu.unwrap_or_default()),
                 mebibytes(memory.unwrap_or_default()),
+                match result.verdict() {
+                    Verdict::Skip => "many answers may be right".into(),
+                    _ => String::new(),
+                },
             ]);
         }
     }

@@ -47,6 +47,8 @@ impl fmt::Display for Program {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Judging {
     pub(crate) comparer: Comparer,
+    /// An output that differs from the answer may be right too.
+    pub(crate) has_many_answers: bool,
     pub(crate) checker: Option<Program>,
     pub(crate) interactor: Option<Program>,
     /// For a hint at how that site compares.
@@ -140,6 +142,7 @@ impl Settings {
             edition: keys.edition,
             judging: Judging {
                 comparer,
+                has_many_answers: keys.many_answers == Some(true),
                 checker: program("checker", keys.checker)?,
                 interactor: program("interactor", keys.interactor)?,
                 is_baekjoon: name.site() == "boj",

@@ -13,6 +13,7 @@ mod init;
 mod kills;
 mod layers;
 mod list;
+mod many_answers;
 mod new;
 mod overflow;
 mod parts;

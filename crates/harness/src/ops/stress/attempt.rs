@@ -21,8 +21,17 @@ pub(super) struct Failure {
 }
 
 pub(super) enum Attempt {
-    Passed { was_compared: bool },
+    Passed(Output),
     Failed(Box<Failure>),
+}
+
+/// What is known of the output of a run that did not fail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Output {
+    Right,
+    Unanswered,
+    /// It is not the reference's, in a problem that has many answers.
+    Other,
 }
 
 pub(super) struct Tester<'a> {
@@ -67,7 +76,7 @@ impl Tester<'_> {
         mut reply: Reply,
         result: TestResult,
     ) -> Result<Attempt, Fault> {
-        if result.verdict == Verdict::Accepted {
+        if !result.verdict.is_failure() {
             let name = &self.built.problem.name;
             for warning in result.warnings(self.built.limits) {
                 let mut warned = self.warned.lock().expect("a worker panicked");
@@ -75,8 +84,11 @@ impl Tester<'_> {
                     term::warn(&format!("{name} `{}` {warning}", reply.source));
                 }
             }
-            let was_compared = self.built.judging.judges_output(&reply.test);
-            return Ok(Attempt::Passed { was_compared });
+            return Ok(Attempt::Passed(match result.verdict {
+                Verdict::Skip => Output::Other,
+                _ if self.built.judging.judges_output(&reply.test) => Output::Right,
+                _ => Output::Unanswered,
+            }));
         }
         self.oracle.vouch(worker, &mut reply)?;
         if result.verdict == Verdict::Error {

@@ -204,6 +204,11 @@ fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotR
         ));
     }
     match oracle.allows() {
+        _ if counts.other_answers > 0 => Err(NotRun::NotCompared(format!(
+            "{} ran within the limits; {} got another answer than the reference's, which only a checker could judge",
+            term::counted(counts.ran(), "input"),
+            counts.other_answers
+        ))),
         _ if counts.compared > 0 => Ok(()),
         Allows::Comparing => Err(NotRun::Skip(
             "no answer was compared: the oracle declined every input".into(),

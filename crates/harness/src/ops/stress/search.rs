@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use serde::Serialize;
 
 use super::Plan;
-use super::attempt::{Attempt, Failure, Tester};
+use super::attempt::{Attempt, Failure, Output, Tester};
 use crate::judge::TestResult;
 use crate::oracle::{Fault, InputSource, Oracle, Role, Validation};
 use crate::process::{Pool, Worker};
@@ -41,8 +41,16 @@ pub(crate) struct InputCounts {
     pub(crate) compared: usize,
     #[serde(skip)]
     pub(crate) unanswered: usize,
+    #[serde(skip)]
+    pub(crate) other_answers: usize,
     /// Inputs that were illegal, or on which an archive's part failed.
     pub(crate) passed_over: usize,
+}
+
+impl InputCounts {
+    pub(super) fn ran(&self) -> usize {
+        self.compared + self.unanswered + self.other_answers
+    }
 }
 
 pub(super) struct Search<'a> {
@@ -59,8 +67,8 @@ pub(super) struct Round {
     drawn: BTreeMap<usize, u64>,
     /// The lowest index at which each input was seen.
     first_seen: HashMap<u64, usize>,
-    /// Of each input that passed, whether its output was judged.
-    was_compared: HashMap<u64, bool>,
+    /// Of each input that passed.
+    outputs: HashMap<u64, Output>,
     passed_over: usize,
     overruns: usize,
     /// Faults of a generator, which leave no input.
@@ -78,9 +86,12 @@ impl Round {
     }
 
     fn add_to(&self, counts: &mut InputCounts) {
-        for &was_compared in self.hashes().filter_map(|hash| self.was_compared.get(hash)) {
-            counts.compared += usize::from(was_compared);
-            counts.unanswered += usize::from(!was_compared);
+        for output in self.hashes().filter_map(|hash| self.outputs.get(hash)) {
+            *match output {
+                Output::Right => &mut counts.compared,
+                Output::Unanswered => &mut counts.unanswered,
+                Output::Other => &mut counts.other_answers,
+            } += 1;
         }
         counts.passed_over += self.passed_over;
     }
@@ -93,8 +104,8 @@ impl Round {
         *first == index
     }
 
-    fn pass(&mut self, index: usize, was_compared: bool) {
-        self.was_compared.insert(self.drawn[&index], was_compared);
+    fn pass(&mut self, index: usize, output: Output) {
+        self.outputs.insert(self.drawn[&index], output);
     }
 
     /// An error if more than this share of the inputs were passed over.
@@ -155,11 +166,7 @@ impl Search<'_> {
             round.add_to(counts);
             counts.worst_cases += round.tried - round.passed_over;
             match round.last_fault {
-                Some(fault)
-                    if sources.peek().is_none() && counts.compared + counts.unanswered == 0 =>
-                {
-                    return Err(fault);
-                }
+                Some(fault) if sources.peek().is_none() && counts.ran() == 0 => return Err(fault),
                 Some(fault) => fault.pass_over_worst_case(&self.tester.built.problem.name),
                 None if matches!(found, Ok(None)) => {}
                 None => return found,
@@ -185,8 +192,8 @@ impl Search<'_> {
         let round = || shared.lock().expect("a worker panicked");
         let note = |index, attempt| match attempt {
             Attempt::Failed(failure) => Some(failure).filter(|failure| wanted(&failure.result)),
-            Attempt::Passed { was_compared } => {
-                round().pass(index, was_compared);
+            Attempt::Passed(output) => {
+                round().pass(index, output);
                 None
             }
         };
