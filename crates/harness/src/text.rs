@@ -1,7 +1,7 @@
 //! Files as bytes and as text, however an editor saved them.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -40,29 +40,6 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let partial = path.with_extension("partial");
     let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
     written.with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Adds lines to the owner's file in place, with its own line ends. A link may be shared, so it is
-/// left alone.
-pub(crate) fn append(path: &Path, lines: &str) -> Result<()> {
-    ensure!(!path.is_symlink(), "it is a link");
-    let old = String::from_utf8(fs::read(path)?)
-        .ok()
-        .context("it is not UTF-8")?;
-    let line_end = ["\r\n", "\n", "\r"]
-        .into_iter()
-        .find(|end| old.contains(end))
-        .unwrap_or("\n");
-    let gap = if old.is_empty() || old.ends_with(line_end) {
-        ""
-    } else {
-        "\n"
-    };
-    let new = [gap, lines].concat().replace('\n', line_end);
-    Ok(File::options()
-        .append(true)
-        .open(path)?
-        .write_all(new.as_bytes())?)
 }
 
 /// FNV-1a, spelled out because what is stored must never depend on how `judge` was built.

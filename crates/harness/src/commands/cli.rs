@@ -7,7 +7,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    Invocation, adopt, bench, check, completions, copy, import, init, list, new, run, stress, watch,
+    Invocation, adopt, bench, check, completions, copy, fetch, import, init, list, new, run,
+    stress, watch,
 };
 use crate::model::Status;
 use crate::report;
@@ -32,6 +33,7 @@ Examples:
   judge init solutions
   judge adopt ../old-solutions
   judge import https://acmicpc.net/problem/1000
+  judge fetch
   judge new boj-1000 --oracle
   judge watch
   judge check 1000
@@ -65,9 +67,12 @@ enum Command {
     New(new::Args),
     /// Add a problem and its samples from a URL or a file
     #[command(
-        after_help = "Examples:\n  judge import https://acmicpc.net/problem/1000\n  judge import saved-page.html"
+        after_help = "Examples:\n  judge import https://acmicpc.net/problem/1000\n  judge import https://atcoder.jp/contests/abc400\n  judge import saved-page.html"
     )]
     Import(import::Args),
+    /// Download the samples and limits of problems that are already here
+    #[command(after_help = "Examples:\n  judge fetch\n  judge fetch abc400 boj-1000")]
+    Fetch(fetch::Args),
     /// Check a problem when it is saved, and receive Competitive Companion
     #[command(after_help = "Example:\n  judge watch --port 10043")]
     Watch(watch::Args),
@@ -126,6 +131,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Bench(args) => bench::command(&invocation()?, args),
         Command::New(args) => new::command(&invocation()?, args),
         Command::Import(args) => import::command(&invocation()?, args),
+        Command::Fetch(args) => fetch::command(&invocation()?, args),
         Command::Watch(args) => watch::command(&invocation()?, args),
         Command::Copy(args) => copy::command(&invocation()?, args),
         Command::Init(args) => init::command(cli.root.clone(), args),

@@ -4,15 +4,16 @@ use anyhow::{Context, Result, ensure};
 
 use super::Invocation;
 use super::editor::{self, Terminal};
-use crate::import;
-use crate::model::{Draft, Name, Status};
+use crate::import::{self, Content, Downloader, Stop, StoredTasks};
+use crate::model::{Clue, Draft, Name, Status, Task};
 use crate::report;
-use crate::scaffold::{Extra, Writer};
+use crate::scaffold::{Extra, Writer, Written};
 use crate::term;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A URL or a file: a Baekjoon page, Competitive Companion JSON, or a TopCoder statement
+    /// A URL or a file: an AtCoder task or contest, a Baekjoon page, Competitive Companion JSON, or a TopCoder statement
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<String>,
     /// Call the problem this, as <site>-<id>
@@ -25,37 +26,106 @@ pub(crate) struct Args {
 
 const ONE_NAME: &str = "--name is for one problem; import them one at a time, or without it";
 
+struct Importer<'a> {
+    workspace: &'a Workspace,
+    args: &'a Args,
+    downloader: Downloader<'a>,
+    stored: StoredTasks<'a>,
+    written: Vec<Written>,
+    status: Status,
+    /// A site has refused, so nothing more is downloaded.
+    is_stopped: bool,
+}
+
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     ensure!(args.name.is_none() || args.sources.len() == 1, ONE_NAME);
     let workspace = &invocation.workspace;
-    let extra = if args.force {
-        Extra::ReplaceSamples
-    } else {
-        Extra::Nothing
+    let mut importer = Importer {
+        workspace,
+        args: &args,
+        downloader: Downloader::new(workspace),
+        stored: StoredTasks::new(workspace),
+        written: Vec::new(),
+        status: Status::Passed,
+        is_stopped: false,
     };
-    let mut written = Vec::new();
-    let mut import = |source: &str| -> Result<()> {
-        let drafts = import::read(source)?;
-        ensure!(args.name.is_none() || drafts.len() == 1, ONE_NAME);
-        let mut writer = Writer::open(workspace)?;
+    for source in &args.sources {
+        let imported = importer.import(source);
+        importer.note(source, imported);
+    }
+    editor::open(workspace, &importer.written, Terminal::Free);
+    Ok(importer.status)
+}
+
+impl Importer<'_> {
+    fn import(&mut self, source: &str) -> Result<()> {
+        let content = match import::url_of(source) {
+            Some(url) => {
+                ensure!(!self.is_stopped, "it was not asked for, after that refusal");
+                import::download(&mut self.downloader, &url)?
+            }
+            None => import::read(source.as_ref())?,
+        };
+        match content {
+            Content::Problems(drafts) => self.write(source, drafts),
+            Content::Contest { tasks, origin } => self.import_contest(tasks, &origin),
+        }
+    }
+
+    /// A task that is here with its samples is not downloaded, so a second run goes on from the first.
+    fn import_contest(&mut self, tasks: Vec<Task>, origin: &str) -> Result<()> {
+        ensure!(self.args.name.is_none(), ONE_NAME);
+        for task in tasks {
+            let url = task.url(origin);
+            let there = self.stored.find(&Clue::Known(task.clone()), &task.name());
+            match there.filter(|name| !self.args.force && !self.workspace.lacks_samples(name)) {
+                Some(name) => report::written::already_there(name),
+                None if self.is_stopped => break,
+                None => {
+                    let draft = import::download_problem(&mut self.downloader, &url);
+                    self.write(&url, vec![draft])?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, source: &str, drafts: Vec<Result<Draft>>) -> Result<()> {
+        ensure!(self.args.name.is_none() || drafts.len() == 1, ONE_NAME);
+        let extra = match self.args.force {
+            true => Extra::ReplaceSamples,
+            false => Extra::Nothing,
+        };
+        let drafts = Vec::from_iter(
+            drafts
+                .into_iter()
+                .filter_map(|draft| self.note(source, draft)),
+        );
+        if drafts.is_empty() {
+            return Ok(());
+        }
+        let mut writer = Writer::open(self.workspace)?;
         for draft in drafts {
-            let draft = match args.name.clone() {
+            let draft = match self.args.name.clone() {
                 Some(name) => Draft { name, ..draft },
-                None => import::with_free_name(workspace, draft),
+                None => import::with_own_name(self.workspace, &self.stored, draft),
             };
             let problem = writer.write(draft, extra)?;
             report::written::text(&problem);
-            written.push(problem);
+            self.stored.add(&problem.draft.name);
+            self.written.push(problem);
         }
         Ok(())
-    };
-    let mut status = Status::Passed;
-    for source in &args.sources {
-        if let Err(error) = import(source).with_context(|| format!("cannot import {source}")) {
-            term::error(&error);
-            status = Status::Error;
-        }
     }
-    editor::open(workspace, &written, Terminal::Free);
-    Ok(status)
+
+    /// Tells of an error, which ends only the work on that source or problem.
+    fn note<T>(&mut self, source: &str, result: Result<T>) -> Option<T> {
+        let result = result.with_context(|| format!("cannot import {source}"));
+        if let Err(error) = &result {
+            term::error(error);
+            self.status = Status::Error;
+            self.is_stopped |= error.is::<Stop>();
+        }
+        result.ok()
+    }
 }

@@ -8,6 +8,7 @@ mod clipboard;
 mod completions;
 mod copy;
 mod editor;
+mod fetch;
 mod import;
 mod init;
 mod list;

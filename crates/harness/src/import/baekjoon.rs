@@ -37,12 +37,9 @@ fn draft(page: &Page, id: &str) -> Result<Draft> {
     );
     let has_label = |label: &str| {
         let class = format!("problem-label-{label}");
-        page.elements.iter().any(|element| {
-            element
-                .attribute("class")
-                .split_whitespace()
-                .any(|word| word == class)
-        })
+        page.elements
+            .iter()
+            .any(|element| element.has_class(&class))
     };
     let title = page
         .starting_at("problem_title")

@@ -34,8 +34,7 @@ enum Stream {
     Regex {},
 }
 
-/// All of the problems, or an error if any is unfit.
-pub(crate) fn parse(json: Vec<u8>) -> Result<Vec<Draft>> {
+pub(crate) fn parse(json: Vec<u8>) -> Result<Vec<Result<Draft>>> {
     let json = &text::decode_utf8(json)?;
     let value: Value = serde_json::from_str(json).context("it is not valid JSON")?;
     // From the text again, so that an error has its line and column.
@@ -45,11 +44,12 @@ pub(crate) fn parse(json: Vec<u8>) -> Result<Vec<Draft>> {
     };
     let tasks = tasks.context("it is not what Competitive Companion sends")?;
     ensure!(!tasks.is_empty(), "it is an empty list of problems");
-    tasks.into_iter().map(draft).map(review).collect()
+    Ok(tasks.into_iter().map(draft).map(review).collect())
 }
 
 fn draft(task: Task) -> Draft {
     let url = task.url.filter(|url| !url.trim().is_empty());
+    let url = url.map(|url| address::with_letter(url, &task.name));
     let name = address::name(
         url.as_deref().unwrap_or_default(),
         &task.group.unwrap_or_default(),

@@ -30,6 +30,12 @@ impl Element {
         *self.tag.name == name.as_bytes()
     }
 
+    pub(super) fn has_class(&self, class: &str) -> bool {
+        self.attribute("class")
+            .split_whitespace()
+            .any(|word| word == class)
+    }
+
     /// An attribute's value, or an empty string.
     pub(super) fn attribute(&self, name: &str) -> &str {
         let value = self.tag.attributes.get(name.as_bytes());
@@ -61,6 +67,9 @@ impl Page {
                     if *tag.name == b"br" || is_block(&tag.name) {
                         text.push('\n');
                     }
+                    if *tag.name == b"sup" && !in_pre {
+                        text.push('^');
+                    }
                     just_opened = Some(elements.len());
                     open.entry(tag.name.to_vec())
                         .or_default()
@@ -75,7 +84,8 @@ impl Page {
                     if let Some(index) = open.get_mut(&*tag.name).and_then(Vec::pop) {
                         elements[index].end = Some(text.len());
                     }
-                    if is_block(&tag.name) {
+                    // A page that numbers the lines of a block makes a list of them.
+                    if is_block(&tag.name) || *tag.name == b"li" {
                         text.push('\n');
                     }
                 }
@@ -97,6 +107,11 @@ impl Page {
     /// The element's text, unless the page ends inside it.
     pub(super) fn text_of(&self, element: &Element) -> Option<&str> {
         Some(&self.text[element.start..element.end?])
+    }
+
+    /// From the start of one element to that of another, or to the end.
+    pub(super) fn text_between(&self, from: &Element, to: Option<&Element>) -> &str {
+        &self.text[from.start..to.map_or(self.text.len(), |to| to.start)]
     }
 
     /// The element with that id, and all that follow it.

@@ -1,10 +1,12 @@
 //! Turns a page, a statement or Competitive Companion's JSON into drafts, told apart by content.
 
 mod adopt;
+mod atcoder;
 mod baekjoon;
 pub(crate) mod companion;
-mod fetch;
+mod download;
 mod html;
+mod stored_pages;
 mod topcoder;
 
 use std::ops::RangeInclusive;
@@ -12,12 +14,15 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::model::{CaseFile, CaseName, Draft, Origin, ProblemKeys, address};
+use crate::model::{CaseFile, CaseName, Draft, Origin, ProblemKeys, Task, address};
 use crate::text;
 use crate::workspace::{Cases, Settings, Workspace};
 use html::Page;
 
 pub(crate) use adopt::{Adoption, LeftOut, Survey, survey};
+pub(crate) use atcoder::StoredTasks;
+pub(crate) use download::{Downloader, Stop};
+pub(crate) use stored_pages::StoredPages;
 
 /// The largest source: a file, a download or a request.
 pub(crate) const MAX_MIB: u64 = 8;
@@ -26,22 +31,64 @@ const LEAST_USUAL_MEMORY_MB: u64 = 4;
 
 const OTHER_WAYS: &str = "save the page from a browser and import the file, or send it with Competitive Companion to `judge watch`";
 
-/// The problems of a URL or a file.
-pub(crate) fn read(source: &str) -> Result<Vec<Draft>> {
-    let bytes = match address::to_fetch(source) {
-        Some(url) if !Path::new(source).exists() => fetch::fetch(&url)?,
-        _ => text::read_argument(Path::new(source), MAX_MIB)?,
-    };
-    parse(bytes)
+/// What a source holds.
+pub(crate) enum Content {
+    /// One that is unfit does not keep the others out.
+    Problems(Vec<Result<Draft>>),
+    /// An AtCoder contest's list, and the scheme and host that have its tasks.
+    Contest { tasks: Vec<Task>, origin: String },
 }
 
-fn parse(bytes: Vec<u8>) -> Result<Vec<Draft>> {
+/// The URL that a command-line source is, if it is no file.
+pub(crate) fn url_of(source: &str) -> Option<String> {
+    address::to_fetch(source).filter(|_| !Path::new(source).exists())
+}
+
+pub(crate) fn read(file: &Path) -> Result<Content> {
+    parse(text::read_argument(file, MAX_MIB)?, None)
+}
+
+/// A contest's own page stands for its list.
+pub(crate) fn download(downloader: &mut Downloader, url: &str) -> Result<Content> {
+    let url = match address::atcoder_path(url) {
+        Some((contest, None)) => Task::list_url(address::split_origin(url).0, &contest),
+        _ => url.into(),
+    };
+    parse(downloader.get(&url)?, Some(&url))
+}
+
+pub(crate) fn download_problem(downloader: &mut Downloader, url: &str) -> Result<Draft> {
+    match download(downloader, url)? {
+        Content::Problems(mut drafts) if drafts.len() == 1 => drafts.remove(0),
+        _ => bail!("it is not the page of one problem; check the address"),
+    }
+}
+
+/// `url` is where the bytes were downloaded from.
+fn parse(bytes: Vec<u8>, url: Option<&str>) -> Result<Content> {
     let text = with_lf(text::decode_page(&bytes));
     let draft = match text.trim_start().chars().next() {
-        Some('{' | '[') => return companion::parse(bytes),
+        Some('{' | '[') => return companion::parse(bytes).map(Content::Problems),
         Some('<') => {
             let page = Page::parse(&text)?;
-            baekjoon::parse(&page).or_else(|| topcoder::parse_page(&page))
+            let draft = atcoder::parse(&page, url)
+                .or_else(|| baekjoon::parse(&page))
+                .or_else(|| topcoder::parse_page(&page));
+            if draft.is_none() {
+                let tasks = atcoder::list(&page);
+                if !tasks.is_empty() {
+                    let origin = url
+                        .map_or(Task::ORIGIN, |url| address::split_origin(url).0)
+                        .into();
+                    return Ok(Content::Contest { tasks, origin });
+                }
+                let asks_for_password = page
+                    .elements
+                    .iter()
+                    .any(|element| element.attribute("type") == "password");
+                ensure!(!asks_for_password, Stop::login());
+            }
+            draft
         }
         _ if text.contains("multipart/related") => {
             bail!("it is a single-file web archive (MHTML); save the page as \"HTML only\"")
@@ -49,12 +96,12 @@ fn parse(bytes: Vec<u8>) -> Result<Vec<Draft>> {
         _ => topcoder::parse(&text),
     };
     match draft {
-        Some(draft) => Ok(vec![review(draft?)?]),
-        None if fetch::is_challenge(text.as_bytes()) => {
-            bail!("it is a bot challenge, not the problem; {OTHER_WAYS}")
+        Some(draft) => Ok(Content::Problems(vec![Ok(review(draft?)?)])),
+        None if download::is_challenge(text.as_bytes()) => {
+            bail!(Stop::refused("it is a bot challenge, not the problem"))
         }
         None => bail!(
-            "it is not a Baekjoon page, Competitive Companion JSON or a TopCoder statement; for other sites, send the problem with Competitive Companion to `judge watch`"
+            "it is not a Baekjoon page, an AtCoder task or list of tasks, Competitive Companion JSON or a TopCoder statement; for other sites, send the problem with Competitive Companion to `judge watch`"
         ),
     }
 }
@@ -107,8 +154,19 @@ fn with_lf(text: String) -> String {
 const INTERACTIVE: &str =
     "interactive; play it with `judge run`, or set `interactor` and remove `skip`";
 
-/// Gives the draft another name if its own belongs to a different problem.
-pub(crate) fn with_free_name(workspace: &Workspace, mut draft: Draft) -> Draft {
+/// Gives the draft the name that its problem has here, or a free one if its own is another problem's.
+pub(crate) fn with_own_name(
+    workspace: &Workspace,
+    stored: &StoredTasks,
+    mut draft: Draft,
+) -> Draft {
+    let mut is_other_task = false;
+    if draft.name.site() == Task::SITE && draft.keys.url.as_deref().and_then(Task::at).is_some() {
+        if let Some(name) = stored.find_draft(&draft).cloned() {
+            return Draft { name, ..draft };
+        }
+        is_other_task = stored.has(&draft.name);
+    }
     let Ok(there) = Settings::load(workspace, &draft.name) else {
         return draft;
     };
@@ -126,6 +184,7 @@ pub(crate) fn with_free_name(workspace: &Workspace, mut draft: Draft) -> Draft {
         (Some(ours), Some(theirs)) if address::identity(ours) != address::identity(theirs) => {
             Some(address::identity(ours))
         }
+        (Some(ours), None) if is_other_task => Some(address::identity(ours)),
         // Some sites have all the problems of a contest at one address.
         (Some(ours), Some(_)) if other_samples && !address::has_unique_id(ours) => {
             other_title.cloned()
@@ -150,7 +209,8 @@ mod tests {
 
     #[test]
     fn no_damage_to_a_source_causes_a_panic() {
-        let sources: [&[u8]; 4] = [
+        let sources: [&[u8]; 5] = [
+            include_bytes!("../../tests/fixtures/atcoder.html"),
             include_bytes!("../../tests/fixtures/baekjoon.html"),
             include_bytes!("../../tests/fixtures/companion.json"),
             include_bytes!("../../tests/fixtures/topcoder.html"),
@@ -158,7 +218,7 @@ mod tests {
         ];
         let mut rng = fastrand::Rng::with_seed(4);
         for source in sources {
-            assert!(parse(source.into()).is_ok());
+            assert!(parse(source.into(), None).is_ok());
             for _ in 0..300 {
                 let mut bytes = source.to_vec();
                 let (at, from) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
@@ -169,7 +229,10 @@ mod tests {
                 } else {
                     rng.usize(..source.len())
                 });
-                for draft in parse(bytes).into_iter().flatten() {
+                let Ok(Content::Problems(drafts)) = parse(bytes, None) else {
+                    continue;
+                };
+                for draft in drafts.into_iter().flatten() {
                     assert!(draft.name.as_str().parse::<crate::model::Name>().is_ok());
                 }
             }

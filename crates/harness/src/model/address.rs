@@ -4,7 +4,7 @@ use super::Name;
 use crate::text;
 
 /// Hosts that may be given without `https://`.
-const BARE_HOSTS: [&str; 2] = ["acmicpc.net/", "www.acmicpc.net/"];
+const BARE_HOSTS: [&str; 3] = ["acmicpc.net/", "www.acmicpc.net/", "atcoder.jp/"];
 /// Parts of a path that tell no two problems apart.
 const FILLER: [&str; 10] = [
     "problem",
@@ -106,6 +106,83 @@ pub(crate) fn name(url: &str, group: &str, title: &str) -> Name {
         group.split(" - ").next().unwrap_or_default(),
     ];
     Name::from_words(&site, &[&id, title, &text::fingerprint(title.as_bytes())])
+}
+
+/// Codeforces has a page with all the problems of a contest. There a title starts with the letter.
+pub(crate) fn with_letter(url: String, title: &str) -> String {
+    let address = Address::parse(&url);
+    let letter = title.split_once(". ").map(|(letter, _)| letter);
+    match (address.site(), &address.path[..], letter) {
+        ("codeforces", [kind @ ("contest" | "gym"), contest, "problems"], Some(letter))
+            if is_plain(letter) =>
+        {
+            format!("{}/{kind}/{contest}/problem/{letter}", split_origin(&url).0)
+        }
+        _ => url,
+    }
+}
+
+/// What the names of the site's problems start with.
+pub(crate) fn site(url: &str) -> String {
+    Address::parse(url).site().into()
+}
+
+pub(crate) fn is_http(url: &str) -> bool {
+    let scheme = url
+        .split_once("://")
+        .map(|(scheme, _)| scheme.to_ascii_lowercase());
+    matches!(scheme.as_deref(), Some("http" | "https"))
+}
+
+/// The scheme with the host and the port, and the rest.
+pub(crate) fn split_origin(url: &str) -> (&str, &str) {
+    let host = url.find("://").map_or(0, |at| at + "://".len());
+    url.split_at(
+        url[host..]
+            .find(['/', '?', '#'])
+            .map_or(url.len(), |at| host + at),
+    )
+}
+
+/// Whether two URLs have one host and port, with or without `www`.
+pub(crate) fn is_same_host(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|url| split_origin(url).0.rsplit("://").next().unwrap_or_default());
+    a.trim_start_matches("www.")
+        .eq_ignore_ascii_case(b.trim_start_matches("www."))
+}
+
+/// The contest of a path like AtCoder's, and the task's id if it has one.
+pub(crate) fn atcoder_path(url: &str) -> Option<(String, Option<String>)> {
+    let address = Address::parse(url);
+    let (contest, id) = match (
+        address.host.strip_suffix(".contest.atcoder.jp"),
+        &address.path[..],
+    ) {
+        (Some(contest), ["tasks", id]) => (contest, Some(*id)),
+        (_, ["contests", contest, "tasks", id]) => (*contest, Some(*id)),
+        (_, ["contests", contest] | ["contests", contest, "tasks"]) => (*contest, None),
+        _ => return None,
+    };
+    [contest]
+        .into_iter()
+        .chain(id)
+        .all(is_plain)
+        .then(|| (contest.to_ascii_lowercase(), id.map(String::from)))
+}
+
+/// The contest of the URL that cargo-compete writes before a contest starts.
+pub(crate) fn placeholder_contest(url: &str) -> Option<String> {
+    match Address::parse(url).path[..] {
+        ["contests", contest, .., last] if last.contains("FIXME") && is_plain(contest) => {
+            Some(contest.to_ascii_lowercase())
+        }
+        _ => None,
+    }
+}
+
+fn is_plain(id: &str) -> bool {
+    id.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
 
 pub(crate) fn has_unique_id(url: &str) -> bool {

@@ -7,6 +7,7 @@ use super::{Name, ProblemKeys, Source};
 /// How the `todo!` of every scaffold begins.
 pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
 
+#[derive(Clone)]
 pub(crate) struct Draft {
     pub(crate) name: Name,
     pub(crate) keys: ProblemKeys,
@@ -14,10 +15,13 @@ pub(crate) struct Draft {
     pub(crate) samples: Vec<Sample>,
     /// Outputs other than the samples' may be right, and nothing here can tell yet.
     pub(crate) has_special_judge: bool,
+    /// A stored `problem.toml` gets those of the keys that it lacks. Otherwise a warning lists them.
+    pub(crate) completes_settings: bool,
     pub(crate) warnings: Vec<String>,
 }
 
 /// What a new `main.rs` holds.
+#[derive(Clone)]
 pub(crate) enum Start {
     Template,
     /// A scaffold that fits this very problem.
@@ -40,6 +44,7 @@ impl Draft {
             start: Start::Template,
             samples,
             has_special_judge: false,
+            completes_settings: false,
             warnings: Vec::new(),
         }
     }

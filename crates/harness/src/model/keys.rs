@@ -30,6 +30,8 @@ pub(crate) struct ProblemKeys {
 impl ProblemKeys {
     pub(crate) const DEFAULT_TIME_MS: u64 = 2000;
     pub(crate) const DEFAULT_MEMORY_MB: u64 = 256;
+    /// What `adopt` guesses. Under the default limit, right solutions would fail.
+    pub(crate) const ATCODER_MEMORY_MB: u64 = 1024;
     /// Up to an hour.
     pub(crate) const TIME_LIMITS_MS: RangeInclusive<u64> = 1..=3_600_000;
     /// Up to 64 GiB.

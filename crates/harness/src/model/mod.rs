@@ -7,6 +7,7 @@ mod keys;
 mod name;
 mod site;
 mod source;
+pub(crate) mod task;
 mod verdict;
 
 pub(crate) use case::{CaseFile, CaseName, Origin, Test};
@@ -15,4 +16,5 @@ pub(crate) use keys::{Compare, Comparer, ProblemKeys, Rule};
 pub(crate) use name::{Name, natural};
 pub(crate) use site::{Crates, Edition, Package, Site};
 pub(crate) use source::Source;
+pub(crate) use task::{Clue, Guess, Task};
 pub(crate) use verdict::{NotRun, Status, Verdict};

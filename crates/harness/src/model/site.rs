@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,10 @@ pub(crate) struct Site {
     /// `None` where the stack may grow to the memory limit.
     pub(crate) stack_mb: Option<u64>,
     pub(crate) extra_memory_mb: u64,
+    /// Between two requests.
+    pub(crate) pause: Duration,
+    /// Where requests go in place of the site's own host.
+    pub(crate) base_url: Option<String>,
     pub(crate) new_problem: NewProblem,
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod adopt;
 pub(crate) mod bench;
 pub(crate) mod check;
 mod failure;
+pub(crate) mod fetch;
 mod github;
 pub(crate) mod json;
 pub(crate) mod list;

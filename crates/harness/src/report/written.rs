@@ -3,16 +3,36 @@
 use std::path::Path;
 
 use super::failure;
-use crate::model::CaseName;
+use crate::model::{CaseName, Name};
 use crate::scaffold::{Started, Written};
 use crate::term::{self, BOLD, escape};
 
-pub(crate) fn text(Written { draft, files }: &Written) {
-    let mut text = format!("{BOLD}{}{BOLD:#}", escape::visible(draft.name.as_str()));
-    if let Some(title) = &draft.keys.title {
+const UNCHANGED: &str = "  already there; nothing was changed\n";
+
+fn heading(name: &Name) -> String {
+    format!("{BOLD}{}{BOLD:#}", escape::visible(name.as_str()))
+}
+
+pub(crate) fn text(written: &Written) {
+    let mut text = heading(&written.draft.name);
+    if let Some(title) = &written.draft.keys.title {
         text += &format!("   {}", escape::cut(title, 100));
     }
     text.push('\n');
+    text += &match written.files.is_empty() {
+        true => UNCHANGED.into(),
+        false => failure::field("wrote", file_lines(written)),
+    };
+    term::out(&text);
+    warnings(written);
+}
+
+pub(crate) fn already_there(name: &Name) {
+    term::out(&format!("{}\n{UNCHANGED}", heading(name)));
+}
+
+/// The paths, with a count in place of the samples.
+pub(super) fn file_lines(Written { files, .. }: &Written) -> Vec<String> {
     let count = |end| files.iter().filter(|file| file.ends_with(end)).count();
     let others = files
         .iter()
@@ -21,11 +41,10 @@ pub(crate) fn text(Written { draft, files }: &Written) {
     lines.sort();
     let samples = count(".in").max(count(".out"));
     lines.extend((samples > 0).then(|| term::counted(samples, "sample")));
-    text += &match lines.is_empty() {
-        true => "  already there; nothing was changed\n".into(),
-        false => failure::field("wrote", lines),
-    };
-    term::out(&text);
+    lines
+}
+
+pub(super) fn warnings(Written { draft, .. }: &Written) {
     for warning in &draft.warnings {
         term::warn(&format!("{}: {warning}", draft.name));
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use toml_edit::DocumentMut;
 
 use super::files;
-use crate::model::{Compare, Draft, Name, Origin, Start};
+use crate::model::{Compare, Draft, Name, Start};
 use crate::term::escape;
 use crate::workspace::{Archive, Archived, Cases, Settings, Transaction, Workspace, layout};
 
@@ -33,16 +33,12 @@ pub(super) fn complete(
     let mut offered = metadata.keys.clone();
     let mut copied = Vec::new();
 
-    let cases = Cases::of(workspace, name).names()?;
-    if draft.samples.is_empty()
-        && !cases
-            .iter()
-            .any(|case| case.number(Origin::Sample).is_some())
-    {
+    let cases = Cases::of(workspace, name);
+    if draft.samples.is_empty() && !cases.has_samples() {
         draft.samples = archived.samples()?;
         if !draft.samples.is_empty() {
             copied.push("the samples");
-        } else if cases.is_empty() && own.skip.is_none() {
+        } else if cases.names()?.is_empty() && own.skip.is_none() {
             offered.needs_cases = Some(false);
             // Its cases will be the reference's answers, whose layout no sample vouches for.
             offered.compare = (archived.checker().is_none() && !own.judges_by_itself())

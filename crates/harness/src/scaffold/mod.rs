@@ -5,17 +5,17 @@ mod files;
 mod init;
 mod lock_file;
 mod samples;
+mod settings;
 
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::compile::Session;
-use crate::model::{Draft, Name, ProblemKeys, Rule, Source, Start};
+use crate::model::{Draft, Name, ProblemKeys, Source, Start};
 use crate::process::{Launch, Worker};
 use crate::term;
-use crate::text;
-use crate::workspace::{Cases, Settings, Workspace, WriteLock, layout};
+use crate::workspace::{Cases, Settings, Transaction, Workspace, WriteLock, layout};
 use files::Author;
 
 pub(crate) use init::{Started, init};
@@ -76,36 +76,13 @@ impl<'a> Writer<'a> {
     pub(crate) fn write(&mut self, mut draft: Draft, extra: Extra) -> Result<Written> {
         let workspace = self.workspace;
         let mut change = self.lock.begin();
-        let lacking = archive::complete(workspace, &mut change, &mut draft)?;
-        if draft.has_special_judge {
-            let warning = "it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml";
-            draft.warnings.push(warning.into());
-        }
+        let edition = add_cases(workspace, &mut change, &mut draft, extra)?.edition;
         let name = &draft.name;
         let site = workspace.site(name);
         let existing = workspace
             .has(layout::source(name))
             .then(|| workspace.source(layout::source(name)))
             .transpose()?;
-        let mut keys = if existing.is_none() {
-            files::with_site(&draft.keys, &site)
-        } else {
-            draft.keys.clone()
-        };
-        if matches!(draft.start, Start::Adopted(_))
-            && draft.samples.is_empty()
-            && keys.skip.is_none()
-        {
-            keys.needs_cases = Some(false);
-        }
-
-        let has_new_settings = change.add(layout::settings(name), files::settings(&keys)?)?;
-        let of_samples = samples::add(
-            &mut change,
-            &Cases::of(workspace, name),
-            &draft.samples,
-            extra,
-        )?;
         let written = |bytes| Source {
             label: layout::source(name),
             bytes,
@@ -134,8 +111,7 @@ impl<'a> Writer<'a> {
                 "disable_all_formatting = true\n",
             )?;
         }
-        let edition = keys
-            .edition
+        let edition = edition
             .or_else(|| Settings::load(workspace, name).ok()?.edition)
             .unwrap_or(site.edition);
         let mut has_new_crate = change.add(
@@ -150,26 +126,59 @@ impl<'a> Writer<'a> {
             )?;
         }
 
-        let mut files = change
+        let files = change
             .commit()
             .with_context(|| format!("cannot write {name}"))?;
         self.new_crates.extend(has_new_crate.then(|| name.clone()));
-        if !lacking.is_empty() {
-            let path = layout::settings(name);
-            match text::append(&workspace.path(&path), &lacking.to_string()) {
-                Ok(()) => files.push(path),
-                Err(error) => draft.warnings.push(format!("problem.toml stays as it is, since {error:#}; add these from the archive:\n{lacking}")),
-            }
-        }
-        let of_settings = match has_new_settings {
-            true => keys.skip.map(|reason| format!("it is skipped: {reason}")),
-            false => unapplied(workspace, &draft),
-        };
-        draft
-            .warnings
-            .extend(of_settings.into_iter().chain(of_samples));
         Ok(Written { draft, files })
     }
+}
+
+/// Gives a problem what it lacks in `testcases/`, and leaves its crate alone.
+pub(crate) fn complete(workspace: &Workspace, mut draft: Draft) -> Result<Written> {
+    let lock = workspace.lock()?;
+    let mut change = lock.begin();
+    add_cases(workspace, &mut change, &mut draft, Extra::Nothing)?;
+    let files = change.commit()?;
+    Ok(Written { draft, files })
+}
+
+/// Adds the samples, `problem.toml` and what an archive has. Returns the keys for a new `problem.toml`.
+fn add_cases(
+    workspace: &Workspace,
+    change: &mut Transaction,
+    draft: &mut Draft,
+    extra: Extra,
+) -> Result<ProblemKeys> {
+    let from_archive = archive::complete(workspace, change, draft)?;
+    if draft.has_special_judge {
+        let warning = "it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml, or `many_answers`";
+        draft.warnings.push(warning.into());
+    }
+    let name = &draft.name;
+    let cases = Cases::of(workspace, name);
+    if matches!(draft.start, Start::Adopted(_))
+        && draft.samples.is_empty()
+        && draft.keys.skip.is_none()
+        && cases.names()?.is_empty()
+    {
+        draft.keys.needs_cases = Some(false);
+    }
+    let keys = match workspace.has(layout::source(name)) {
+        true => draft.keys.clone(),
+        false => files::with_site(&draft.keys, &workspace.site(name)),
+    };
+    let mut warnings = match change.add(layout::settings(name), files::settings(&keys)?)? {
+        true => Vec::from_iter(
+            keys.skip
+                .iter()
+                .map(|reason| format!("it is skipped: {reason}")),
+        ),
+        false => settings::complete(workspace, change, draft, from_archive)?,
+    };
+    warnings.extend(samples::add(change, &cases, &draft.samples, extra)?);
+    draft.warnings.extend(warnings);
+    Ok(keys)
 }
 
 impl Drop for Writer<'_> {
@@ -198,32 +207,4 @@ fn formatted(worker: &mut Worker, workspace: &Workspace, source: String) -> Vec<
         .capture(rustfmt, source.as_bytes())
         .and_then(|ran| ran.output("rustfmt"));
     formatted.unwrap_or(source.into())
-}
-
-/// A warning of what the source says, and the owner's `problem.toml` does not.
-fn unapplied(workspace: &Workspace, Draft { name, keys, .. }: &Draft) -> Option<String> {
-    let ours = Settings::load(workspace, name).ok()?;
-    let has_own_rule = ours.judging.comparer.rule != Rule::Lines || !ours.judging.needs_answers();
-    let lacking = files::keys(&ProblemKeys {
-        time_limit_ms: keys
-            .time_limit_ms
-            .filter(|&limit| limit != ours.time_limit_ms),
-        memory_limit_mb: keys
-            .memory_limit_mb
-            .filter(|&limit| limit != ours.memory_limit_mb),
-        extra_memory_mb: keys
-            .extra_memory_mb
-            .filter(|_| ours.extra_memory_mb.is_none()),
-        compare: keys.compare.filter(|_| !has_own_rule),
-        tolerance: keys.tolerance.filter(|_| !has_own_rule),
-        skip: keys
-            .skip
-            .clone()
-            .filter(|_| ours.skip.is_none() && ours.judging.interactor.is_none()),
-        ..ProblemKeys::default()
-    });
-    let lacking = lacking.ok().filter(|lacking| !lacking.is_empty())?;
-    Some(format!(
-        "problem.toml stays as it is, without these from the source:\n{lacking}"
-    ))
 }

@@ -40,7 +40,16 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub(crate) fn new(doing: &str, steps: usize) -> Self {
-        let style = ProgressStyle::with_template("{msg} [{bar:24}] {pos}/{len} {elapsed}");
+        Self::ending_in("{elapsed}", doing, steps)
+    }
+
+    /// For steps that all take about the same time.
+    pub(crate) fn with_time_left(doing: &str, steps: usize) -> Self {
+        Self::ending_in("{eta} left", doing, steps)
+    }
+
+    fn ending_in(time: &str, doing: &str, steps: usize) -> Self {
+        let style = ProgressStyle::with_template(&["{msg} [{bar:24}] {pos}/{len} ", time].concat());
         let bar = ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden())
             .with_style(style.expect("the template is valid").progress_chars("=> "))
             .with_message(visible(doing));

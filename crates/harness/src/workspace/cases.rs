@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Settings, Workspace, WriteLock, layout};
-use crate::model::{CaseFile, CaseName, Name, Test};
+use crate::model::{CaseFile, CaseName, Name, Origin, Test};
 use crate::text;
 
 pub(crate) const MAX_CASE_MIB: u64 = 256;
@@ -74,6 +74,14 @@ impl Cases {
     /// Every name that has a file, in natural order.
     pub(crate) fn names(&self) -> Result<Vec<CaseName>> {
         Ok(names_in(&self.files()?))
+    }
+
+    pub(crate) fn has_samples(&self) -> bool {
+        self.names().is_ok_and(|names| {
+            names
+                .iter()
+                .any(|name| name.number(Origin::Sample).is_some())
+        })
     }
 
     /// The cases to run, with the files that are meant as cases but cannot run.

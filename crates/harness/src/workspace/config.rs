@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::toml::{self, within};
-use crate::model::{Compare, Crates, Edition, Name, ProblemKeys, Site};
+use crate::model::{Compare, Crates, Edition, Name, ProblemKeys, Site, address};
 
 const BUILT_IN: &str = include_str!("../../sites/sites.toml");
 /// The sites that had a row in format version 1. On any other, a stored problem that names no
@@ -46,6 +47,8 @@ struct Row {
     source_limit_kb: Option<u64>,
     stack_mb: Option<u64>,
     extra_memory_mb: Option<u64>,
+    pause_ms: Option<u64>,
+    base_url: Option<String>,
     compare: Option<Compare>,
     ignore_case: Option<bool>,
 }
@@ -66,8 +69,8 @@ impl Config {
         Ok(config)
     }
 
-    pub(super) fn site(&self, name: &Name) -> Arc<Site> {
-        self.sites.get(name.site()).cloned().unwrap_or_default()
+    pub(super) fn site(&self, prefix: &str) -> Arc<Site> {
+        self.sites.get(prefix).cloned().unwrap_or_default()
     }
 
     fn add_rows(&mut self, rows: BTreeMap<String, Row>) -> Result<()> {
@@ -107,6 +110,13 @@ impl Row {
         let extra = self.extra_memory_mb;
         let extra = within("extra_memory_mb", extra, ProblemKeys::EXTRA_MEMORY_MB)?;
         site.extra_memory_mb = extra.unwrap_or(site.extra_memory_mb);
+        let pause = within("pause_ms", self.pause_ms, 0..=600_000)?;
+        site.pause = pause.map_or(site.pause, Duration::from_millis);
+        ensure!(
+            self.base_url.as_deref().is_none_or(address::is_http),
+            "`base_url` must start with http:// or https://"
+        );
+        site.base_url = self.base_url;
 
         let new = &mut site.new_problem;
         new.edition = self
@@ -130,7 +140,9 @@ mod tests {
     use super::*;
 
     fn site(text: &str, name: &str) -> Arc<Site> {
-        Config::parse(text).unwrap().site(&name.parse().unwrap())
+        Config::parse(text)
+            .unwrap()
+            .site(name.parse::<Name>().unwrap().site())
     }
 
     #[test]
@@ -178,6 +190,7 @@ mod tests {
     #[case("[sites.boj]\nedition = '2020'", "\"2021\" or \"2024\"")]
     #[case("[sites.boj]\nstack_mb = 0", "from 1 to 65536")]
     #[case("[sites.boj]\ncrates = { a = { path = '..' } }", "{ version = ")]
+    #[case("[sites.boj]\nbase_url = 'localhost:80'", "must start with http")]
     #[case("[sites.my-club]", "before the first hyphen")]
     #[case("[sites.kattis]\ncompare = 'exact'", "ignores nothing")]
     fn a_senseless_value_is_named(#[case] text: &str, #[case] cause: &str) {

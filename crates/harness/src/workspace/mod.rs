@@ -76,7 +76,11 @@ impl Workspace {
     }
 
     pub(crate) fn site(&self, name: &Name) -> Arc<Site> {
-        self.config.site(name)
+        self.site_called(name.site())
+    }
+
+    pub(crate) fn site_called(&self, prefix: &str) -> Arc<Site> {
+        self.config.site(prefix)
     }
 
     /// The words of the command that opens a new `main.rs`. There may be none.

@@ -25,6 +25,23 @@ impl Workspace {
         toml::read(self, &layout::manifest(name)).unwrap_or_default()
     }
 
+    /// What `judge` noted in the manifest when it wrote the crate.
+    pub(crate) fn note(&self, name: &Name, key: &str) -> Option<String> {
+        let manifest: toml_edit::DocumentMut = self.manifest(name).parse().ok()?;
+        let note = manifest
+            .get("package")?
+            .get("metadata")?
+            .get("judge")?
+            .get(key)?;
+        note.as_str().map(String::from)
+    }
+
+    /// Whether the problem has no samples, and no `skip` to say why.
+    pub(crate) fn lacks_samples(&self, name: &Name) -> bool {
+        !Cases::of(self, name).has_samples()
+            && !Settings::written(self, name).is_ok_and(|keys| keys.skip.is_some())
+    }
+
     /// Whether a source is more than a scaffold, or than what the owner's template gave. The
     /// manifest has that one's fingerprint, so the template is free to change.
     pub(crate) fn is_started(&self, name: &Name, source: &Source) -> bool {

@@ -115,7 +115,7 @@ impl Settings {
         toml::parse(&toml::read(workspace, &layout::settings(name))?)
     }
 
-    fn parse(text: &str, name: &Name) -> Result<Self> {
+    pub(crate) fn parse(text: &str, name: &Name) -> Result<Self> {
         let keys: ProblemKeys = toml::parse(text)?;
         let comparer = comparer(&keys)?;
         let filled = |key: &str, value: Option<String>| match value {

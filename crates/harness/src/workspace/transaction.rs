@@ -91,6 +91,19 @@ impl Transaction<'_> {
         }
     }
 
+    /// Stages new bytes for a file of the owner's. A link may be shared, so it is refused.
+    pub(crate) fn replace(&mut self, path: String, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let old = self.workspace.path(&path).symlink_metadata()?;
+        ensure!(!old.is_symlink(), "it is a link");
+        ensure!(!old.permissions().readonly(), "it is read-only");
+        self.remove(path.clone());
+        self.add(path.clone(), bytes)?;
+        Ok(fs::set_permissions(
+            self.workspace.path(layout::STAGE).join(path),
+            old.permissions(),
+        )?)
+    }
+
     /// Stages a file unless the workspace or this change has it, and says whether it did.
     pub(crate) fn add(&mut self, path: String, bytes: impl AsRef<[u8]>) -> Result<bool> {
         if self.plan.added.contains(&path)

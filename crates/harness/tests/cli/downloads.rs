@@ -1,27 +1,15 @@
 //! `judge import` of a URL, against a server of the test's own on loopback.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-
 use rstest::rstest;
 
 use crate::import::BAEKJOON;
+use crate::server::Server;
 use crate::support::{Sandbox, said};
 
-/// Gives each answer in turn, as a status line with any headers, and a body. Returns its URL.
+/// The URL of a server that gives these answers in turn.
 fn serve(answers: Vec<(&'static str, String)>) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/problem/99001", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for (head, body) in answers {
-            let (mut stream, _) = listener.accept().unwrap();
-            BufReader::new(&stream)
-                .lines()
-                .find(|line| line.as_ref().unwrap().is_empty());
-            let _ = write!(stream, "HTTP/1.1 {head}\r\nConnection: close\r\n\r\n{body}");
-        }
-    });
-    url
+    let mut answers = answers.into_iter();
+    Server::new(move |_| answers.next()).origin + "/problem/99001"
 }
 
 #[test]

@@ -2,12 +2,14 @@
 
 mod adopt;
 mod archives;
+mod atcoder;
 mod bench;
 mod checkers;
 mod comparing;
 mod copy;
 mod downloads;
 mod faults;
+mod fetch;
 mod import;
 mod init;
 mod kills;
@@ -21,6 +23,7 @@ mod pasting;
 mod reports;
 mod run;
 mod running;
+mod server;
 mod sites;
 mod stress;
 #[allow(dead_code, reason = "the other test binaries use the rest")]

@@ -14,7 +14,7 @@ use super::super::editor::{self, Terminal};
 use super::Invocation;
 use super::request::{self, Code, Refusal};
 use crate::compile::{Build, Session};
-use crate::import::{self, MAX_MIB};
+use crate::import::{self, MAX_MIB, StoredTasks};
 use crate::model::Name;
 use crate::report;
 use crate::scaffold::{Extra, Writer, Written};
@@ -101,12 +101,22 @@ fn receive(workspace: &Workspace, body: &[u8], all: &mut Vec<Written>) -> Result
     let refuse = |code, error: anyhow::Error| Refusal(code, format!("{error:#}"));
     let drafts = import::companion::parse(body.to_vec())
         .map_err(|error| refuse(Code::UnprocessableContent, error))?;
+    let (drafts, unfit): (Vec<_>, Vec<_>) = drafts.into_iter().partition(Result::is_ok);
     let mut writer = Writer::open(workspace).map_err(|error| refuse(Code::Conflict, error))?;
-    for draft in drafts {
-        let written = writer.write(import::with_free_name(workspace, draft), Extra::Nothing);
+    for draft in drafts.into_iter().flatten() {
+        let draft = import::with_own_name(workspace, &StoredTasks::new(workspace), draft);
+        let written = writer.write(draft, Extra::Nothing);
         let written = written.map_err(|error| refuse(Code::Conflict, error))?;
         report::written::text(&written);
         all.push(written);
     }
-    Ok(())
+    let reasons = Vec::from_iter(
+        unfit
+            .into_iter()
+            .filter_map(|draft| Some(format!("{:#}", draft.err()?))),
+    );
+    match reasons.is_empty() {
+        true => Ok(()),
+        false => Err(Refusal(Code::UnprocessableContent, reasons.join("\n"))),
+    }
 }

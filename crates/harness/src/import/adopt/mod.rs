@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::StoredTasks;
 use crate::model::{Draft, Name, ProblemKeys, Source, Start, address};
 use crate::term::Progress;
 use crate::text;
@@ -57,9 +58,18 @@ pub(crate) fn survey(workspace: &Workspace, roots: &[PathBuf], usual_site: &str)
     let progress = Progress::new("reading", found.len());
     let mut problems: BTreeMap<Name, Vec<Candidate>> = BTreeMap::new();
     let mut sharers: HashMap<Vec<u8>, BTreeSet<Name>> = HashMap::new();
+    let stored = StoredTasks::new(workspace);
     for file in found {
         match progress.step(candidate(workspace, &file, usual_site)) {
-            Ok(candidate) => {
+            Ok(mut candidate) => {
+                let name = &candidate.draft.name;
+                let is_own = |there: &&Name| there.as_str().starts_with(name.as_str());
+                if let Some(there) = stored
+                    .find_draft(&candidate.draft)
+                    .filter(|there| !is_own(there))
+                {
+                    candidate.draft.name = there.clone();
+                }
                 sharers
                     .entry(candidate.source.bytes.clone())
                     .or_default()
@@ -230,6 +240,7 @@ fn candidate(workspace: &Workspace, file: &Found, usual_site: &str) -> Result<Ca
     draft.keys.edition = package
         .and_then(|package| package.edition)
         .filter(|&edition| edition != site.new_problem.edition.unwrap_or(site.edition));
+    draft.start = Start::Adopted(source.clone());
     Ok(Candidate {
         path: file.path.clone(),
         source,

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use toml_edit::DocumentMut;
-
 use crate::model::{Name, Source};
 use crate::workspace::{Workspace, layout};
 
@@ -63,16 +61,7 @@ pub(super) struct Present {
 impl Present {
     pub(super) fn read(workspace: &Workspace, name: &Name) -> Option<Self> {
         let source = workspace.source(layout::source(name)).ok()?;
-        let manifest: DocumentMut = workspace.manifest(name).parse().unwrap_or_default();
-        let note = |key| {
-            Some(
-                ["package", "metadata", "judge", key]
-                    .iter()
-                    .try_fold(manifest.as_item(), |item, key| item.get(key))?
-                    .as_str()?
-                    .to_owned(),
-            )
-        };
+        let note = |key| workspace.note(name, key);
         Some(Self {
             name: name.clone(),
             fingerprints: [source.fingerprint()]

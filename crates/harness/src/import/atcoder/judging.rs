@@ -1,0 +1,215 @@
+//! How a task is judged, as far as its words tell. Both languages are read.
+
+use super::statement::{Statement, Topic};
+
+/// How many characters around the mention of an error may hold its size.
+const REACH: usize = 120;
+const ERRORS: [&str; 6] = [
+    "絶対誤差",
+    "相対誤差",
+    "absoluteerror",
+    "relativeerror",
+    "absoluteorrelative",
+    "relativeorabsolute",
+];
+
+/// What the task, or the section on its output, says where several answers are right.
+const ASKS_FOR_ANY: [&str; 31] = [
+    "どれを出力しても",
+    "いずれを出力しても",
+    "どちらを出力しても",
+    "どれを答えても",
+    "どの順で出力しても",
+    "どの順番で出力しても",
+    "どのような順番で出力しても",
+    "任意の順で出力",
+    "任意の順序で出力",
+    "任意の順番で出力",
+    "一例を",
+    "anyofthemwillbeaccepted",
+    "anyofthemisaccepted",
+    "anyofthemwillbeconsidered",
+    "anyofthemisconsidered",
+    "anyofthemmaybeprinted",
+    "outputisconsideredcorrect",
+    "printanysuch",
+    "printanyofthem",
+    "printanyone",
+    "outputanyofthem",
+    "printonesuch",
+    "findonesuch",
+    "showonesuch",
+    "constructonesuch",
+    "printoneway",
+    "multiplesolutions",
+    "multipleanswers",
+    "multiplepossiblesolutions",
+    "multiplevalid",
+    "multiplecorrect",
+];
+const ONE: [&str; 3] = ["1つ", "一つ", "ひとつ"];
+/// What is done with that one.
+const VERBS: [&str; 8] = [
+    "求め",
+    "出力",
+    "構成",
+    "構築",
+    "示",
+    "見つけ",
+    "挙げ",
+    "答え",
+];
+/// What the explanation of a sample says then.
+const ACCEPTS_OTHERS: [&str; 7] = [
+    "も正解に",
+    "も正解と",
+    "も正解です",
+    "も正答と",
+    "alsoaccepted",
+    "alsobeaccepted",
+    "alsobeconsideredcorrect",
+];
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Tolerance {
+    NotStated,
+    Of(f64),
+    NotUnderstood,
+}
+
+/// The text of some sections, in lower case, and without white space or TeX's braces.
+fn words(statement: &Statement, is_wanted: impl Fn(Topic) -> bool) -> String {
+    let sections = statement
+        .sections
+        .iter()
+        .filter(|section| is_wanted(section.topic));
+    squeezed(&String::from_iter(sections.map(|section| section.text)))
+}
+
+fn squeezed(text: &str) -> String {
+    let letters = text
+        .chars()
+        .filter(|&letter| !letter.is_whitespace() && !"{}$".contains(letter));
+    String::from_iter(letters.map(|letter| match letter {
+        '−' => '-',
+        '１' => '1',
+        _ => letter.to_ascii_lowercase(),
+    }))
+}
+
+fn task_words(statement: &Statement) -> String {
+    words(statement, |topic| {
+        !matches!(topic, Topic::SampleInput | Topic::SampleOutput)
+    })
+}
+
+fn has_any(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+pub(super) fn is_interactive(statement: &Statement) -> bool {
+    has_any(
+        &task_words(statement),
+        &[
+            "インタラクティブ",
+            "対話式",
+            "対話型",
+            "interactivetask",
+            "interactiveproblem",
+            "flush",
+        ],
+    )
+}
+
+pub(super) fn is_heuristic(statement: &Statement) -> bool {
+    let headings = ["入力生成", "採点方法", "ツール", "Input Generation"];
+    statement
+        .sections
+        .iter()
+        .any(|section| has_any(section.heading, &headings))
+}
+
+pub(super) fn has_many_answers(statement: &Statement) -> bool {
+    let explanations = words(statement, |topic| topic == Topic::SampleOutput);
+    let is_tolerant = tolerance(statement) != Tolerance::NotStated;
+    asks_for_any(&task_words(statement)) || !is_tolerant && has_any(&explanations, &ACCEPTS_OTHERS)
+}
+
+fn asks_for_any(text: &str) -> bool {
+    let asks_for_one = |one: &&str| {
+        text.match_indices(one).any(|(at, _)| {
+            let rest = text[at + one.len()..].trim_start_matches('を');
+            // "Print one integer" is about the format.
+            !text[..at].ends_with("整数") && VERBS.iter().any(|verb| rest.starts_with(verb))
+        })
+    };
+    has_any(text, &ASKS_FOR_ANY) || ONE.iter().any(asks_for_one)
+}
+
+pub(super) fn tolerance(statement: &Statement) -> Tolerance {
+    tolerance_in(&task_words(statement))
+}
+
+fn tolerance_in(text: &str) -> Tolerance {
+    let mut mentions = Vec::from_iter(ERRORS.iter().filter_map(|error| text.find(error)));
+    mentions.sort_unstable();
+    let after = |&at: &usize| small_number(&String::from_iter(text[at..].chars().take(REACH)));
+    let before = |&at: &usize| {
+        small_number(&text[text[..at].char_indices().rev().take(REACH).last()?.0..at])
+    };
+    match mentions
+        .iter()
+        .find_map(after)
+        .or_else(|| mentions.iter().find_map(before))
+    {
+        Some(tolerance) => Tolerance::Of(tolerance),
+        None if mentions.is_empty() => Tolerance::NotStated,
+        None => Tolerance::NotUnderstood,
+    }
+}
+
+/// The first number like `10^-6`, `2^-51`, `1e-6` or `0.001`.
+fn small_number(text: &str) -> Option<f64> {
+    let digits = |rest: &str| String::from_iter(rest.chars().take_while(char::is_ascii_digit));
+    text.char_indices().find_map(|(at, _)| {
+        let after = |start| text[at..].strip_prefix(start).map(digits);
+        let number = if let Some(power) = after("10^-").or_else(|| after("1e-")) {
+            format!("1e-{power}").parse().ok()?
+        } else if let Some(power) = after("2^-") {
+            0.5_f64.powi(power.parse().ok()?)
+        } else {
+            format!("0.0{}", after("0.0")?).parse().ok()?
+        };
+        (0.0 < number && number < 1.0).then_some(number)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::Tolerance::*;
+    use super::*;
+
+    #[rstest]
+    #[case("絶対誤差または相対誤差が 10^{-6} 以下なら正解", Of(1e-6))]
+    #[case("A relative or absolute error of 10^{ −9 } is fine.", Of(1e-9))]
+    #[case("1e-4 までの絶対誤差を許す", Of(1e-4))]
+    #[case("Keep the absolute error below 0.001.", Of(0.001))]
+    #[case("相対誤差は 2^{-3} まで", Of(0.125))]
+    #[case("Keep the absolute error small.", NotUnderstood)]
+    #[case("時計の誤差は 10^{-2} 秒です", NotStated)]
+    fn a_tolerance_is_the_number_beside_the_error(#[case] text: &str, #[case] expected: Tolerance) {
+        assert_eq!(tolerance_in(&squeezed(text)), expected);
+    }
+
+    #[rstest]
+    #[case("そのような列を 1 つ求めてください", true)]
+    #[case("塗り方をひとつ構築せよ", true)]
+    #[case("With multiple\nsolutions, pick freely.", true)]
+    #[case("個数を表す整数 1 つを出力せよ", false)]
+    #[case("Cards may be played in any order. Is N a multiple of 3?", false)]
+    fn only_some_words_mean_many_answers(#[case] text: &str, #[case] expected: bool) {
+        assert_eq!(asks_for_any(&squeezed(text)), expected);
+    }
+}

@@ -1,0 +1,85 @@
+//! The AtCoder problems that the workspace has, by their tasks.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use crate::model::{Clue, Draft, Name, Start, Task};
+use crate::workspace::{Settings, Workspace};
+
+/// They are read once, when they are first needed.
+pub(crate) struct StoredTasks<'a> {
+    workspace: &'a Workspace,
+    clues: OnceCell<Vec<(Name, Clue)>>,
+}
+
+impl<'a> StoredTasks<'a> {
+    pub(crate) fn new(workspace: &'a Workspace) -> Self {
+        let clues = OnceCell::new();
+        Self { workspace, clues }
+    }
+
+    fn clues(&self) -> &[(Name, Clue)] {
+        self.clues.get_or_init(|| {
+            let names = self.workspace.names().into_iter().flatten();
+            let names = names.filter(|name| name.site() == Task::SITE);
+            names
+                .filter_map(|name| Some((name.clone(), clue(self.workspace, &name)?)))
+                .collect()
+        })
+    }
+
+    /// Learns of a problem that has just been written.
+    pub(crate) fn add(&mut self, name: &Name) {
+        if let Some(clues) = self.clues.get_mut() {
+            clues.retain(|(stored, _)| stored != name);
+            clues.extend(clue(self.workspace, name).map(|clue| (name.clone(), clue)));
+        }
+    }
+
+    /// The problem that is this task: the one called `name` if that is, or else the first.
+    pub(crate) fn find(&self, clue: &Clue, name: &Name) -> Option<&Name> {
+        let same = self
+            .clues()
+            .iter()
+            .filter(|(_, stored)| stored.is_same(clue));
+        same.map(|(stored, _)| stored)
+            .min_by_key(|&stored| stored != name)
+    }
+
+    pub(crate) fn find_draft(
+        &self,
+        Draft {
+            name, keys, start, ..
+        }: &Draft,
+    ) -> Option<&Name> {
+        let file = match start {
+            Start::Adopted(source) => telling_name(&source.label),
+            _ => None,
+        };
+        self.find(
+            &Clue::of(name, keys.url.as_deref(), keys.title.as_deref(), file)?,
+            name,
+        )
+    }
+
+    pub(crate) fn has(&self, name: &Name) -> bool {
+        self.clues().iter().any(|(stored, _)| stored == name)
+    }
+}
+
+/// What a stored problem's files say of its task.
+pub(crate) fn clue(workspace: &Workspace, name: &Name) -> Option<Clue> {
+    let keys = Settings::written(workspace, name).unwrap_or_default();
+    let has_task = keys.url.as_deref().and_then(Task::at).is_some();
+    let from = (!has_task).then(|| workspace.note(name, "from")).flatten();
+    let file = from.as_deref().and_then(telling_name);
+    Clue::of(name, keys.url.as_deref(), keys.title.as_deref(), file)
+}
+
+/// The file's stem or, for a `main.rs`, its problem's folder.
+fn telling_name(path: &str) -> Option<&str> {
+    let mut stems = Path::new(path)
+        .ancestors()
+        .filter_map(|path| path.file_stem()?.to_str());
+    stems.find(|stem| !["main", "src"].contains(stem))
+}

@@ -1,0 +1,100 @@
+//! Finds and downloads the page of a problem that is already here.
+//!
+//! Each address is put together from a site's own host and plain ids, so no file or page can send a
+//! request elsewhere.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::download::{Downloader, Stop};
+use super::{Content, atcoder};
+use crate::model::{Clue, Draft, Guess, Name, Task};
+use crate::workspace::{Workspace, layout};
+
+pub(crate) struct StoredPages<'a> {
+    workspace: &'a Workspace,
+    downloader: Downloader<'a>,
+    /// By contest. A list that could not be had is not asked for again either.
+    lists: HashMap<String, Result<Vec<Task>, String>>,
+    /// The last page and its address, since variants of one problem follow each other.
+    last: Option<(String, Draft)>,
+}
+
+impl<'a> StoredPages<'a> {
+    pub(crate) fn new(workspace: &'a Workspace) -> Self {
+        Self {
+            workspace,
+            downloader: Downloader::new(workspace),
+            lists: HashMap::new(),
+            last: None,
+        }
+    }
+
+    /// What the problem's page holds, under the problem's name.
+    pub(crate) fn draft(&mut self, name: &Name) -> Result<Draft> {
+        let way_out = format!(
+            "put the task's address in {} as `url`",
+            layout::settings(name)
+        );
+        let mut warnings = Vec::new();
+        let number = name
+            .id()
+            .split('-')
+            .next()
+            .and_then(|id| id.parse::<u32>().ok());
+        let url = match (atcoder::clue(self.workspace, name), name.site(), number) {
+            (Some(Clue::Known(task)), ..) => task.url(Task::ORIGIN),
+            (Some(Clue::Guess(guess)), ..) => {
+                let unknown = || format!("cannot find {guess}; {way_out}");
+                let tasks = self.tasks(&guess).with_context(unknown)?;
+                if let [taken, other] = tasks[..]
+                    && !guess.is_letter()
+                {
+                    warnings.push(format!(
+                        "it is taken for {}; if it solves {}, remove its folder in testcases/, and then {way_out}",
+                        taken.id, other.id
+                    ));
+                }
+                tasks.first().with_context(unknown)?.url(Task::ORIGIN)
+            }
+            (None, Task::SITE, _) => bail!("its name tells no task; {way_out}"),
+            (None, "boj", Some(number)) => format!("https://www.acmicpc.net/problem/{number}"),
+            (None, ..) => bail!(
+                "only AtCoder's and Baekjoon's pages can be fetched; send the problem with Competitive Companion to `judge watch`"
+            ),
+        };
+        let mut draft = self.page(&url).with_context(|| url.clone())?;
+        draft.name = name.clone();
+        draft.completes_settings = true;
+        draft.warnings.extend(warnings);
+        Ok(draft)
+    }
+
+    fn tasks(&mut self, guess: &Guess) -> Result<Vec<&Task>> {
+        let contest = guess.contest();
+        if !self.lists.contains_key(&contest) {
+            let url = Task::list_url(Task::ORIGIN, &contest);
+            let list = match super::download(&mut self.downloader, &url) {
+                Ok(Content::Contest { tasks, .. }) => Ok(tasks),
+                Ok(Content::Problems(_)) => Err(format!("{url} is no list of tasks")),
+                Err(error) if error.is::<Stop>() => return Err(error),
+                Err(error) => Err(format!("{url}: {error:#}")),
+            };
+            self.lists.insert(contest.clone(), list);
+        }
+        let list = self.lists[&contest].as_ref();
+        Ok(guess.among(list.map_err(|error| anyhow!("{error}"))?))
+    }
+
+    fn page(&mut self, url: &str) -> Result<Draft> {
+        if let Some((last, draft)) = &self.last
+            && last == url
+        {
+            return Ok(draft.clone());
+        }
+        let draft = super::download_problem(&mut self.downloader, url)?;
+        self.last = Some((url.into(), draft.clone()));
+        Ok(draft)
+    }
+}

@@ -1,0 +1,274 @@
+//! Which AtCoder task a problem is.
+//!
+//! A task has an id, and a letter in each contest that uses it. The two need not agree: C of abc049
+//! is `arc065_a`, which is C of arc065 too. A file is named for either.
+
+use super::{Name, address};
+
+/// Tasks whose ids start otherwise than their contest's.
+const RENAMED: [(&str, &str); 3] = [
+    ("sumitb2019", "sumitrust2019"),
+    ("codefestival-2016-qual", "code-festival-2016-qual"),
+    ("codefestival-2016-final", "cf16-final"),
+];
+/// Series whose contests are numbered.
+const SERIES: [&str; 4] = ["abc", "arc", "agc", "ahc"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Task {
+    pub(crate) contest: String,
+    pub(crate) id: String,
+    /// In lower case. `None` where no page has told it.
+    pub(crate) letter: Option<String>,
+}
+
+impl Task {
+    pub(crate) const SITE: &str = "atcoder";
+    pub(crate) const ORIGIN: &str = "https://atcoder.jp";
+
+    /// The task that a URL's path names, on any host.
+    pub(crate) fn at(url: &str) -> Option<Self> {
+        let (contest, id) = address::atcoder_path(url)?;
+        Some(Self {
+            contest,
+            id: id?,
+            letter: None,
+        })
+    }
+
+    /// A title is `C - Name`.
+    pub(crate) fn titled(self, title: Option<&str>) -> Self {
+        let letter = title.and_then(|title| title.split_once(" - "));
+        let letter = letter.map(|(letter, _)| plain(letter));
+        Self { letter, ..self }
+    }
+
+    pub(crate) fn list_url(origin: &str, contest: &str) -> String {
+        format!("{origin}/contests/{contest}/tasks")
+    }
+
+    pub(crate) fn url(&self, origin: &str) -> String {
+        format!("{}/{}", Self::list_url(origin, &self.contest), self.id)
+    }
+
+    pub(crate) fn name(&self) -> Name {
+        Name::from_words(&[Self::SITE], &[&self.id])
+    }
+}
+
+/// What a stored problem's files say of its task.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Clue {
+    Known(Task),
+    Guess(Guess),
+}
+
+/// A contest and a word, as in `abc049-c`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Guess {
+    prefix: String,
+    word: String,
+    /// What the word more likely is.
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Reading {
+    Letter,
+    EndOfId,
+}
+
+impl Clue {
+    /// `file` is the stem of the file that it was adopted from, or of that file's folder if that is
+    /// `main.rs`.
+    pub(crate) fn of(
+        name: &Name,
+        url: Option<&str>,
+        title: Option<&str>,
+        file: Option<&str>,
+    ) -> Option<Self> {
+        let url = url.filter(|url| address::site(url) == Task::SITE);
+        if let Some(task) = url.and_then(Task::at) {
+            return Some(Self::Known(task.titled(title)));
+        }
+        let letter = file
+            .and_then(|file| file.split(['_', '-']).next())
+            .map(plain);
+        let (prefix, word) = match url.and_then(address::placeholder_contest) {
+            Some(contest) => (contest, letter.clone()?),
+            None => split(name.id()).filter(|_| name.site() == Task::SITE)?,
+        };
+        let reading = match letter == Some(plain(&word)) {
+            true => Reading::Letter,
+            false => Reading::EndOfId,
+        };
+        Some(Self::Guess(Guess {
+            prefix,
+            word,
+            reading,
+        }))
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Known(a), Self::Known(b)) => a.id.eq_ignore_ascii_case(&b.id),
+            (Self::Guess(a), Self::Guess(b)) => a.prefix == b.prefix && a.word == b.word,
+            (Self::Guess(guess), Self::Known(task)) | (Self::Known(task), Self::Guess(guess)) => {
+                guess.fits(task)
+            }
+        }
+    }
+}
+
+impl Guess {
+    /// The contest whose list should have the task.
+    pub(crate) fn contest(&self) -> String {
+        let Self { prefix, word, .. } = self;
+        let renamed =
+            |(old, new): (&str, &str)| Some(format!("{new}{}", prefix.strip_prefix(old)?));
+        match RENAMED.into_iter().find_map(renamed) {
+            Some(contest) => contest,
+            None if prefix.starts_with("past20") && !prefix.contains('-') => {
+                format!("{prefix}-open")
+            }
+            None if ["tenka1-2017", "tenka1-2018", "tenka1-2019"].contains(&&**prefix)
+                && &**word < "c" =>
+            {
+                format!("{prefix}-beginner")
+            }
+            None => prefix.clone(),
+        }
+    }
+
+    /// The tasks of a list that it may mean, the likelier first.
+    pub(crate) fn among<'a>(&self, list: &'a [Task]) -> Vec<&'a Task> {
+        let mut readings = [Reading::EndOfId, Reading::Letter];
+        readings.sort_by_key(|&reading| reading != self.reading);
+        let find = |reading| list.iter().find(|task| self.reads_as(reading, task));
+        let mut tasks = Vec::from_iter(readings.into_iter().filter_map(find));
+        tasks.dedup();
+        tasks
+    }
+
+    pub(crate) fn is_letter(&self) -> bool {
+        self.reading == Reading::Letter
+    }
+
+    fn reads_as(&self, reading: Reading, task: &Task) -> bool {
+        match reading {
+            Reading::Letter => {
+                task.letter == Some(plain(&self.word)) && task.contest == self.contest()
+            }
+            Reading::EndOfId => {
+                let id = task.id.split(['_', '-']);
+                let words = self.prefix.split('-').chain([&*self.word]);
+                id.map(str::to_ascii_lowercase).eq(words)
+            }
+        }
+    }
+
+    /// Without the list, the less likely reading counts only where the contest's letters and its
+    /// own ids are not shifted against each other, as those of arc058 are.
+    fn fits(&self, task: &Task) -> bool {
+        let end_of_id = task.id.strip_prefix(&format!("{}_", task.contest));
+        let is_shifted = end_of_id
+            .zip(task.letter.as_deref())
+            .is_some_and(|(end, letter)| {
+                end != letter && is_letter(end) && is_letter(letter) && letter != "ex"
+            });
+        [Reading::Letter, Reading::EndOfId]
+            .into_iter()
+            .any(|reading| (reading == self.reading || !is_shifted) && self.reads_as(reading, task))
+    }
+}
+
+impl std::fmt::Display for Guess {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "task `{}` in {}", self.word, self.contest())
+    }
+}
+
+/// Equal for `Ex` and `ex`, and for `001` and `1`.
+fn plain(letter: &str) -> String {
+    letter.trim().trim_start_matches('0').to_ascii_lowercase()
+}
+
+fn is_letter(word: &str) -> bool {
+    matches!(
+        word.as_bytes(),
+        [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex"
+    )
+}
+
+/// The start of an id, and its word for the task. What follows that marks a variant.
+pub(crate) fn split(id: &str) -> Option<(String, String)> {
+    let words = Vec::from_iter(id.split('-'));
+    let is_series =
+        SERIES.contains(&words[0].trim_end_matches(|digit: char| digit.is_ascii_digit()));
+    let is_number = |word: &str| word.len() <= 3 && word.parse::<u16>().is_ok();
+    let first = |fits: &dyn Fn(&str) -> bool| (1..words.len()).find(|&at| fits(words[at]));
+    let at = first(&|word| is_series || is_letter(word))
+        .or_else(|| first(&is_number))
+        .or_else(|| first(&|_| true))?;
+    Some((words[..at].join("-"), words[at].into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    fn clue(id: &str, file: &str) -> Clue {
+        let name = format!("atcoder-{id}").parse().unwrap();
+        Clue::of(&name, None, None, Some(file)).unwrap()
+    }
+
+    fn task([contest, letter, id]: [&str; 3]) -> Task {
+        let url = format!("https://atcoder.jp/contests/{contest}/tasks/{id}");
+        Task::at(&url)
+            .unwrap()
+            .titled(Some(&format!("{letter} - T")))
+    }
+
+    #[rstest]
+    #[case("abc049-c", "c", ["abc049", "C", "arc065_a"], true)]
+    #[case("abc049-c", "abc049_c", ["abc049", "C", "arc065_a"], true)]
+    #[case("abc049-c-fast", "c_fast", ["abc049", "C", "arc065_a"], true)]
+    #[case("abc049-c", "c", ["abc049", "D", "arc065_b"], false)]
+    #[case("abc049-c", "c", ["abc050", "C", "arc066_a"], false)]
+    #[case("arc058-c", "c", ["arc058", "C", "arc058_a"], true)]
+    #[case("arc058-c", "c", ["arc058", "E", "arc058_c"], false)]
+    #[case("arc058-c", "arc058_c", ["arc058", "C", "arc058_a"], false)]
+    #[case("arc058-c", "arc058_c", ["arc058", "E", "arc058_c"], true)]
+    #[case("abc259-h", "h", ["abc259", "Ex", "abc259_h"], true)]
+    #[case("abc259-ex", "abc259_ex", ["abc259", "Ex", "abc259_h"], true)]
+    #[case("abc007-3-2", "abc007_3_2", ["abc007", "C", "abc007_3"], true)]
+    #[case("abc007-c", "abc007_c", ["abc007", "C", "abc007_3"], true)]
+    #[case("typical90-001", "001", ["typical90", "001", "typical90_a"], true)]
+    #[case("diverta2019-2-a", "x", ["diverta2019-2", "A", "diverta2019_2_a"], true)]
+    #[case("tdpc-dice", "tdpc_dice", ["tdpc", "D", "tdpc_dice"], true)]
+    fn a_name_means_one_task(
+        #[case] id: &str,
+        #[case] file: &str,
+        #[case] listed: [&str; 3],
+        #[case] is_same: bool,
+    ) {
+        let task = Clue::Known(task(listed));
+        assert_eq!(clue(id, file).is_same(&task), is_same);
+    }
+
+    #[rstest]
+    #[case("abc049-c", "abc049")]
+    #[case("past202012-j", "past202012-open")]
+    #[case("past202012-open-j", "past202012-open")]
+    #[case("tenka1-2019-a", "tenka1-2019-beginner")]
+    #[case("tenka1-2019-c", "tenka1-2019")]
+    #[case("codefestival-2016-quala-b", "code-festival-2016-quala")]
+    fn a_name_tells_the_contest(#[case] id: &str, #[case] contest: &str) {
+        let Clue::Guess(guess) = clue(id, "x") else {
+            panic!("{id} is known");
+        };
+        assert_eq!(guess.contest(), contest);
+    }
+}

@@ -1,0 +1,167 @@
+//! `judge import` of AtCoder's pages.
+
+use rstest::rstest;
+
+use crate::server::{Answer, Server};
+use crate::support::Sandbox;
+
+pub const TASK: &str = include_str!("../fixtures/atcoder.html");
+pub const FOLDER: &str = "testcases/atcoder-arc902-a";
+
+/// The site, with one contest. Its task C is borrowed from another.
+pub fn site(path: &str) -> Answer {
+    let tasks = [("A", "abc901_a"), ("B", "abc901_b"), ("C", "arc902_a")];
+    let link = |id| format!("/contests/abc901/tasks/{id}");
+    let row = |(letter, id)| {
+        format!(
+            "<tr><td><a href='{0}'>{letter}</a></td><td><a href='{0}'>Name</a></td></tr>",
+            link(id)
+        )
+    };
+    match tasks.into_iter().find(|&(_, id)| path == link(id)) {
+        Some((letter, _)) => (
+            "200 OK",
+            TASK.replace("C - Fair", &format!("{letter} - Fair")),
+        ),
+        None if path == "/contests/abc901/tasks" => (
+            "200 OK",
+            format!("<table>{}</table>", tasks.map(row).concat()),
+        ),
+        None => ("404 Not Found", String::new()),
+    }
+}
+
+fn imported(page: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.html", page);
+    sandbox.judge(&["import", "page.html"]).exits(0);
+    sandbox
+}
+
+/// The page with another statement.
+fn with_statement(statement: &str) -> String {
+    let (frame, _) = TASK.split_once("<span class=\"lang\">").unwrap();
+    format!("{frame}{statement}</div>")
+}
+
+#[test]
+fn a_page_gives_its_title_limits_and_each_sample_once() {
+    let sandbox = imported(TASK);
+    let settings = sandbox.read(&format!("{FOLDER}/problem.toml"));
+    let expected = "title = 'C - Fair & \"Square\"'
+url = \"https://atcoder.jp/contests/abc901/tasks/arc902_a\"
+time_limit_ms = 5250
+memory_limit_mb = 976
+compare = \"tokens\"
+";
+    assert_eq!(settings, expected);
+    assert_eq!(sandbox.read(&format!("{FOLDER}/sample-1.out")), "7\n");
+    assert_eq!(sandbox.read(&format!("{FOLDER}/sample-2.in")), "1\n0\n");
+    assert!(!sandbox.has(&format!("{FOLDER}/sample-3.in")));
+}
+
+#[rstest]
+#[case::unclosed(
+    "<h3>入力例1</h3><section><pre>\r\n1 2\r\n</pre><h3>出力例1</h3><section><pre>\n3</pre>"
+)]
+#[case::literal(
+    "<p>入力例１</p><pre class=literal-block>\n1 2\n</pre><p>出力例１</p><pre class=literal-block>3\n  </pre>"
+)]
+#[case::english(
+    "<span class=lang-en><h3>Sample Input 1 <span>Copy</span></h3><pre>1 2</pre><h3>Sample Output 1</h3><pre><ol><li>3</li></ol></pre>"
+)]
+fn every_layout_gives_the_same_sample(#[case] statement: &str) {
+    let sandbox = imported(&with_statement(statement));
+    assert_eq!(sandbox.read(&format!("{FOLDER}/sample-1.in")), "1 2\n");
+    assert_eq!(sandbox.read(&format!("{FOLDER}/sample-1.out")), "3\n");
+}
+
+#[rstest]
+#[case("An absolute error of 10<sup>-7</sup> is fine.", "tolerance = 1e-7")]
+#[case("A small relative error is fine.", "many_answers = true")]
+#[case("Print any of them.", "many_answers = true")]
+#[case("This is an interactive task.", "skip = \"interactive")]
+#[case("<h3>Input Generation</h3>", "skip = \"a heuristic task")]
+fn the_statement_says_how_it_is_judged(#[case] words: &str, #[case] key: &str) {
+    let sandbox = imported(&TASK.replace("Write the total.", words));
+    let settings = sandbox.read(&format!("{FOLDER}/problem.toml"));
+    assert!(settings.contains(key), "{settings}");
+}
+
+#[rstest]
+#[case(TASK[..TASK.find("<h3>Sample Input 2").unwrap()].into(), "cut off")]
+#[case(TASK.repeat(2), "several tasks")]
+#[case(TASK.replace("og:url", "x"), "which task")]
+#[case(with_statement("<h3>問題文</h3>"), "has no samples")]
+#[case(
+    with_statement("<h3>入力例 1</h3><pre>1</pre>"),
+    "sample 1 is not an input and then an output"
+)]
+#[case("<form><input type=password></form>".into(), "asks for a login")]
+fn a_page_that_is_not_understood_writes_nothing(#[case] page: String, #[case] cause: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.html", page);
+    sandbox
+        .judge(&["import", "page.html"])
+        .exits(2)
+        .notes("page.html")
+        .notes(cause);
+    assert!(sandbox.list("testcases").is_empty());
+}
+
+#[test]
+fn a_contest_gives_every_task_and_a_second_run_only_what_failed() {
+    let sandbox = Sandbox::new();
+    let mut has_failed = false;
+    let server = Server::new(move |path| {
+        match path.ends_with("_b") && !std::mem::replace(&mut has_failed, true) {
+            true => Some(site("/gone")),
+            false => Some(site(path)),
+        }
+    });
+    server.stand_in(&sandbox);
+    let import = || sandbox.judge(&["import", "https://atcoder.jp/contests/abc901"]);
+    import()
+        .exits(2)
+        .notes("abc901_b: the site answered HTTP 404");
+    assert_eq!(
+        sandbox.list("crates"),
+        ["atcoder-abc901-a", "atcoder-arc902-a"]
+    );
+    server.asked();
+    import().exits(0).prints("already there");
+    assert_eq!(
+        server.asked(),
+        ["/contests/abc901/tasks", "/contests/abc901/tasks/abc901_b"]
+    );
+    assert!(
+        sandbox
+            .read(&format!("{FOLDER}/problem.toml"))
+            .contains("https://atcoder.jp/")
+    );
+}
+
+#[test]
+fn a_task_is_one_problem_however_it_arrives() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/abc901/c.rs", "fn main() {}");
+    sandbox.judge(&["adopt", "old"]).exits(0);
+    let task = r#"{"name": "C - T", "url": "https://atcoder.jp/contests/abc901/tasks/arc902_a", "tests": [{"input": "2\n3 4\n", "output": "7\n"}]}"#;
+    sandbox.write("task.json", task);
+    sandbox.write("page.html", TASK);
+    sandbox.write(
+        "other.html",
+        TASK.replace("contests/abc901", "contests/arc902"),
+    );
+    sandbox
+        .judge(&["import", "task.json", "page.html", "other.html"])
+        .exits(0);
+    assert_eq!(sandbox.list("crates"), ["atcoder-abc901-c"]);
+    assert!(sandbox.has("testcases/atcoder-abc901-c/sample-2.in"));
+
+    sandbox.write("more/arc902_a.rs", "fn main() {}");
+    sandbox
+        .judge(&["adopt", "more"])
+        .exits(0)
+        .prints("1 already there");
+}
