@@ -39,6 +39,8 @@ pub(crate) enum Build {
     Unchecked,
     /// Just as the site builds it. An overflow wraps silently.
     Site,
+    /// The site's build without optimisation, for a source that will not be run.
+    Unoptimised,
     /// Unoptimised, with debug assertions and symbols, and without the site's flags.
     Debug,
 }
@@ -104,6 +106,19 @@ impl Builder {
             label: source.label.clone(),
             warnings,
         })
+    }
+
+    /// Sees that a source compiles. Unoptimised code may fail to link where the site's would not, so
+    /// an error counts only if the usual build has it too.
+    pub(crate) fn compile(
+        &self,
+        worker: &mut Worker,
+        source: &Source,
+        site: &Site,
+    ) -> Result<(), NotRun> {
+        self.solution(worker, source, site, Build::Unoptimised)
+            .or_else(|_| self.solution(worker, source, site, Build::Checked))
+            .map(drop)
     }
 
     /// The site's release and ours, where nobody chose a compiler and the two differ.

@@ -30,17 +30,23 @@ pub(super) struct Job<'a> {
 impl Job<'_> {
     fn flags(&self) -> Vec<String> {
         let mut flags = vec![format!("--edition={}", self.site.edition)];
-        if self.build == Build::Debug {
-            flags.push("-g".into());
-        } else {
+        let own: &[&str] = match self.build {
+            Build::Checked => &["-O", "-Coverflow-checks=on"],
+            Build::Site if self.site.lto => &["-O", "-Clto"],
+            Build::Site | Build::Unchecked => &["-O"],
+            // Linking the standard library in would be much of the time.
+            Build::Unoptimised => &[
+                "-Cdebug-assertions=off",
+                "-Coverflow-checks=on",
+                "-Cprefer-dynamic",
+            ],
+            Build::Debug => &["-g"],
+        };
+        flags.extend(own.iter().map(|&flag| flag.into()));
+        if self.build != Build::Debug {
             // Stripping changes nothing that runs, and makes a cache entry a tenth of the size.
-            flags.extend(["-O".into(), "-Cstrip=symbols".into()]);
+            flags.push("-Cstrip=symbols".into());
             flags.extend(self.site.flags.iter().cloned());
-        }
-        match self.build {
-            Build::Checked => flags.push("-Coverflow-checks=on".into()),
-            Build::Site if self.site.lto => flags.push("-Clto".into()),
-            Build::Site | Build::Unchecked | Build::Debug => {}
         }
         // No site's compiler has unstable features.
         if self.compiler.is_nightly() {

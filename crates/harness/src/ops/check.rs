@@ -213,7 +213,7 @@ fn prepare<'a>(
     // Only a problem that was named gets here with a `skip`. It may be a function problem.
     if let Some(reason) = problem.settings.skip {
         let source = problem.source.with_main();
-        builder.solution(worker, &source, &problem.site, Build::Checked)?;
+        builder.compile(worker, &source, &problem.site)?;
         return Err(NotRun::Skip(reason));
     }
     let mut cases = if problem.settings.needs_cases {
@@ -222,7 +222,7 @@ fn prepare<'a>(
         problem.cases.all()?
     };
     if cases.is_empty() {
-        builder.solution(worker, &problem.source, &problem.site, Build::Checked)?;
+        builder.compile(worker, &problem.source, &problem.site)?;
         return Err(NotRun::OnlyCompiled);
     }
     cases.retain(|case| only.is_none_or(|only| case.name == *only));

@@ -185,3 +185,20 @@ fn only_main_rs_is_a_solution(#[values("check", "copy")] command: &str) {
         ""
     );
 }
+
+#[rstest]
+#[case::a_lint("println!(\"{}\", 1 / 0);", "CE")]
+#[case::a_generic_constant("fn f<const N: u8>() { const { assert!(N > 0) } } f::<0>();", "CE")]
+#[case::the_linker("extern \"C\" { fn absent(); } unsafe { absent() }", "CE")]
+#[case::the_optimiser_removes_the_call(
+    "extern \"C\" { fn absent(); } fn never() -> bool { false } if never() { unsafe { absent() } }",
+    "SKIP"
+)]
+#[case::debug_code("#[cfg(debug_assertions)] absent();", "SKIP")]
+fn without_cases_the_same_sources_compile(#[case] body: &str, #[case] verdict: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.solution("boj-1", body);
+    sandbox.write("testcases/boj-1/problem.toml", "needs_cases = false");
+    let said = sandbox.judge(&["check", "--json"]).json();
+    assert_eq!(said["problems"][0]["verdict"], verdict, "{said:#}");
+}
