@@ -21,6 +21,9 @@ pub(crate) struct Args {
     /// How many random inputs each problem gets
     #[arg(long, value_name = "N", default_value = "1000")]
     inputs: NonZeroUsize,
+    /// Give a problem that passes and has no cases three small ones, for `judge check`
+    #[arg(long)]
+    keep: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -32,6 +35,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let plan = Plan {
         seed: args.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         inputs: args.inputs.get(),
+        keeps_cases: args.keep,
     };
     let mut session = invocation.session(None)?;
     process::catch_interrupts()?;

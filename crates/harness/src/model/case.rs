@@ -59,6 +59,7 @@ impl fmt::Display for CaseFile {
 pub(crate) enum Origin {
     Sample,
     Stress,
+    Generated,
 }
 
 /// A case's file name, less the extension.
@@ -76,6 +77,7 @@ impl CaseName {
         Self(match origin {
             Origin::Sample => format!("sample-{number}"),
             Origin::Stress => format!("stress-{number}"),
+            Origin::Generated => format!("generated-{number}"),
         })
     }
 

@@ -69,6 +69,7 @@ impl Report {
             Ok(None) => {
                 remark.extend(gaps(counts).map(|gaps| format!("; {gaps}")));
                 failure::field("oracle", result.credits.iter().map(escape::visible))
+                    + &failure::field("kept", result.generated.iter().map(escape::visible))
             }
         };
         let name = escape::visible(name.as_str());
@@ -122,6 +123,7 @@ impl Report {
             counts: &'a InputCounts,
             saved: Option<String>,
             kept: Option<&'a String>,
+            generated: &'a [String],
             oracle: &'a [String],
         }
         if !self.json {
@@ -153,6 +155,7 @@ impl Report {
                 counts: &result.counts,
                 saved,
                 kept,
+                generated: &result.generated,
                 oracle: &result.credits,
             }
         });

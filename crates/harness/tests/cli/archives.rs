@@ -416,3 +416,35 @@ fn a_link_out_of_the_archive_is_not_followed() {
         .notes("sample_1.out: it is a link that leads out");
     assert!(sandbox.list("testcases").is_empty());
 }
+
+#[rstest]
+#[case(SUM, 0, 3)]
+#[case(DROPS_THE_LAST, 1, 0)]
+fn keep_gives_a_right_solution_cases_that_need_no_archive(
+    #[case] body: &str,
+    #[case] code: i32,
+    #[case] kept: usize,
+) {
+    let sandbox = with_archive(
+        solving("boj-1000", body),
+        &[("sample_1.in", ""), ("sample_1.out", "")],
+    );
+    std::fs::remove_dir_all(sandbox.root.join("testcases/boj-1000")).ok();
+    let inputs = || {
+        let files = sandbox.list("testcases/boj-1000");
+        let files = files
+            .iter()
+            .filter(|file| file.starts_with("generated-") && file.ends_with(".in"));
+        std::collections::BTreeSet::from_iter(
+            files.map(|file| sandbox.read(&format!("testcases/boj-1000/{file}"))),
+        )
+    };
+    for _ in 0..2 {
+        sandbox
+            .judge(&["stress", "--keep", "--inputs", "20"])
+            .exits(code);
+        assert_eq!(inputs().len(), kept);
+    }
+    sandbox.write("judge.toml", "");
+    sandbox.judge(&["check"]).exits(code).never_says("SKIP");
+}

@@ -2,15 +2,17 @@
 
 mod attempt;
 mod edits;
+mod generated;
 mod keep;
 mod search;
 mod shrink;
 
 use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Excerpt, TestResult};
-use crate::model::{Name, NotRun, Status, Test, Verdict};
+use crate::model::{Draft, Name, NotRun, ProblemKeys, Status, Test, Verdict};
 use crate::oracle::{Allows, Fault, Oracle, Role};
 use crate::process::{self, Pool};
+use crate::scaffold;
 use crate::term::{self, Progress};
 use crate::workspace::{Problem, Wanted, Workspace};
 use attempt::Tester;
@@ -28,6 +30,8 @@ const MANY_REPEATS: usize = 10;
 pub(crate) struct Plan {
     pub(crate) seed: u64,
     pub(crate) inputs: usize,
+    /// A problem that passes and has no cases gets some.
+    pub(crate) keeps_cases: bool,
 }
 
 pub(crate) struct ProblemResult {
@@ -37,6 +41,8 @@ pub(crate) struct ProblemResult {
     pub(crate) credits: Vec<String>,
     /// The input behind an `ERROR`, and where it was kept.
     pub(crate) fault_input: Option<(Excerpt, String)>,
+    /// The inputs of the cases that `--keep` added.
+    pub(crate) generated: Vec<String>,
     pub(crate) outcome: Result<Option<KeptFailure>, NotRun>,
 }
 
@@ -84,6 +90,7 @@ pub(crate) fn stress(
         counts: InputCounts::default(),
         credits: Vec::new(),
         fault_input: None,
+        generated: Vec::new(),
         outcome: Ok(None),
     };
     result.outcome = find_failure(workspace, session, wanted, plan, &mut result);
@@ -107,7 +114,16 @@ fn find_failure(
     so_far: &mut ProblemResult,
 ) -> Result<Option<KeptFailure>, NotRun> {
     let name = &so_far.name;
-    let problem = Problem::load_to_run(workspace, name, wanted)?;
+    let mut problem = Problem::load_to_run(workspace, name, wanted)?;
+    if plan.keeps_cases && problem.cases.names()?.is_empty() && workspace.archived(name)?.is_some()
+    {
+        // `check` will need the archive's checker, or its way of comparing.
+        scaffold::complete(
+            workspace,
+            Draft::new(name.clone(), ProblemKeys::default(), Vec::new()),
+        )?;
+        problem = Problem::load(workspace, name)?;
+    }
     let oracle = Oracle::open(builder, &problem)?;
     if oracle.allows() == Allows::Nothing {
         let lacking = format!("no oracle: {}", oracle.lacking());
@@ -128,7 +144,18 @@ fn find_failure(
     let mut search = Search { pool, tester, plan };
     let mut failure = match search.run(&mut so_far.counts) {
         Ok(Some(failure)) => failure,
-        Ok(None) => return passed(name, &oracle, &so_far.counts).map(|()| None),
+        Ok(None) => {
+            passed(name, &oracle, &so_far.counts)?;
+            if plan.keeps_cases && built.problem.cases.names()?.is_empty() {
+                so_far.generated = generated::keep(workspace, tester, pool.alone(), plan.seed)?;
+                if so_far.generated.is_empty() {
+                    term::warn(&format!(
+                        "{name}: no input was kept, since none is small and has an answer that `check` could rely on"
+                    ));
+                }
+            }
+            return Ok(None);
+        }
         Err(Fault { error, input, .. }) => {
             if let Some(input) = input.filter(|_| !process::is_interrupted()) {
                 let start = Excerpt::start_of(&input);

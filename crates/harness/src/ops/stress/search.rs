@@ -126,7 +126,7 @@ impl Round {
 impl Search<'_> {
     pub(super) fn run(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
         let oracle = self.tester.oracle;
-        let Plan { seed, inputs } = self.plan;
+        let Plan { seed, inputs, .. } = self.plan;
         let mut round = Round::default();
         let fixed = oracle.fixed_inputs();
         let source = |index| fixed.get(index).cloned();
