@@ -47,6 +47,25 @@ pub(crate) fn parse(json: Vec<u8>) -> Result<Vec<Result<Draft>>> {
     Ok(tasks.into_iter().map(draft).map(review).collect())
 }
 
+/// One problem, as cph stores it. Its owner may have added inputs that have no answer.
+pub(super) fn parse_stored(json: Vec<u8>) -> Result<Draft> {
+    let mut draft = draft(serde_json::from_str(&text::decode_utf8(json)?)?);
+    draft
+        .samples
+        .retain(|sample| !sample.output.trim().is_empty());
+    match draft.samples.is_empty() {
+        true => Ok(Draft::new(
+            draft.name,
+            ProblemKeys {
+                url: draft.keys.url,
+                ..ProblemKeys::default()
+            },
+            Vec::new(),
+        )),
+        false => review(draft),
+    }
+}
+
 fn draft(task: Task) -> Draft {
     let url = task.url.filter(|url| !url.trim().is_empty());
     let url = url.map(|url| address::with_letter(url, &task.name));

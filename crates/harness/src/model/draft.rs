@@ -26,8 +26,12 @@ pub(crate) enum Start {
     Template,
     /// A scaffold that fits this very problem.
     Scaffold(String),
-    /// An existing solution, labelled with the end of its path.
-    Adopted(Source),
+    /// An existing solution, labelled with the end of its path. `origin` is the whole path's
+    /// fingerprint.
+    Adopted {
+        source: Source,
+        origin: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -200,14 +200,27 @@ fn is_letter(word: &str) -> bool {
     )
 }
 
+fn is_number(word: &str) -> bool {
+    word.len() <= 3 && word.parse::<u16>().is_ok()
+}
+
+/// Whether a word could stand for a task in its contest: `a`, `f2`, `ag` or `001`.
+pub(crate) fn is_task_word(word: &str) -> bool {
+    word.len() <= 2 || is_number(word)
+}
+
+/// Whether a contest is one like abc049.
+pub(crate) fn is_series(contest: &str) -> bool {
+    contest
+        .split_at_checked(3)
+        .is_some_and(|(series, number)| SERIES.contains(&series) && is_number(number))
+}
+
 /// The start of an id, and its word for the task. What follows that marks a variant.
 pub(crate) fn split(id: &str) -> Option<(String, String)> {
     let words = Vec::from_iter(id.split('-'));
-    let is_series =
-        SERIES.contains(&words[0].trim_end_matches(|digit: char| digit.is_ascii_digit()));
-    let is_number = |word: &str| word.len() <= 3 && word.parse::<u16>().is_ok();
     let first = |fits: &dyn Fn(&str) -> bool| (1..words.len()).find(|&at| fits(words[at]));
-    let at = first(&|word| is_series || is_letter(word))
+    let at = first(&|word| is_series(words[0]) || is_letter(word))
         .or_else(|| first(&is_number))
         .or_else(|| first(&|_| true))?;
     Some((words[..at].join("-"), words[at].into()))

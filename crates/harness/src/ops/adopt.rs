@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::import::{self, Adoption, LeftOut, Survey};
-use crate::model::{Draft, Name, Status};
+use crate::model::{Draft, Name, Status, Task};
+use crate::oracle::OracleSource;
 use crate::scaffold::{Extra, Writer};
 use crate::term::Progress;
-use crate::workspace::{Cases, Workspace, layout};
+use crate::workspace::{Cases, Settings, Workspace, layout};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -25,6 +26,35 @@ pub(crate) struct Adopted {
     pub(crate) has_samples: bool,
 }
 
+/// Where a problem can get its cases.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum CaseSource {
+    AtCoder,
+    Oracle,
+    /// An archive, of which none is named yet.
+    Archive,
+    Baekjoon,
+    Companion,
+}
+
+impl CaseSource {
+    /// `None` if the problem has cases, or a `skip`.
+    fn of(workspace: &Workspace, name: &Name) -> Option<Self> {
+        let has_none = Cases::of(workspace, name).names().ok()?.is_empty();
+        let settings = has_none
+            .then(|| Settings::load(workspace, name))?
+            .ok()
+            .filter(|settings| settings.skip.is_none())?;
+        Some(match name.site() {
+            Task::SITE => Self::AtCoder,
+            _ if OracleSource::of(workspace, name, &settings).is_some() => Self::Oracle,
+            "boj" if workspace.archives().next().is_none() => Self::Archive,
+            "boj" => Self::Baekjoon,
+            _ => Self::Companion,
+        })
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct AdoptResult {
     pub(crate) adopted: Vec<Adopted>,
@@ -34,6 +64,8 @@ pub(crate) struct AdoptResult {
     pub(crate) left_out: Vec<LeftOut>,
     /// Solutions that could not be written.
     pub(crate) failed: Vec<LeftOut>,
+    /// How many of all those solutions still have no case.
+    pub(crate) without_cases: BTreeMap<CaseSource, usize>,
     /// Each with the problems that it is about.
     pub(crate) warnings: BTreeMap<String, Vec<Name>>,
 }
@@ -69,12 +101,10 @@ pub(crate) fn adopt(
         left_out,
         ..AdoptResult::default()
     };
+    let old_names = Vec::from_iter(already_there.iter().map(|draft| draft.name.clone()));
     if let Some(writer) = &mut writer {
         // A run that was stopped did not get to the lock file.
-        writer.new_crates = already_there
-            .iter()
-            .map(|draft| draft.name.clone())
-            .collect();
+        writer.new_crates = old_names.clone();
         // An archive, or a test suite, may have come since.
         let progress = Progress::new("looking for samples", already_there.len());
         for draft in already_there {
@@ -128,6 +158,16 @@ pub(crate) fn adopt(
                 path,
                 reason: format!("{error:#}"),
             }),
+        }
+    }
+    if mode == Mode::Write {
+        let names = result
+            .adopted
+            .iter()
+            .map(|solution| &solution.name)
+            .chain(&old_names);
+        for source in names.filter_map(|name| CaseSource::of(workspace, name)) {
+            *result.without_cases.entry(source).or_default() += 1;
         }
     }
     Ok(result)

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::table::Align::Left;
+use super::table::Align::{Left, Right};
 use super::table::table;
 use crate::import::LeftOut;
 use crate::model::Name;
-use crate::ops::adopt::{AdoptResult, Mode};
+use crate::ops::adopt::{AdoptResult, CaseSource, Mode};
 use crate::term::{self, BOLD, escape};
 
 /// Past this many solutions, only those with a suffix get a line.
@@ -20,6 +20,7 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
         completed,
         left_out,
         failed,
+        without_cases,
         warnings,
     } = result;
     let shown = |path: &Path| escape::visible(path.as_os_str().as_encoded_bytes());
@@ -76,4 +77,34 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
         adopted.len(),
         left_out.len() + failed.len()
     ));
+    if !without_cases.is_empty() {
+        let row = |(&source, count): (&CaseSource, &usize)| {
+            let (group, way) = way_to_cases(source);
+            vec![format!("  {count}"), group.into(), way.into()]
+        };
+        let all = term::counted(without_cases.values().sum(), "solution");
+        let rows = table(
+            &[Right, Left, Left],
+            &Vec::from_iter(without_cases.iter().map(row)),
+        );
+        term::out(&format!(
+            "\n{BOLD}{all} with no case{BOLD:#}, which `judge check` only compiles:\n{rows}"
+        ));
+    }
+}
+
+fn way_to_cases(source: CaseSource) -> (&'static str, &'static str) {
+    match source {
+        CaseSource::AtCoder => ("from AtCoder", "judge fetch"),
+        CaseSource::Oracle => ("with an oracle", "judge stress --keep"),
+        CaseSource::Archive => (
+            "from Baekjoon",
+            "judge adopt again, with `archives` in judge.toml; or judge fetch PROBLEM",
+        ),
+        CaseSource::Baekjoon => ("from Baekjoon", "judge fetch PROBLEM"),
+        CaseSource::Companion => (
+            "from other sites",
+            "judge watch, and send each with Competitive Companion",
+        ),
+    }
 }

@@ -43,7 +43,7 @@ pub(super) fn complete(
             // Its cases will be the reference's answers, whose layout no sample vouches for.
             offered.compare = (archived.checker().is_none() && !own.judges_by_itself())
                 .then_some(Compare::Spacing);
-            if own.needs_cases.is_none() && !matches!(draft.start, Start::Adopted(_)) {
+            if own.needs_cases.is_none() && !matches!(draft.start, Start::Adopted { .. }) {
                 draft.warnings.push("the archive has no samples for it, so `check` only compiles it (`needs_cases = false`)".into());
             }
         }

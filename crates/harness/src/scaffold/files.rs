@@ -124,10 +124,16 @@ pub(super) fn settings(known: &ProblemKeys) -> Result<String> {
 
 /// Where a `main.rs` came from, as far as its manifest cares.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Author {
+pub(super) enum Author<'a> {
     Judge,
     Template,
-    Adopted,
+    Adopted { origin: &'a str },
+}
+
+impl Author<'_> {
+    pub(super) fn is_adopted(self) -> bool {
+        matches!(self, Self::Adopted { .. })
+    }
 }
 
 /// A problem's manifest. It inherits only what `shared`, the root's `[workspace]`, defines.
@@ -150,9 +156,10 @@ pub(super) fn manifest(
     let notes = match author {
         Author::Judge => Vec::new(),
         Author::Template => vec![("template", source.fingerprint())],
-        Author::Adopted => vec![
+        Author::Adopted { origin } => vec![
             ("adopted", source.fingerprint()),
             ("from", source.label.clone()),
+            ("origin", origin.into()),
         ],
     };
     if !notes.is_empty() {
@@ -166,9 +173,10 @@ pub(super) fn manifest(
     manifest["bin"] = ArrayOfTables::from_iter([Table::from_iter(binary)]).into();
 
     let mut crates = source.crates(&site.crates);
-    let usual = site.crates.iter().filter(|(package, _)| {
-        author != Author::Adopted && USUAL_CRATES.contains(&package.0.as_str())
-    });
+    let usual = site
+        .crates
+        .iter()
+        .filter(|(package, _)| !author.is_adopted() && USUAL_CRATES.contains(&package.0.as_str()));
     crates.extend(usual.map(|(package, requirement)| (package.clone(), requirement.clone())));
     let mut dependencies = to_document(&crates)?.into_table();
     for (name, requirement) in dependencies.iter_mut() {
@@ -184,7 +192,7 @@ pub(super) fn manifest(
     if !dependencies.is_empty() {
         manifest["dependencies"] = dependencies.into();
     }
-    if author != Author::Adopted {
+    if !author.is_adopted() {
         return Ok(with_lints(manifest, shared));
     }
     let allowed = |lints: &[&str]| Table::from_iter(lints.iter().map(|&lint| (lint, "allow")));

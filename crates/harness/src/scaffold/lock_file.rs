@@ -33,12 +33,13 @@ pub(super) fn update(
     }
     // Its end removes the staging folder.
     let _change = lock.begin();
-    let folder = workspace.path(layout::STAGE).join("workspace");
+    let top = workspace.path(layout::STAGE).join("workspace");
+    let folder = top.join(workspace.root().strip_prefix("/")?);
     fs::create_dir_all(&folder)?;
     let staged = folder.join(layout::LOCK_FILE);
     match with_copied_entries(workspace, shared, new) {
         Some(text) => fs::write(&staged, text)?,
-        None => run_cargo_in(&folder, workspace, worker)?,
+        None => run_cargo_in(&top, &folder, workspace, worker)?,
     }
     // It may be a link, which stays one.
     Ok(fs::rename(
@@ -142,14 +143,21 @@ fn is_entry_for(rest: &str, dependencies: &DocumentMut) -> bool {
 }
 
 /// Cargo rewrites a lock file in place. It gets a copy to work on, among links to the rest of the
-/// workspace.
-fn run_cargo_in(copy: &Path, workspace: &Workspace, worker: &mut Worker) -> Result<()> {
-    for entry in fs::read_dir(workspace.root())? {
-        let name = entry?.file_name();
-        if name == layout::LOCK_FILE {
-            fs::copy(workspace.path(&name), copy.join(&name))?;
-        } else if name != layout::TARGET && !name.as_encoded_bytes().starts_with(b".") {
-            symlink(workspace.path(&name), copy.join(&name))?;
+/// workspace, and to what is beside it and above it, where a path dependency may lead.
+fn run_cargo_in(top: &Path, copy: &Path, workspace: &Workspace, worker: &mut Worker) -> Result<()> {
+    fs::copy(
+        workspace.path(layout::LOCK_FILE),
+        copy.join(layout::LOCK_FILE),
+    )?;
+    for (real, copy) in workspace.root().ancestors().zip(copy.ancestors()) {
+        for entry in fs::read_dir(real).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            if name != layout::TARGET
+                && !name.as_encoded_bytes().starts_with(b".")
+                && !copy.join(&name).exists()
+            {
+                symlink(entry.path(), copy.join(&name))?;
+            }
         }
     }
     let cargo = Launch::tool("cargo", TOOL_TIME).args([
@@ -160,9 +168,6 @@ fn run_cargo_in(copy: &Path, workspace: &Workspace, worker: &mut Worker) -> Resu
         "--color=never",
     ]);
     let mut ran = worker.capture(cargo.within(copy), b"")?;
-    ran.stderr = ran.stderr.replace(
-        &*copy.to_string_lossy(),
-        &workspace.root().to_string_lossy(),
-    );
+    ran.stderr = ran.stderr.replace(&*top.to_string_lossy(), "");
     ran.output("cargo").map(drop)
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::compile::Session;
-use crate::model::{Draft, Name, ProblemKeys, Source, Start};
+use crate::model::{Draft, Name, ProblemKeys, Source, Start, Task};
 use crate::process::{Launch, Worker};
 use crate::term;
 use crate::workspace::{Cases, Settings, Transaction, Workspace, WriteLock, layout};
@@ -89,7 +89,9 @@ impl<'a> Writer<'a> {
         };
         let (source, author) = match (existing, &draft.start) {
             (Some(source), _) => (source, Author::Judge),
-            (None, Start::Adopted(source)) => (source.clone(), Author::Adopted),
+            (None, Start::Adopted { source, origin }) => {
+                (source.clone(), Author::Adopted { origin })
+            }
             (None, start) => match files::from_template(workspace, &draft)?
                 .filter(|_| matches!(start, Start::Template))
             {
@@ -105,7 +107,7 @@ impl<'a> Writer<'a> {
             },
         };
         change.add(layout::source(name), &source.bytes)?;
-        if author == Author::Adopted {
+        if author.is_adopted() {
             change.add(
                 layout::crate_file(name, "rustfmt.toml"),
                 "disable_all_formatting = true\n",
@@ -157,17 +159,22 @@ fn add_cases(
     }
     let name = &draft.name;
     let cases = Cases::of(workspace, name);
-    if matches!(draft.start, Start::Adopted(_))
+    let is_adopted = matches!(draft.start, Start::Adopted { .. });
+    if is_adopted
         && draft.samples.is_empty()
         && draft.keys.skip.is_none()
         && cases.names()?.is_empty()
     {
         draft.keys.needs_cases = Some(false);
     }
-    let keys = match workspace.has(layout::source(name)) {
+    let mut keys = match workspace.has(layout::source(name)) {
         true => draft.keys.clone(),
         false => files::with_site(&draft.keys, &workspace.site(name)),
     };
+    if is_adopted && name.site() == Task::SITE {
+        keys.memory_limit_mb
+            .get_or_insert(ProblemKeys::ATCODER_MEMORY_MB);
+    }
     let mut warnings = match change.add(layout::settings(name), files::settings(&keys)?)? {
         true => Vec::from_iter(
             keys.skip

@@ -1,5 +1,7 @@
 //! `judge adopt`.
 
+use rstest::rstest;
+
 use crate::archives::with_archive;
 use crate::support::{CARGO_WORKSPACE, ECHO, Sandbox, expect};
 
@@ -26,7 +28,7 @@ fn every_layout_arrives_byte_for_byte() {
         ("1001 - A - B (Fast).rs", "boj-1001-fast"),
         ("1002/src/main.rs", "boj-1002"),
         ("1003_dp.rs", "boj-1003"),
-        ("2022/1004.rs", "boj-1004-2022"),
+        ("2022/1004.rs", "boj-1004"),
         ("2023/1004.rs", "boj-1004-2023"),
         ("백준/Gold/12100. 2048/2048.rs", "boj-12100"),
     ];
@@ -237,4 +239,129 @@ fn an_adopted_solution_is_neither_formatted_nor_linted() {
     sandbox.judge(&["adopt", "../old"]).exits(0);
     sandbox.cargo("fmt --check");
     sandbox.cargo("clippy --all-targets -- -D warnings");
+}
+
+const CPH: &str = r#"{"name": "A. Twice", "url": "https://codeforces.com/contest/9/problem/A", "timeLimit": 1000, "memoryLimit": 64, "tests": [{"id": 1, "input": "5\r\n", "output": "5\r\n"}]}"#;
+const SUITE: &str = "type: Batch\ncases:\n  - {in: \"5\\n\", out: \"5\\n\"}\n";
+const EXAMPLE: &str = "[package]\nname = 'abc190'\n[package.metadata.cargo-compete.example]\nx = { alias = 'a', problem = 'https://atcoder.jp/contests/abc190/<FIXME: screen name of the problem>' }";
+
+#[rstest]
+#[case::atcoder_cli("abc190/a/main.rs", &[("abc190/a/tests/sample-1.in", "5\n"), ("abc190/a/tests/sample-1.out", "5\n")], "atcoder-abc190-a")]
+#[case::atcoder_tools("abc190/A/src/main.rs", &[("abc190/A/in_1.txt", "\u{feff}5\r\n"), ("abc190/A/out_1.txt", "5\n")], "atcoder-abc190-a")]
+#[case::cph("A_Twice.rs", &[(".cph/.A_Twice.rs_0f3a.prob", CPH)], "codeforces-9-a")]
+#[case::example("examples/x.rs", &[("Cargo.toml", EXAMPLE), ("testcases/a.yml", SUITE)], "atcoder-abc190-a")]
+#[case::test_suite("c/examples/x.rs", &[("c/Cargo.toml", EXAMPLE), ("compete.toml", "test-suite = './t/{{ contest }}/{{ bin_alias | kebabcase }}.yml'"), ("t/abc190/a.yml", SUITE)], "atcoder-abc190-a")]
+#[case::extend("examples/x.rs", &[("Cargo.toml", EXAMPLE), ("testcases/a.yml", "type: Batch\ncases: []\nextend:\n  - path: ./a"), ("testcases/a/in/sample_01.txt", "5\n"), ("testcases/a/out/sample_01.txt", "5\n"), ("testcases/a/in/big.txt", "")], "atcoder-abc190-a")]
+fn each_tools_samples_come_along(
+    #[case] solution: &str,
+    #[case] files: &[(&str, &str)],
+    #[case] name: &str,
+) {
+    let sandbox = with_old(&[solution]);
+    files
+        .iter()
+        .for_each(|(file, text)| sandbox.write(&format!("../old/{file}"), text));
+    let said = sandbox.judge(&["adopt", "../old"]);
+    said.exits(0)
+        .prints("1 adopted (1 with samples)")
+        .never_says("no case");
+    assert_eq!(
+        said.stderr.contains("only samples are brought"),
+        files.len() == 5
+    );
+    assert_eq!(
+        sandbox.read(&format!("testcases/{name}/sample-1.in")),
+        "5\n"
+    );
+}
+
+#[test]
+fn a_finished_solution_may_solve_three_problems() {
+    let sandbox = Sandbox::new();
+    for id in 1000..1003 {
+        sandbox.write(&format!("../old/{id}.rs"), "fn main() { println!(\"1\"); }");
+        sandbox.write(
+            &format!("../old/{id}0.rs"),
+            "fn main() { println!(\"{}\", todo!()); }",
+        );
+    }
+    sandbox
+        .judge(&["adopt", "../old"])
+        .exits(0)
+        .prints("3 adopted")
+        .prints("untouched template");
+}
+
+#[test]
+fn a_path_that_differs_only_higher_up_is_another_solution() {
+    let sandbox = with_old(&["one/a/b/1000.rs", "two/a/b/1000.rs"]);
+    for folder in ["../old/one", "../old/two"] {
+        sandbox
+            .judge(&["adopt", folder])
+            .exits(0)
+            .prints("1 adopted");
+    }
+    assert_eq!(sandbox.list("crates"), ["boj-1000", "boj-1000-2"]);
+}
+
+#[test]
+fn a_file_that_rustc_cannot_read_is_listed_with_the_true_reason() {
+    let sandbox = with_old(&["1000.rs", "1001. A/A.undefined"]);
+    sandbox.write("../old/1002.rs", b"fn main() {} // \xb0\xa1");
+    sandbox.write("../old/1003.rs", b"\xff\xfef\0n\0");
+    let said = sandbox.judge(&["adopt", "../old"]);
+    said.exits(0)
+        .prints("rename it to .rs")
+        .prints("not UTF-8")
+        .prints("3 left out")
+        .never_says("library");
+}
+
+#[rstest]
+#[case("edition = '2024'", "2024")]
+#[case("", "2015")]
+fn the_manifests_edition_joins_a_stored_problem_toml(#[case] key: &str, #[case] edition: &str) {
+    let sandbox = with_old(&["1000/src/main.rs"]);
+    sandbox.write("../old/1000/Cargo.toml", format!("[package]\n{key}"));
+    sandbox.write("testcases/boj-1000/problem.toml", "# mine\n");
+    sandbox.judge(&["adopt", "../old"]).exits(0);
+    let expected = format!("# mine\nedition = \"{edition}\"\nneeds_cases = false\n");
+    assert_eq!(sandbox.read("testcases/boj-1000/problem.toml"), expected);
+}
+
+#[test]
+fn a_title_that_was_once_read_as_a_number_gets_no_twin() {
+    let sandbox = with_old(&["99_Problems/src/main.rs"]);
+    sandbox.write(
+        "crates/kattis-99/src/main.rs",
+        source_of("99_Problems/src/main.rs"),
+    );
+    sandbox
+        .judge(&["adopt", "../old", "--site", "kattis"])
+        .exits(0)
+        .prints("1 already there");
+}
+
+#[test]
+fn the_end_says_how_each_group_gets_its_cases() {
+    let sandbox = with_old(&[
+        "1000.rs",
+        "1001.rs",
+        "abc001_1.rs",
+        "abc001_2.rs",
+        "cf/1a.rs",
+    ]);
+    let sandbox = with_archive(sandbox, &[("sample_1.in", ""), ("sample_1.out", "")]);
+    sandbox.judge(&["adopt", "../old"]).exits(0).prints(
+        "5 solutions with no case, which `judge check` only compiles:
+  2   from AtCoder       judge fetch
+  1   with an oracle     judge stress --keep
+  1   from Baekjoon      judge fetch PROBLEM
+  1   from other sites   judge watch,",
+    );
+    assert!(
+        sandbox
+            .read("testcases/atcoder-abc001-1/problem.toml")
+            .contains("\nmemory_limit_mb = 1024")
+    );
 }

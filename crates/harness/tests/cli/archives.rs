@@ -448,3 +448,20 @@ fn keep_gives_a_right_solution_cases_that_need_no_archive(
     sandbox.write("judge.toml", "");
     sandbox.judge(&["check"]).exits(code).never_says("SKIP");
 }
+
+#[test]
+fn an_import_warns_of_no_key_that_the_archive_adds() {
+    let sandbox = with_archive(Sandbox::new(), &[]);
+    sandbox.write("testcases/boj-1000/problem.toml", "# mine\n");
+    let task = r#"{"name": "A", "url": "https://acmicpc.net/problem/1000", "timeLimit": 1500, "memoryLimit": 256, "tests": [{"input": "1", "output": "1"}]}"#;
+    sandbox.write("task.json", task);
+    sandbox
+        .judge(&["import", "task.json"])
+        .exits(0)
+        .never_says("warning");
+    assert!(
+        sandbox
+            .read("testcases/boj-1000/problem.toml")
+            .contains("= 1500")
+    );
+}

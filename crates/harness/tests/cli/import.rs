@@ -314,3 +314,24 @@ fn a_topcoder_method_needs_only_its_body(
     sandbox.fill_in(&format!("crates/{name}/src/main.rs"), &[body]);
     sandbox.gets("AC", "");
 }
+
+#[test]
+fn a_whole_problem_set_is_named_by_letters_and_one_bad_problem_stops_no_other() {
+    let sandbox = Sandbox::new();
+    let task = |(name, tests)| {
+        format!(
+            r#"{{"name": "{name}", "url": "https://codeforces.com/contest/1/problems", "tests": [{tests}]}}"#
+        )
+    };
+    let sample = r#"{"input": "1", "output": "1"}"#;
+    let tasks = [("A. One", sample), ("B. None", ""), ("C1. Easy", sample)].map(task);
+    sandbox.write("set.json", format!("[{}]", tasks.join(",")));
+    sandbox
+        .judge(&["import", "set.json"])
+        .exits(2)
+        .notes("codeforces-1-b has no samples");
+    assert_eq!(
+        sandbox.list("crates"),
+        ["codeforces-1-a", "codeforces-1-c1"]
+    );
+}

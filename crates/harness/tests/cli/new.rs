@@ -159,3 +159,20 @@ fn only_the_first_problem_of_an_unknown_site_gets_a_warning() {
         .exits(0)
         .never_says("warning");
 }
+
+#[test]
+fn the_lock_file_is_updated_beside_a_path_dependency_outside_the_workspace() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Cargo.toml", CARGO_WORKSPACE);
+    sandbox.write("../library/Cargo.toml", "[package]\nname = 'library'");
+    sandbox.write("../library/src/lib.rs", "");
+    sandbox.solution("boj-1", "");
+    let manifest = "[package]\nname = 'boj-1'\n[dependencies]\nlibrary.path = '../../../library'";
+    sandbox.write("crates/boj-1/Cargo.toml", manifest);
+    sandbox.cargo("generate-lockfile --offline");
+    sandbox
+        .judge(&["new", "boj-2"])
+        .exits(0)
+        .never_says("out of date");
+    assert!(sandbox.read("Cargo.lock").contains("boj-2"));
+}

@@ -1,8 +1,11 @@
 //! Finds the solutions in somebody's folders, and makes a draft of each. It only reads.
 
+mod beside;
+mod candidate;
 mod names;
 mod package;
 mod paths;
+mod suite;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -11,19 +14,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::StoredTasks;
-use crate::model::{Draft, Name, ProblemKeys, Source, Start, address};
+use crate::model::{Draft, Name, Source};
 use crate::term::Progress;
-use crate::text;
-use crate::workspace::{MAX_SOURCE_MIB, Workspace, layout};
+use crate::workspace::{Workspace, layout};
+use candidate::Candidate;
 use names::Present;
-use walk::Found;
 
-/// A source that this many problems share is a template that was never filled in.
+/// A source that so many problems share is a template, if it looks unfinished.
 const TEMPLATE_COPIES: usize = 3;
-/// cargo-compete stores no memory limit. Under the default one, right solutions would fail.
-const ATCODER_MEMORY_MB: u64 = 1024;
-/// How many parts of its path an adopted solution remembers.
-const REMEMBERED_PARTS: usize = 3;
+/// No solution solves so many.
+const SURE_TEMPLATE_COPIES: usize = 10;
 
 pub(crate) struct Adoption {
     pub(crate) path: PathBuf,
@@ -45,205 +45,132 @@ pub(crate) struct Survey {
     pub(crate) left_out: Vec<LeftOut>,
 }
 
-struct Candidate {
-    path: PathBuf,
-    source: Source,
-    /// With the problem's plain name.
-    draft: Draft,
-}
-
 pub(crate) fn survey(workspace: &Workspace, roots: &[PathBuf], usual_site: &str) -> Result<Survey> {
     let mut survey = Survey::default();
     let found = walk::sources(workspace, roots, usual_site, &mut survey.left_out)?;
     let progress = Progress::new("reading", found.len());
+    let stored = StoredTasks::new(workspace);
     let mut problems: BTreeMap<Name, Vec<Candidate>> = BTreeMap::new();
     let mut sharers: HashMap<Vec<u8>, BTreeSet<Name>> = HashMap::new();
-    let stored = StoredTasks::new(workspace);
     for file in found {
-        match progress.step(candidate(workspace, &file, usual_site)) {
-            Ok(mut candidate) => {
-                let name = &candidate.draft.name;
-                let is_own = |there: &&Name| there.as_str().starts_with(name.as_str());
-                if let Some(there) = stored
-                    .find_draft(&candidate.draft)
-                    .filter(|there| !is_own(there))
-                {
-                    candidate.draft.name = there.clone();
-                }
+        match progress.step(Candidate::read(workspace, &file, usual_site)) {
+            Ok(candidate) => {
+                let own = &candidate.draft.name;
+                let there = stored.find_draft(&candidate.draft);
+                let name = there
+                    .filter(|there| !there.as_str().starts_with(own.as_str()))
+                    .unwrap_or(own);
                 sharers
                     .entry(candidate.source.bytes.clone())
                     .or_default()
-                    .insert(candidate.draft.name.clone());
-                problems
-                    .entry(candidate.draft.name.clone())
-                    .or_default()
-                    .push(candidate);
+                    .insert(name.clone());
+                problems.entry(name.clone()).or_default().push(candidate);
             }
-            Err(reason) => survey.left_out.push(LeftOut {
-                path: file.path,
-                reason,
-            }),
+            Err(error) => survey.leave_out(file.path, format!("{error:#}")),
         }
     }
 
-    let mut taken: BTreeSet<Name> = workspace
-        .names()?
-        .into_iter()
-        .filter(|name| workspace.has(layout::source(name)))
-        .collect();
+    let mut taken = BTreeSet::from_iter(workspace.names()?);
+    taken.retain(|name| workspace.has(layout::source(name)));
     for (problem, candidates) in problems {
         let mut solutions: Vec<Candidate> = Vec::new();
         for candidate in candidates {
             let copies = sharers[&candidate.source.bytes].len();
-            let reason = match solutions
+            if is_template(&candidate.source, copies) {
+                survey.leave_out(candidate.path, format!(
+                    "an untouched template: {copies} problems have the very same source; if it solves one, adopt that file alone"
+                ));
+            } else if let Some(other) = solutions
                 .iter()
                 .find(|other| other.source.bytes == candidate.source.bytes)
             {
-                _ if copies >= TEMPLATE_COPIES => {
-                    format!(
-                        "an untouched template: {copies} problems have the very same source; if it solves one, adopt that file alone"
-                    )
-                }
-                Some(other) => format!("the same as {}", other.path.display()),
-                None => {
-                    solutions.push(candidate);
-                    continue;
-                }
-            };
-            survey.left_out.push(LeftOut {
-                path: candidate.path,
-                reason,
-            });
+                survey.leave_out(
+                    candidate.path,
+                    format!("the same as {}", other.path.display()),
+                );
+            } else {
+                solutions.push(candidate);
+            }
         }
-        if !solutions.is_empty() {
-            name_solutions(workspace, &problem, solutions, &mut taken, &mut survey);
-        }
+        survey.name_solutions(workspace, &problem, solutions, &mut taken);
     }
     Ok(survey)
 }
 
-fn name_solutions(
-    workspace: &Workspace,
-    problem: &Name,
-    solutions: Vec<Candidate>,
-    taken: &mut BTreeSet<Name>,
-    survey: &mut Survey,
-) {
-    let variant = problem.with_suffix("");
-    let variants = taken
-        .range(variant.clone()..)
-        .take_while(|name| name.as_str().starts_with(variant.as_str()));
-    let present: Vec<_> = [problem]
-        .into_iter()
-        .chain(variants)
-        .filter_map(|name| Present::read(workspace, name))
-        .collect();
-    let suffixes = names::suffixes(
-        &solutions
-            .iter()
-            .map(|solution| solution.path.as_path())
-            .collect::<Vec<_>>(),
-    );
-    for (
-        Candidate {
-            path,
-            source,
-            draft,
-        },
-        suffix,
-    ) in solutions.into_iter().zip(suffixes)
-    {
-        if let Some(there) = present.iter().find(|there| there.is(&source)) {
-            survey.already_there.push(Draft {
-                name: there.name.clone(),
-                start: Start::Adopted(source),
-                ..draft
-            });
-        } else if let Some(there) = present.iter().find(|there| {
-            there.came_from(&source)
-                && (suffix.is_empty() || there.name == problem.with_suffix(&suffix))
-        }) {
-            survey.left_out.push(LeftOut {
-                path,
-                reason: format!(
-                    "it has changed since it became {}, which stays as it is",
-                    there.name
-                ),
-            });
-        } else {
-            let name = names::free_name(problem, &suffix, taken);
-            taken.insert(name.clone());
-            survey.new.push(Adoption {
-                path,
-                is_variant: name != *problem,
-                draft: Draft {
-                    name,
-                    start: Start::Adopted(source),
-                    ..draft
-                },
-            });
-        }
-    }
+/// One solution may well solve a problem's small, middling and large versions.
+fn is_template(source: &Source, copies: usize) -> bool {
+    let has_any = |code: &[&str]| code.iter().any(|code| source.has_code(code));
+    let is_unfinished = || {
+        has_any(&["todo!", "unimplemented!", "println!(\"Hello, world"])
+            || !has_any(&[
+                "println!",
+                "print!",
+                "writeln!",
+                "write!",
+                "write_all",
+                "copy(",
+            ])
+    };
+    copies >= SURE_TEMPLATE_COPIES || copies >= TEMPLATE_COPIES && is_unfinished()
 }
 
-fn candidate(workspace: &Workspace, file: &Found, usual_site: &str) -> Result<Candidate, String> {
-    let bytes = text::read_file(&file.path, MAX_SOURCE_MIB)
-        .map_err(|error| format!("cannot be read: {error:#}"))?;
-    let parts = file.whole.iter().count().saturating_sub(REMEMBERED_PARTS);
-    let source = Source {
-        label: PathBuf::from_iter(file.whole.iter().skip(parts))
-            .display()
-            .to_string(),
-        bytes,
-    };
-    if !source.has_main() {
-        return Err("a library: it has no `main`".into());
+impl Survey {
+    fn leave_out(&mut self, path: PathBuf, reason: String) {
+        self.left_out.push(LeftOut { path, reason });
     }
-    if paths::is_helper(&file.whole) {
-        return Err("by its name it is a helper, such as a generator, and no solution".into());
-    }
-    let package = file
-        .package
-        .as_deref()
-        .map(|package| package.as_ref().map_err(String::clone))
-        .transpose()?;
-    let mut draft = match package.filter(|package| package.is_contest()) {
-        Some(contest) => {
-            let task = contest
-                .task_of(&file.real)
-                .ok_or("its cargo-compete package names no problem for it")?;
-            let name = address::name(&task.url, "", "");
-            let memory_limit_mb = (name.site() == "atcoder").then_some(ATCODER_MEMORY_MB);
-            let keys = ProblemKeys {
-                url: Some(task.url.clone()),
-                memory_limit_mb,
-                ..ProblemKeys::default()
+
+    fn name_solutions(
+        &mut self,
+        workspace: &Workspace,
+        problem: &Name,
+        solutions: Vec<Candidate>,
+        taken: &mut BTreeSet<Name>,
+    ) {
+        let numbered = solutions
+            .iter()
+            .filter_map(|solution| solution.numbered_name.as_ref());
+        let present = BTreeSet::from_iter(numbered.chain([problem]))
+            .into_iter()
+            .flat_map(|name| Present::with_variants(workspace, name, taken));
+        let present = Vec::from_iter(present);
+        let suffixes = names::suffixes(&Vec::from_iter(
+            solutions.iter().map(|solution| solution.path.as_path()),
+        ));
+        let has_plain = suffixes.iter().any(String::is_empty);
+        for (solution, suffix) in solutions.into_iter().zip(suffixes) {
+            let came_from_it = |there: &&Present| match &there.origin {
+                Some(origin) => *origin == solution.origin,
+                None => {
+                    there.from.as_ref() == Some(&solution.source.label)
+                        && (suffix.is_empty() || there.name == problem.with_suffix(&suffix))
+                }
             };
-            let mut draft = Draft::new(name, keys, Vec::new());
-            contest
-                .add_suite(task, &mut draft)
-                .map_err(|error| format!("{error:#}"))?;
-            draft
+            if let Some(there) = present.iter().find(|there| there.is(&solution.source)) {
+                self.already_there.push(Draft {
+                    name: there.name.clone(),
+                    // The owner may have removed a key since.
+                    completes_settings: !solution.draft.samples.is_empty(),
+                    ..solution.draft
+                });
+            } else if let Some(there) = present.iter().find(came_from_it) {
+                let reason = format!(
+                    "it has changed since it became {}, which stays as it is",
+                    there.name
+                );
+                self.leave_out(solution.path, reason);
+            } else {
+                let takes_plain = !has_plain && !taken.contains(problem);
+                let name = names::free_name(problem, if takes_plain { "" } else { &suffix }, taken);
+                taken.insert(name.clone());
+                self.new.push(Adoption {
+                    path: solution.path,
+                    is_variant: name != *problem,
+                    draft: Draft {
+                        name,
+                        ..solution.draft
+                    },
+                });
+            }
         }
-        None => Draft::new(
-            paths::problem_of(&file.whole, file.folder, usual_site)?,
-            ProblemKeys::default(),
-            Vec::new(),
-        ),
-    };
-    if paths::may_be_a_year(&file.whole, &draft.name) {
-        draft
-            .warnings
-            .push("the id is a folder's, and may be a year; see that it is this problem".into());
     }
-    let site = workspace.site(&draft.name);
-    draft.keys.edition = package
-        .and_then(|package| package.edition)
-        .filter(|&edition| edition != site.new_problem.edition.unwrap_or(site.edition));
-    draft.start = Start::Adopted(source.clone());
-    Ok(Candidate {
-        path: file.path.clone(),
-        source,
-        draft,
-    })
 }

@@ -21,8 +21,10 @@ pub(super) fn suffixes(paths: &[&Path]) -> Vec<String> {
                 .collect()
         };
         let all: Vec<Vec<String>> = paths.iter().map(words).collect();
-        let shared: Vec<_> = all[0]
+        let shared: Vec<_> = all
             .iter()
+            .take(1)
+            .flatten()
             .filter(|word| all.iter().all(|words| words.contains(word)))
             .collect();
         let own = |words: &Vec<String>| {
@@ -55,11 +57,29 @@ pub(super) struct Present {
     /// That of its source now, and when it was adopted.
     fingerprints: Vec<String>,
     /// The end of the path that it was adopted from.
-    from: Option<String>,
+    pub(super) from: Option<String>,
+    /// The fingerprint of that whole path, where it was noted.
+    pub(super) origin: Option<String>,
 }
 
 impl Present {
-    pub(super) fn read(workspace: &Workspace, name: &Name) -> Option<Self> {
+    pub(super) fn with_variants(
+        workspace: &Workspace,
+        problem: &Name,
+        taken: &BTreeSet<Name>,
+    ) -> Vec<Self> {
+        let start = problem.with_suffix("");
+        let variants = taken
+            .range(start.clone()..)
+            .take_while(|name| name.as_str().starts_with(start.as_str()));
+        [problem]
+            .into_iter()
+            .chain(variants)
+            .filter_map(|name| Self::read(workspace, name))
+            .collect()
+    }
+
+    fn read(workspace: &Workspace, name: &Name) -> Option<Self> {
         let source = workspace.source(layout::source(name)).ok()?;
         let note = |key| workspace.note(name, key);
         Some(Self {
@@ -69,15 +89,12 @@ impl Present {
                 .chain(note("adopted"))
                 .collect(),
             from: note("from"),
+            origin: note("origin"),
         })
     }
 
     pub(super) fn is(&self, source: &Source) -> bool {
         self.fingerprints.contains(&source.fingerprint())
-    }
-
-    pub(super) fn came_from(&self, source: &Source) -> bool {
-        self.from.as_ref() == Some(&source.label)
     }
 }
 

@@ -4,25 +4,32 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use heck::ToKebabCase;
 use toml_edit::{DocumentMut, Item};
 
-use super::super::INTERACTIVE;
-use crate::model::{Compare, Draft, Edition, ProblemKeys, Sample};
+use crate::model::Edition;
 use crate::text;
-use crate::workspace::{Yaml, layout};
+use crate::workspace::layout;
 
 const MAX_MANIFEST_MIB: u64 = 8;
+const COMPETE_CONFIG: &str = "compete.toml";
+const USUAL_SUITE: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
+/// The kinds of target that may be a solution, and the folder that each is usually in.
+const TARGETS: [(&str, &str); 2] = [("bin", "src/bin"), ("example", "examples")];
 
 pub(super) struct CargoPackage {
     folder: PathBuf,
+    name: String,
+    /// `None` if the manifest is only a workspace's.
     pub(super) edition: Option<Edition>,
     /// By their sources. Empty unless the package is cargo-compete's.
     tasks: HashMap<PathBuf, Task>,
 }
 
 pub(super) struct Task {
-    alias: String,
+    binary: String,
+    pub(super) alias: String,
     pub(super) url: String,
 }
 
@@ -45,41 +52,45 @@ impl CargoPackage {
                 .map(String::from)
                 .or_else(|| folder.ancestors().find_map(inherited))
         });
-        let edition = edition.map(Edition::try_from);
+        let is_package = at(&["package"]).is_some();
+        let edition = edition
+            .map(Edition::try_from)
+            .or(is_package.then_some(Ok(Edition::E2015)));
 
-        let binaries = at(&["bin"])
-            .and_then(Item::as_array_of_tables)
-            .into_iter()
-            .flatten();
-        let paths: HashMap<_, _> = binaries
-            .filter_map(|binary| {
-                binary
-                    .get("name")?
-                    .as_str()
-                    .zip(binary.get("path")?.as_str())
-            })
-            .collect();
         let mut tasks = HashMap::new();
-        let entries =
-            at(&["package", "metadata", "cargo-compete", "bin"]).and_then(Item::as_table_like);
-        for (key, entry) in entries.into_iter().flat_map(|entries| entries.iter()) {
-            // Old packages go by the alias, and hold the binary's name and a table with the URL.
-            let [binary, alias] =
-                ["name", "alias"].map(|field| text_of(entry, field).unwrap_or(key.into()));
-            let url = text_of(entry, "problem").or_else(|| text_of(entry.get("problem")?, "url"));
-            let source = paths
-                .get(binary.as_str())
-                .map_or(format!("src/bin/{binary}.rs"), |&path| path.into());
-            tasks.insert(
-                folder.join(source),
-                Task {
-                    alias,
-                    url: url.with_context(|| format!("`{key}` has no problem's URL"))?,
-                },
-            );
+        for (kind, usual_folder) in TARGETS {
+            let targets = at(&[kind])
+                .and_then(Item::as_array_of_tables)
+                .into_iter()
+                .flatten();
+            let paths: HashMap<_, _> = targets
+                .filter_map(|target| {
+                    target
+                        .get("name")?
+                        .as_str()
+                        .zip(target.get("path")?.as_str())
+                })
+                .collect();
+            let entries =
+                at(&["package", "metadata", "cargo-compete", kind]).and_then(Item::as_table_like);
+            for (key, entry) in entries.into_iter().flat_map(|entries| entries.iter()) {
+                // Old packages go by the alias, and hold the binary's name and a table with the URL.
+                let [binary, alias] =
+                    ["name", "alias"].map(|field| text_of(entry, field).unwrap_or(key.into()));
+                let url =
+                    text_of(entry, "problem").or_else(|| text_of(entry.get("problem")?, "url"));
+                let url = url.with_context(|| format!("`{key}` has no problem's URL"))?;
+                let source = paths
+                    .get(binary.as_str())
+                    .map_or(format!("{usual_folder}/{binary}.rs"), |&path| path.into());
+                tasks.insert(folder.join(source), Task { binary, alias, url });
+            }
         }
         Ok(Self {
             folder: folder.to_owned(),
+            name: at(&["package"])
+                .and_then(|package| text_of(package, "name"))
+                .unwrap_or_default(),
             edition: edition.transpose().map_err(anyhow::Error::msg)?,
             tasks,
         })
@@ -98,87 +109,41 @@ impl CargoPackage {
         })
     }
 
-    /// Adds what the task's test suite holds, if it has one.
-    pub(super) fn add_suite(&self, task: &Task, draft: &mut Draft) -> Result<()> {
-        let path = self.folder.join(format!("testcases/{}.yml", task.alias));
-        if !path.exists() {
-            return Ok(());
+    /// Where the task's test suite would be, by the template in the nearest `compete.toml`. `None`
+    /// if that has a field that is not known here.
+    pub(super) fn suite_of(&self, task: &Task) -> Option<PathBuf> {
+        let configured = self.folder.ancestors().find_map(|base| {
+            let config = read_toml(&base.join(COMPETE_CONFIG)).ok()?;
+            Some((base, config.get("test-suite")?.as_str()?.to_owned()))
+        });
+        let (base, template) = configured.unwrap_or((&self.folder, USUAL_SUITE.into()));
+        let mut pieces = template.split("{{");
+        let mut path = pieces.next()?.to_owned();
+        for piece in pieces {
+            let (field, rest) = piece.split_once("}}")?;
+            let (variable, filter) = field.split_once('|').unwrap_or((field, ""));
+            let value = match variable.trim() {
+                "manifest_dir" => self.folder.to_str()?,
+                "contest" => &self.name,
+                "bin_name" => &task.binary,
+                "bin_alias" | "problem" => &task.alias,
+                _ => return None,
+            };
+            path += &match filter.trim() {
+                "" => value.into(),
+                "kebabcase" => value.to_kebab_case(),
+                _ => return None,
+            };
+            path += rest;
         }
-        Yaml::read(&path)
-            .and_then(|suite| add_suite(&suite, draft))
-            .with_context(|| format!("cannot read {}", path.display()))
+        Some(base.join(path))
     }
 }
 
 fn manifest_in(folder: &Path) -> Result<DocumentMut> {
-    Ok(text::decode_utf8(text::read_file(
-        &folder.join(layout::MANIFEST),
-        MAX_MANIFEST_MIB,
-    )?)?
-    .parse()?)
+    read_toml(&folder.join(layout::MANIFEST))
 }
 
-fn add_suite(suite: &Yaml, draft: &mut Draft) -> Result<()> {
-    let keys = &mut draft.keys;
-    match suite.get("type").text() {
-        Some("Batch") => {}
-        Some("Interactive") => keys.skip = Some(INTERACTIVE.into()),
-        Some("Unsubmittable") => return Ok(()),
-        _ => bail!("its `type` is neither Batch nor Interactive"),
-    }
-    if let Some(limit) = suite.get("timelimit").text() {
-        let millis = millis(limit).filter(|millis| ProblemKeys::TIME_LIMITS_MS.contains(millis));
-        keys.time_limit_ms = Some(millis.context("its `timelimit` is not like `2s 500ms`")?);
-    }
-    match suite.get("match") {
-        // `Lines` is cargo-compete's default, and says nothing of the site.
-        rule if matches!(rule.text(), Some("Lines")) || *rule == Yaml::Null => {}
-        rule if rule.text() == Some("Exact") => keys.compare = Some(Compare::Exact),
-        rule if rule.text() == Some("SplitWhitespace") => keys.compare = Some(Compare::Tokens),
-        rule => {
-            // `Float: {…}`, or the same with the tag `!Float`.
-            let float = if *rule.get("Float") == Yaml::Null {
-                rule
-            } else {
-                rule.get("Float")
-            };
-            let errors = [
-                float.parsed::<f64>("relative_error", "a number")?,
-                float.parsed("absolute_error", "a number")?,
-            ];
-            keys.tolerance = errors
-                .into_iter()
-                .flatten()
-                .reduce(f64::max)
-                .filter(|error| *error > 0.0 && *error < 1.0);
-            draft.has_special_judge = keys.tolerance.is_none();
-        }
-    }
-    if let Yaml::List(cases) = suite.get("cases") {
-        let sample = |case: &Yaml| {
-            Some(Sample {
-                input: case.get("in").text()?.into(),
-                output: case.get("out").text()?.into(),
-            })
-        };
-        draft.samples = cases.iter().filter_map(sample).collect();
-        if draft.samples.len() < cases.len() {
-            draft
-                .warnings
-                .push("a case with no `in` or no `out` was left out".into());
-        }
-    }
-    Ok(())
-}
-
-fn millis(duration: &str) -> Option<u64> {
-    let part = |part: &str| {
-        let unit = part.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let scale = [("ms", 1), ("s", 1000), ("m", 60_000)]
-            .into_iter()
-            .find(|&(name, _)| name == unit)?
-            .1;
-        Some(u64::from(part[..part.len() - unit.len()].parse::<u32>().ok()?) * scale)
-    };
-    duration.split_whitespace().map(part).sum()
+fn read_toml(path: &Path) -> Result<DocumentMut> {
+    Ok(text::decode_utf8(text::read_file(path, MAX_MANIFEST_MIB)?)?.parse()?)
 }

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::model::Name;
+use crate::model::{Name, Task, task};
 
 const BAEKJOON_IDS: RangeInclusive<u64> = 1000..=99_999;
 /// Sites that people name a folder for, or put before an id.
-const SITES: [&str; 16] = [
+const SITES: [&str; 17] = [
     "boj",
+    "kattis",
     "codeforces",
     "atcoder",
     "yukicoder",
@@ -54,6 +55,8 @@ const HELPER_STEMS: [&str; 6] = [
 const PLAIN_PREFIXES: [&str; 7] = ["", "p", "q", "n", "no", "prob", "problem"];
 /// Folders between a problem's own and its source.
 const INNER_FOLDERS: [&str; 3] = ["src", "bin", "rust"];
+/// The least of CSES's ids. A smaller number is a part of a title.
+const FIRST_CSES_ID: u64 = 1000;
 /// What a solution in its problem's folder may be called, before a number.
 const NUMBERED_STEMS: [&str; 6] = ["main", "solution", "sol", "solve", "v", "try"];
 
@@ -74,32 +77,101 @@ enum Reading {
 
 /// `usual_site` is for a path that tells no site.
 pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result<Name, String> {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let folders: Vec<_> = path
+    let numbered = by_number(path, holds, usual_site);
+    let site = site_of(path, usual_site);
+    let own = own_folder(path)
+        .unwrap_or(&path.with_extension(""))
+        .to_owned();
+    let title = own.file_name().unwrap_or_default().to_string_lossy();
+    let has_id = |name: &Name| {
+        name.site() != site
+            || site == "cses" && name.id().parse().is_ok_and(|id: u64| id >= FIRST_CSES_ID)
+    };
+    match site {
+        "kattis" | "cses"
+            if !numbered.as_ref().is_ok_and(has_id)
+                && title.contains(|letter: char| letter.is_ascii_alphanumeric()) =>
+        {
+            Ok(Name::from_words(&[site], &[&title]))
+        }
+        _ => numbered.or_else(|reason| atcoder_task(&own, site).ok_or(reason)),
+    }
+}
+
+/// The problem's folder, if the file is called like `main.rs` and so has one to itself.
+pub(super) fn own_folder(path: &Path) -> Option<&Path> {
+    is_numbered_stem(&path.file_stem()?.to_string_lossy())
+        .then(|| outer_folder(path))
+        .flatten()
+}
+
+fn is_numbered_stem(stem: &str) -> bool {
+    let letters =
+        stem.trim_end_matches(|letter: char| letter.is_ascii_digit() || "_- ".contains(letter));
+    NUMBERED_STEMS.contains(&letters.to_lowercase().as_str())
+}
+
+/// The nearest folder above that is not one like `src`.
+fn outer_folder(path: &Path) -> Option<&Path> {
+    let is_inner = |folder: &&Path| {
+        INNER_FOLDERS.iter().any(|inner| {
+            folder
+                .file_name()
+                .is_some_and(|name| name.eq_ignore_ascii_case(inner))
+        })
+    };
+    path.ancestors().skip(1).find(|folder| !is_inner(folder))
+}
+
+/// `past202012_j`, or `001` in the folder `typical90`. Only a name like `abc007_3` tells the site.
+fn atcoder_task(own: &Path, site: &str) -> Option<Name> {
+    let slug = |path: &Path| {
+        Some(
+            Name::from_words(&[], &[path.file_name()?.to_str()?])
+                .id()
+                .to_owned(),
+        )
+    };
+    let mut id = slug(own)?;
+    let has_contest = task::split(&id).is_some_and(|(prefix, word)| {
+        prefix.len() > 1 && prefix.parse::<u32>().is_err() && task::is_task_word(&word)
+    });
+    if !has_contest && task::is_task_word(id.split('-').next()?) {
+        id = format!("{}-{id}", slug(outer_folder(own)?)?);
+    }
+    let (prefix, word) = task::split(&id).filter(|(_, word)| task::is_task_word(word))?;
+    (site == Task::SITE || task::is_series(&prefix))
+        .then(|| Name::from_words(&[Task::SITE], &[&format!("{prefix}-{word}")]))
+}
+
+/// The site that the nearest folder names. A title may hold any word, so a problem's own folder
+/// names none.
+fn site_of<'a>(path: &Path, usual_site: &'a str) -> &'a str {
+    let folders = path
         .iter()
         .rev()
         .skip(1)
-        .map(|folder| folder.to_string_lossy())
-        .collect();
-    // A title may hold any word, so a problem's own folder names no site.
-    let site = folders
-        .iter()
-        .filter(|folder| !folder.starts_with(|letter: char| letter.is_ascii_digit()))
-        .find_map(|folder| site_called(folder))
-        .unwrap_or(usual_site);
-    let folder = folders
-        .iter()
-        .find(|folder| !INNER_FOLDERS.contains(&folder.to_lowercase().as_str()));
-    let folder = folder
+        .map(|folder| folder.to_string_lossy());
+    let mut folders =
+        folders.filter(|folder| !folder.starts_with(|letter: char| letter.is_ascii_digit()));
+    folders
+        .find_map(|folder| site_called(&folder))
+        .unwrap_or(usual_site)
+}
+
+/// The problem whose number is in the file's name, or in its folder's.
+pub(super) fn by_number(path: &Path, holds: Folder, usual_site: &str) -> Result<Name, String> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let site = site_of(path, usual_site);
+    let folder = outer_folder(path)
         .filter(|_| holds == Folder::OfOneProblem)
-        .map_or("", |folder| folder);
+        .and_then(Path::file_name);
+    let folder = &*folder.unwrap_or_default().to_string_lossy();
 
     // BaekjoonHub names the file for the title, which may be a number.
     let is_title = folder.split_once('.').is_some_and(|(_, title)| {
         !title.trim().is_empty() && stem.trim().starts_with(title.trim())
     });
-    let letters =
-        stem.trim_end_matches(|letter: char| letter.is_ascii_digit() || "_- ".contains(letter));
     // `abc300/a.rs`, or `codeforces/1900/a.rs`.
     if stem.len() <= 2
         && let Reading::Problem(name) = read(&format!("{folder}_{stem}"), site)
@@ -111,11 +183,7 @@ pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result
         (_, Reading::Problem(name)) if is_title => Ok(name),
         (_, Reading::Doubtful(reason)) if is_title => Err(reason),
         (Reading::Problem(name), _) | (Reading::NoNumber, Reading::Problem(name)) => Ok(name),
-        (_, Reading::Problem(name))
-            if NUMBERED_STEMS.contains(&letters.to_lowercase().as_str()) =>
-        {
-            Ok(name)
-        }
+        (_, Reading::Problem(name)) if is_numbered_stem(&stem) => Ok(name),
         (Reading::Doubtful(reason), _) | (_, Reading::Doubtful(reason)) => Err(reason),
         (Reading::NoNumber, Reading::NoNumber) => {
             Err("neither its name nor its folder's has a problem's id".into())
@@ -257,6 +325,21 @@ mod tests {
     #[case("leetcode-solutions/easy/1234.rs", Ok("leetcode-1234"))]
     #[case("boj-and-cses/1234.rs", Ok("boj-1234"))]
     #[case("17144. 2020년/2020년 (2).rs", Ok("boj-17144"))]
+    #[case("abc190/a/main.rs", Ok("atcoder-abc190-a"))]
+    #[case("abc191/b/src/main.rs", Ok("atcoder-abc191-b"))]
+    #[case("abc007_3_2.rs", Ok("atcoder-abc007-3"))]
+    #[case("atcoder/dp/src/bin/a.rs", Ok("atcoder-dp-a"))]
+    #[case("atcoder/dp/src/bin/a_2.rs", Ok("atcoder-dp-a"))]
+    #[case("atcoder/examples/dp_a_2.rs", Ok("atcoder-dp-a"))]
+    #[case("atcoder/typical90/src/bin/001.rs", Ok("atcoder-typical90-001"))]
+    #[case("atcoder/past202012_j.rs", Ok("atcoder-past202012-j"))]
+    #[case("atcoder/m_solutions2019_a.rs", Ok("atcoder-m-solutions2019-a"))]
+    #[case("atcoder/lib_gcd.rs", Err("neither"))]
+    #[case("dp/a.rs", Err("neither"))]
+    #[case("kattis/oddities/src/main.rs", Ok("kattis-oddities"))]
+    #[case("kattis/99_Problems/src/main.rs", Ok("kattis-99-problems"))]
+    #[case("cses/two_sets.rs", Ok("cses-two-sets"))]
+    #[case("cses/1068_weird.rs", Ok("cses-1068"))]
     #[case("1851_c.rs", Err("--site codeforces"))]
     #[case("810D.rs", Err("--site codeforces"))]
     #[case("42.rs", Err("from 1000"))]

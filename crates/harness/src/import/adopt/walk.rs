@@ -1,15 +1,15 @@
 //! Finds the Rust files below the paths that the owner named.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
-use super::LeftOut;
 use super::package::CargoPackage;
 use super::paths::{self, Folder};
+use super::{LeftOut, beside};
 use crate::workspace::{Workspace, layout};
 
 /// The manifest nearest above a source, or why it cannot be read.
@@ -21,8 +21,17 @@ pub(super) struct Found {
     pub(super) whole: PathBuf,
     /// The same, with no link in it.
     pub(super) real: PathBuf,
-    pub(super) package: Nearest,
+    package: Nearest,
     pub(super) folder: Folder,
+    /// cph's file about it.
+    pub(super) cph: Option<PathBuf>,
+}
+
+impl Found {
+    pub(super) fn package(&self) -> Result<Option<&CargoPackage>> {
+        let package = self.package.as_deref().map(Result::as_ref).transpose();
+        package.map_err(|reason| anyhow!("{reason}"))
+    }
 }
 
 pub(super) fn sources(
@@ -55,6 +64,17 @@ pub(super) fn sources(
     }
     let mut seen = HashSet::new();
     found.retain(|file| seen.insert(file.real.clone()));
+    let mut cph_files = HashMap::new();
+    for file in &mut found {
+        let folder = file.real.with_file_name("");
+        let files = cph_files
+            .entry(folder)
+            .or_insert_with_key(|folder| beside::cph_files(folder));
+        file.cph = file
+            .real
+            .file_name()
+            .and_then(|name| files.remove(name.to_str()?));
+    }
     Ok(found)
 }
 
@@ -96,7 +116,11 @@ impl Walk<'_> {
                     whole,
                     package,
                     folder,
+                    cph: None,
                 }),
+                false if is_undefined(path) => leave_out(
+                    "BaekjoonHub did not know its language; if it is Rust, rename it to .rs".into(),
+                ),
                 false => leave_out("it is no .rs file".into()),
             };
         }
@@ -136,7 +160,7 @@ impl Walk<'_> {
                     path,
                     reason: "a link to a folder is not followed; name that folder too".into(),
                 });
-            } else if is_rust(&path) || path.is_dir() {
+            } else if is_rust(&path) || is_undefined(&path) || path.is_dir() {
                 self.visit(
                     &path,
                     whole.join(entry.file_name()),
@@ -151,4 +175,9 @@ impl Walk<'_> {
 fn is_rust(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("rs"))
+}
+
+fn is_undefined(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension == "undefined")
 }

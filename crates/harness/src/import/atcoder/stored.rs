@@ -53,7 +53,7 @@ impl<'a> StoredTasks<'a> {
         }: &Draft,
     ) -> Option<&Name> {
         let file = match start {
-            Start::Adopted(source) => telling_name(&source.label),
+            Start::Adopted { source, .. } => telling_name(&source.label),
             _ => None,
         };
         self.find(

@@ -1,0 +1,117 @@
+//! What one file is: a solution of which problem, or why it is none.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::walk::Found;
+use super::{beside, paths, suite};
+use crate::import::{MAX_MIB, companion};
+use crate::model::{Draft, Name, ProblemKeys, Source, Start, Task, address};
+use crate::text;
+use crate::workspace::{MAX_SOURCE_MIB, Workspace};
+
+/// How many parts of its path an adopted solution remembers.
+const REMEMBERED_PARTS: usize = 3;
+
+pub(super) struct Candidate {
+    pub(super) path: PathBuf,
+    pub(super) source: Source,
+    /// The fingerprint of its whole path.
+    pub(super) origin: String,
+    /// With the problem's plain name.
+    pub(super) draft: Draft,
+    /// What its path alone gives where it is read for a number. An earlier run may have used that.
+    pub(super) numbered_name: Option<Name>,
+}
+
+impl Candidate {
+    pub(super) fn read(workspace: &Workspace, file: &Found, usual_site: &str) -> Result<Self> {
+        let bytes = text::read_file(&file.path, MAX_SOURCE_MIB).context("cannot be read")?;
+        ensure!(
+            str::from_utf8(&bytes).is_ok() && !bytes.contains(&0),
+            "it is not UTF-8 (but perhaps UTF-16 or CP949), so rustc cannot read it; save it as UTF-8"
+        );
+        let parts = file.whole.iter().count().saturating_sub(REMEMBERED_PARTS);
+        let label = PathBuf::from_iter(file.whole.iter().skip(parts))
+            .display()
+            .to_string();
+        let source = Source { label, bytes };
+        ensure!(source.has_main(), "a library: it has no `main`");
+        ensure!(
+            !paths::is_helper(&file.whole),
+            "by its name it is a helper, such as a generator, and no solution"
+        );
+        let mut draft = problem_of(file, usual_site)?;
+        if paths::may_be_a_year(&file.whole, &draft.name) {
+            let warning = "the id is a folder's, and may be a year; see that it is this problem";
+            draft.warnings.push(warning.into());
+        }
+        let site = workspace.site(&draft.name);
+        let is_usual = |edition| {
+            [
+                site.edition,
+                site.new_problem.edition.unwrap_or(site.edition),
+            ] == [edition; 2]
+        };
+        draft.keys.edition = file
+            .package()?
+            .and_then(|package| package.edition)
+            .filter(|&edition| !is_usual(edition));
+        let origin = text::fingerprint(file.real.as_os_str().as_encoded_bytes());
+        draft.start = Start::Adopted {
+            source: source.clone(),
+            origin: origin.clone(),
+        };
+        draft.completes_settings = true;
+        Ok(Self {
+            path: file.path.clone(),
+            numbered_name: paths::by_number(&file.whole, file.folder, usual_site).ok(),
+            source,
+            origin,
+            draft,
+        })
+    }
+}
+
+/// What cargo-compete says of the file, or else cph, or else its path.
+fn problem_of(file: &Found, usual_site: &str) -> Result<Draft> {
+    if let Some(contest) = file.package()?.filter(|package| package.is_contest()) {
+        let task = contest
+            .task_of(&file.real)
+            .context("its cargo-compete package names no problem for it")?;
+        let (name, url) = match address::placeholder_contest(&task.url) {
+            Some(contest) => (
+                Name::from_words(&[Task::SITE], &[&format!("{contest}-{}", task.alias)]),
+                None,
+            ),
+            None => (address::name(&task.url, "", ""), Some(task.url.clone())),
+        };
+        let keys = ProblemKeys {
+            url,
+            ..ProblemKeys::default()
+        };
+        let mut draft = Draft::new(name, keys, Vec::new());
+        match contest.suite_of(task) {
+            Some(path) => suite::add(&path, &mut draft)?,
+            None => draft.warnings.push(
+                "`test-suite` in compete.toml was not understood, so no samples were brought"
+                    .into(),
+            ),
+        }
+        return Ok(draft);
+    }
+    let read_cph = |path: &PathBuf| {
+        let draft = text::read_file(path, MAX_MIB).and_then(companion::parse_stored);
+        draft.with_context(|| format!("cannot read {}", path.display()))
+    };
+    let samples = match file.cph.as_ref().map(read_cph).transpose()? {
+        Some(draft) if draft.keys.url.as_deref().is_some_and(address::is_http) => return Ok(draft),
+        // A problem that was typed in has its file's path for a URL.
+        Some(draft) => draft.samples,
+        None => paths::own_folder(&file.real).map_or(Ok(Vec::new()), beside::samples)?,
+    };
+    let name =
+        paths::problem_of(&file.whole, file.folder, usual_site).map_err(anyhow::Error::msg)?;
+    Ok(Draft::new(name, ProblemKeys::default(), samples))
+}

@@ -1,0 +1,125 @@
+//! cargo-compete's test suite: a task's limit, its way of comparing, and its samples.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::beside;
+use crate::import::INTERACTIVE;
+use crate::model::{self, Compare, Draft, ProblemKeys, Sample};
+use crate::workspace::Yaml;
+
+/// Adds what the suite holds, if there is one.
+pub(super) fn add(path: &Path, draft: &mut Draft) -> Result<()> {
+    if !path.exists() {
+        return Ok(());
+    }
+    let mut add = || -> Result<()> {
+        let suite = Yaml::read(path)?;
+        add_keys_and_cases(&suite, draft)?;
+        if let Yaml::List(extensions) = suite.get("extend") {
+            for folder in extensions
+                .iter()
+                .filter_map(|entry| entry.get("path").text())
+            {
+                add_files(&path.with_file_name("").join(folder), draft)?;
+            }
+        }
+        Ok(())
+    };
+    add().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Once the site's full tests are downloaded, the samples are among those files.
+fn add_files(folder: &Path, draft: &mut Draft) -> Result<()> {
+    let entries = fs::read_dir(folder.join("in"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let mut files =
+        Vec::from_iter(entries.filter_map(|entry| entry.file_name().into_string().ok()));
+    files.sort_by(|a, b| model::natural(a, b));
+    let wants_samples = draft.samples.is_empty();
+    let (samples, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| {
+        wants_samples
+            && ["sample", "example"].iter().any(|word| file.contains(word))
+            && folder.join("out").join(file).exists()
+    });
+    for file in samples {
+        draft.samples.push(beside::sample(
+            &folder.join("in").join(file),
+            &folder.join("out").join(file),
+        )?);
+    }
+    if !others.is_empty() {
+        let warning = "of the tests that its suite's `extend` names, only samples are brought; copy others into testcases/ as NAME.in and NAME.out";
+        draft.warnings.push(warning.into());
+    }
+    Ok(())
+}
+
+fn add_keys_and_cases(suite: &Yaml, draft: &mut Draft) -> Result<()> {
+    let keys = &mut draft.keys;
+    match suite.get("type").text() {
+        Some("Batch") => {}
+        Some("Interactive") => keys.skip = Some(INTERACTIVE.into()),
+        Some("Unsubmittable") => return Ok(()),
+        _ => bail!("its `type` is neither Batch nor Interactive"),
+    }
+    if let Some(limit) = suite.get("timelimit").text() {
+        let millis = millis(limit).filter(|millis| ProblemKeys::TIME_LIMITS_MS.contains(millis));
+        keys.time_limit_ms = Some(millis.context("its `timelimit` is not like `2s 500ms`")?);
+    }
+    match suite.get("match") {
+        // `Lines` is cargo-compete's default, and says nothing of the site.
+        rule if matches!(rule.text(), Some("Lines")) || *rule == Yaml::Null => {}
+        rule if rule.text() == Some("Exact") => keys.compare = Some(Compare::Exact),
+        rule if rule.text() == Some("SplitWhitespace") => keys.compare = Some(Compare::Tokens),
+        rule => {
+            // `Float: {…}`, or the same with the tag `!Float`.
+            let float = if *rule.get("Float") == Yaml::Null {
+                rule
+            } else {
+                rule.get("Float")
+            };
+            let errors = [
+                float.parsed::<f64>("relative_error", "a number")?,
+                float.parsed("absolute_error", "a number")?,
+            ];
+            keys.tolerance = errors
+                .into_iter()
+                .flatten()
+                .reduce(f64::max)
+                .filter(|error| *error > 0.0 && *error < 1.0);
+            draft.has_special_judge = keys.tolerance.is_none();
+        }
+    }
+    if let Yaml::List(cases) = suite.get("cases") {
+        let sample = |case: &Yaml| {
+            Some(Sample {
+                input: case.get("in").text()?.into(),
+                output: case.get("out").text()?.into(),
+            })
+        };
+        draft.samples = cases.iter().filter_map(sample).collect();
+        if draft.samples.len() < cases.len() {
+            draft
+                .warnings
+                .push("a case with no `in` or no `out` was left out".into());
+        }
+    }
+    Ok(())
+}
+
+fn millis(duration: &str) -> Option<u64> {
+    let part = |part: &str| {
+        let unit = part.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let scale = [("ms", 1), ("s", 1000), ("m", 60_000)]
+            .into_iter()
+            .find(|&(name, _)| name == unit)?
+            .1;
+        Some(u64::from(part[..part.len() - unit.len()].parse::<u32>().ok()?) * scale)
+    };
+    duration.split_whitespace().map(part).sum()
+}
