@@ -7,6 +7,8 @@ mod text;
 
 mod model;
 
+mod spec;
+
 mod term;
 
 // The owner's files, and the programs made from them.

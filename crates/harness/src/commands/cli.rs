@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    Invocation, adopt, bench, check, completions, copy, fetch, import, init, list, new, run,
-    stress, watch,
+    Invocation, adopt, bench, check, completions, copy, fetch, generate, import, init, list, new,
+    run, stress, watch,
 };
 use crate::model::Status;
 use crate::report;
@@ -39,6 +39,7 @@ Examples:
   judge check 1000
   judge run 1000 input.txt
   judge stress 1000
+  judge generate 1000
   judge bench 1000
   judge copy 1000
   judge list
@@ -59,6 +60,11 @@ enum Command {
     /// Find an input on which a solution and its oracle disagree, shrink it, and save it
     #[command(after_help = "Examples:\n  judge stress 1780\n  judge stress --seed 7 --inputs 5000")]
     Stress(stress::Args),
+    /// Print one input, from the problem's input.spec or another generator
+    #[command(
+        after_help = "Examples:\n  judge generate 1780 --seed 7 --size 20\n  judge generate 1780 --worst greatest"
+    )]
+    Generate(generate::Args),
     /// Measure time and memory on the worst cases
     #[command(after_help = "Examples:\n  judge bench\n  judge bench 1780 --against rewrite.rs")]
     Bench(bench::Args),
@@ -128,6 +134,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Check(args) => check::command(&invocation()?, args),
         Command::Run(args) => run::command(&invocation()?, args),
         Command::Stress(args) => stress::command(&invocation()?, args),
+        Command::Generate(args) => generate::command(&invocation()?, args),
         Command::Bench(args) => bench::command(&invocation()?, args),
         Command::New(args) => new::command(&invocation()?, args),
         Command::Import(args) => import::command(&invocation()?, args),

@@ -9,6 +9,7 @@ mod completions;
 mod copy;
 mod editor;
 mod fetch;
+mod generate;
 mod import;
 mod init;
 mod list;

@@ -7,7 +7,7 @@ use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{Name, NotRun, Source, Status, Test, Verdict};
 use crate::oracle::{Oracle, Validation};
 use crate::process::{Limits, Usage, Worker};
-use crate::term::Progress;
+use crate::term::{self, Progress};
 use crate::workspace::{Owner, Problem, Wanted, Workspace};
 
 /// The least that any solution must do.
@@ -156,6 +156,9 @@ fn time_cases(
             let case = time(&built, source.name().into(), &reply.test);
             if case.ours.is_err() || matches!(case.rival, Some(Err(_))) {
                 oracle.vouch(worker, &mut reply)?;
+                if let Some(caveat) = oracle.caveat(&source) {
+                    term::warn(&format!("{name} {}: {caveat}", case.name));
+                }
             }
             Ok(case)
         });

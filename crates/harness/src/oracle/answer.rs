@@ -97,16 +97,19 @@ impl Oracle<'_> {
     ) -> Result<bool, Fault> {
         let validator = self.found.with_role(Role::Validator).next();
         let Some(validator) = validator.filter(|_| !self.lacks_validator.load(Relaxed)) else {
-            return Ok(false);
+            return self.validate_by_spec(source, input);
         };
         // testlib insists on a final newline, which people and their generators often leave out.
         let said = match input.last() {
-            None | Some(b'\n') => self.run(worker, validator, &[], input)?,
-            Some(_) => self.run(worker, validator, &[], &[input, b"\n"].concat())?,
+            None | Some(b'\n') => self.run(worker, validator, &[], input, None)?,
+            Some(_) => self.run(worker, validator, &[], &[input, b"\n"].concat(), None)?,
         };
         self.lacks_validator
             .fetch_or(said.ending == DECLINED, Relaxed);
-        Ok(self.output(validator, &[], source, said)?.is_some())
+        match self.output(validator, &[], source, said)? {
+            Some(_) => Ok(true),
+            None => self.validate_by_spec(source, input),
+        }
     }
 
     fn ensure_legal(&self, worker: &mut Worker, reply: &mut Reply) -> Result<(), Fault> {

@@ -9,9 +9,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::part::{Call, Code, Part};
-use super::{Allows, Role, rules};
+use super::{Allows, Role, rules, spec};
 use crate::compile::{Build, Helper, Language, Purpose};
 use crate::model::{self, Name, Rule, Site};
+use crate::spec::Spec;
 use crate::workspace::{Archived, Cases, Judging, Metadata, Owner, Settings, Workspace, layout};
 
 const ONE_PROGRAM_TIME: Duration = Duration::from_secs(30);
@@ -33,6 +34,10 @@ pub(super) struct Found {
     pub(super) judging: Judging,
     /// Its samples are tried on an archive's reference.
     pub(super) archived: Option<Archived>,
+    /// `None` too while it has a `todo`.
+    pub(super) spec: Option<Arc<Spec>>,
+    /// The spec's first `todo`.
+    pub(super) todo: Option<String>,
     /// Why a part that might have been there is not.
     pub(super) remarks: Vec<String>,
 }
@@ -54,7 +59,7 @@ impl OracleSource {
         let has = |owner| found.parts.iter().any(|part| part.owner == owner);
         (found.allows() == Allows::Comparing).then(|| {
             match (has(Owner::Workspace), has(Owner::Archive)) {
-                _ if found.parts[0].is_called_by_name() => Self::Program,
+                _ if found.parts.iter().any(|part| part.is_called_by_name()) => Self::Program,
                 (true, true) => Self::PartsAndArchive,
                 (true, false) => Self::Parts,
                 (false, _) => Self::Archive,
@@ -74,6 +79,8 @@ impl Found {
             parts: Vec::new(),
             judging: settings.judging.clone(),
             archived: None,
+            spec: None,
+            todo: None,
             remarks: Vec::new(),
         };
         let in_oracles = workspace.source(layout::oracle_source(name));
@@ -96,6 +103,15 @@ impl Found {
             if let Some(archived) = workspace.archived(name)? {
                 found.add_archived(&archived, settings)?;
                 found.archived = Some(archived);
+            }
+        }
+        if let Some(spec) = spec::load(workspace, name)? {
+            found.todo = spec
+                .todo()
+                .map(|todo| format!("{}: {todo}", layout::spec(name)));
+            if found.todo.is_none() {
+                found.parts.splice(0..0, spec::parts(&spec, name));
+                found.spec = Some(spec);
             }
         }
         Ok(found)

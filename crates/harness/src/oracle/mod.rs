@@ -14,15 +14,18 @@ mod find;
 mod part;
 mod reference;
 mod rules;
+mod spec;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
 use crate::compile::{Builder, Helper};
 use crate::model::Name;
 use crate::process::{Captured, Ending, Launch, Worker};
+use crate::spec::Request;
 use crate::term;
 use crate::text;
 use crate::workspace::{Judging, Owner, Problem, layout};
@@ -35,6 +38,10 @@ pub(crate) use find::OracleSource;
 pub(crate) use part::InputSource;
 pub(crate) use rules::{Allows, Role};
 
+/// What the owner's reference gets for a spec's random input. Those are small, so it is a brute
+/// force that is out of its depth if it takes longer.
+const BRUTE_FORCE_TIME: Duration = Duration::from_secs(2);
+
 pub(crate) struct Oracle<'a> {
     builder: &'a Builder,
     problem: Problem,
@@ -43,6 +50,7 @@ pub(crate) struct Oracle<'a> {
     checker_needs_answers: OnceLock<bool>,
     /// The validator has answered that it is not offered.
     lacks_validator: AtomicBool,
+    too_hard: spec::TooHard,
 }
 
 /// A part or the checker failed, or the input is illegal.
@@ -93,14 +101,24 @@ impl<'a> Oracle<'a> {
                 "{name}: `check` lacks the archive's checker; `judge new {name}` copies it in"
             ));
         }
-        Ok(Self {
+        if let Some(todo) = found
+            .todo
+            .as_ref()
+            .filter(|_| found.allows() != Allows::Nothing)
+        {
+            term::warn(todo);
+        }
+        let oracle = Self {
             builder,
             problem: problem.clone(),
             found,
             reference: OnceLock::new(),
             checker_needs_answers: OnceLock::new(),
             lacks_validator: false.into(),
-        })
+            too_hard: spec::TooHard::new(),
+        };
+        oracle.check_samples()?;
+        Ok(oracle)
     }
 
     /// How an output is judged by this oracle's answers.
@@ -115,8 +133,13 @@ impl<'a> Oracle<'a> {
     /// What keeps answers from being compared.
     pub(crate) fn lacking(&self) -> String {
         let what = match self.allows() {
-            Allows::Nothing if self.found.has(Role::Reference) => "a generator (gen*)",
-            Allows::Nothing => "a generator (gen*) and a reference solution (brute*)",
+            Allows::Nothing if self.found.todo.is_some() => return self.how_to_get_inputs(),
+            Allows::Nothing if self.found.has(Role::Reference) => {
+                "a generator (gen*), or an input.spec"
+            }
+            Allows::Nothing => {
+                "a generator (gen*) and a reference solution (brute*); an input.spec alone would find crashes and limits"
+            }
             Allows::Running | Allows::Comparing => "a reference solution (brute*)",
         };
         let folder = layout::cases(&self.problem.name);
@@ -126,6 +149,11 @@ impl<'a> Oracle<'a> {
         let absent = archives.filter(|archive| !archive.exists());
         reasons.extend(absent.map(|archive| format!("there is no archive at {}", archive.label)));
         reasons.join("; ")
+    }
+
+    pub(crate) fn how_to_get_inputs(&self) -> String {
+        let write = || format!("describe its input in {}", layout::spec(&self.problem.name));
+        self.found.todo.clone().unwrap_or_else(write)
     }
 
     /// The programs of the first part with each of these roles, and of every part that makes inputs.
@@ -148,26 +176,33 @@ impl<'a> Oracle<'a> {
     }
 
     /// The generators take turns. `None` if there is none.
-    pub(crate) fn random_input(&self, turn: usize, seed: u32, size: u32) -> Option<InputSource> {
+    pub(crate) fn random_input(&self, turn: usize, seed: u64, size: u32) -> Option<InputSource> {
         let generators = Vec::from_iter(self.found.with_role(Role::Generator));
         let part = generators[turn.checked_rem(generators.len())?];
-        let size = part.program()?.1.takes_size.then_some(size);
-        let args = [seed]
-            .into_iter()
-            .chain(size)
-            .map(|number| number.to_string());
+        let request = matches!(part.code, Code::Spec).then_some(Request::Random { seed, size });
+        let size = part
+            .program()
+            .is_none_or(|(_, call)| call.takes_size)
+            .then_some(size);
+        let args = [seed].into_iter().chain(size.map(u64::from));
         Some(InputSource {
             size,
-            ..InputSource::of(part, args.collect())
+            request,
+            ..InputSource::of(part, args.map(|number| number.to_string()).collect())
         })
     }
 
     pub(crate) fn worst_cases(&self, worker: &mut Worker) -> Result<Vec<InputSource>> {
         let mut sources = Vec::new();
         for part in self.found.with_role(Role::WorstCase) {
-            if !part.is_called_by_name() {
+            if let (Code::Spec, Some(spec)) = (&part.code, self.spec()) {
+                sources.extend(spec.worst_cases().into_iter().map(|worst| InputSource {
+                    request: Some(Request::Worst(worst)),
+                    ..InputSource::of(part, vec![worst.to_string()])
+                }));
+            } else if !part.is_called_by_name() {
                 sources.push(InputSource::of(part, Vec::new()));
-            } else if let said = self.run(worker, part, &[], b"")?
+            } else if let said = self.run(worker, part, &[], b"", None)?
                 && said.ending != DECLINED
             {
                 let names = text::decode(said.output(part.subject(&[]))?)?;
@@ -184,12 +219,15 @@ impl<'a> Oracle<'a> {
         let InputSource { part, args, .. } = source;
         match &part.code {
             Code::Empty => Ok(Vec::new()),
+            Code::Spec => {
+                Ok(self.make_from_spec(source.request.context("nothing was asked of the spec")?)?)
+            }
             Code::Stored(archive, path) => archive
                 .read(path)
                 .and_then(text::decode)
                 .map_err(|error| Fault::new(part.owner, error)),
             Code::Program(..) => {
-                let said = self.run(worker, part, args, b"")?;
+                let said = self.run(worker, part, args, b"", None)?;
                 Ok(self.output(part, args, source, said)?.unwrap_or_default())
             }
         }
@@ -200,7 +238,19 @@ impl<'a> Oracle<'a> {
         if let Code::Stored(_, path) = &source.part.code {
             return Some(vec!["cat".into(), path.display().to_string()]);
         }
-        let launch = self.launch(worker, &source.part, &source.args, 0).ok()?;
+        if let Some(request) = source.request {
+            let flags = match request {
+                Request::Random { seed, size } => format!("--seed {seed} --size {size}"),
+                Request::Worst(worst) => format!("--worst {worst}"),
+            };
+            let words = ["judge", "generate", self.problem.name.as_str()]
+                .into_iter()
+                .chain(flags.split(' '));
+            return Some(words.map(String::from).collect());
+        }
+        let launch = self
+            .launch(worker, &source.part, &source.args, 0, None)
+            .ok()?;
         Some(launch.words(self.builder.workspace.root()))
     }
 
@@ -210,9 +260,12 @@ impl<'a> Oracle<'a> {
         part: &Part,
         args: &[String],
         bytes: usize,
+        time: Option<Duration>,
     ) -> Result<Launch> {
         let (helper, call) = part.program().context("it is no program")?;
-        let launch = self.builder.launch(worker, helper, call.time, bytes)?;
+        let launch = self
+            .builder
+            .launch(worker, helper, time.unwrap_or(call.time), bytes)?;
         Ok(launch
             .args(call.is_by_name.then_some(&part.name))
             .args(args))
@@ -224,8 +277,9 @@ impl<'a> Oracle<'a> {
         part: &Part,
         args: &[String],
         input: &[u8],
+        time: Option<Duration>,
     ) -> Result<Captured> {
-        let launch = self.launch(worker, part, args, input.len())?;
+        let launch = self.launch(worker, part, args, input.len(), time)?;
         let said = worker.capture(launch, input);
         said.with_context(|| format!("cannot call {}", part.subject(args)))
     }
@@ -241,9 +295,25 @@ impl<'a> Oracle<'a> {
         let is_overrun = matches!(said.ending, Ending::Over(_));
         let subject = || part.subject(args);
         let ending = said.ending;
-        let maker = (source.part.role, source.part.owner);
-        let (owner, message) = match rules::outcome(ending, (part.role, part.owner), maker) {
+        let of_part = (part.role, part.owner);
+        let outcome = match source.request {
+            Some(request) => rules::outcome_on_spec(ending, of_part, request),
+            None => rules::outcome(ending, of_part, (source.part.role, source.part.owner)),
+        };
+        let (owner, message) = match outcome {
             Outcome::Done => return Ok(Some(said.stdout)),
+            Outcome::TooHard => {
+                if source
+                    .request
+                    .is_some_and(|request| self.too_hard.add(request))
+                {
+                    term::warn(&format!(
+                        "{} {ending} on the input of {source}, so inputs like that are judged on limits alone",
+                        subject()
+                    ));
+                }
+                return Ok(None);
+            }
             Outcome::Declined if is_overrun => {
                 term::warn(&format!(
                     "{} {ending} on the input of {source}, so judge goes on without it",

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::Role;
 use crate::compile::Helper;
+use crate::spec::Request;
 use crate::workspace::{Archive, Owner};
 
 pub(super) struct Part {
@@ -24,6 +25,8 @@ pub(super) enum Code {
     /// An input that is stored as it is.
     Stored(Archive, PathBuf),
     Empty,
+    /// The problem's `input.spec`.
+    Spec,
 }
 
 /// How a part's program is called.
@@ -50,7 +53,7 @@ impl Part {
     pub(super) fn program(&self) -> Option<(&Helper, Call)> {
         match &self.code {
             Code::Program(helper, call) => Some((helper, *call)),
-            Code::Stored(..) | Code::Empty => None,
+            Code::Stored(..) | Code::Empty | Code::Spec => None,
         }
     }
 
@@ -68,7 +71,7 @@ impl Part {
         match self.program() {
             Some((_, call)) if call.is_by_name => format!("the oracle's `{}`", self.title(args)),
             Some((helper, _)) => [&[helper.program.to_string()], args].concat().join(" "),
-            None => self.name.clone(),
+            None => self.title(args),
         }
     }
 }
@@ -80,6 +83,8 @@ pub(crate) struct InputSource {
     pub(super) args: Vec<String>,
     /// The size that a generator was asked for.
     pub(crate) size: Option<u32>,
+    /// What the spec was asked for, if it is the spec's.
+    pub(super) request: Option<Request>,
 }
 
 impl InputSource {
@@ -88,6 +93,7 @@ impl InputSource {
             part: part.clone(),
             args,
             size: None,
+            request: None,
         }
     }
 

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::part::Part;
-use super::{Fault, InputSource, Oracle, Reply, Role};
+use super::{BRUTE_FORCE_TIME, Fault, InputSource, Oracle, Reply, Role};
 use crate::judge;
 use crate::model::{Origin, Sample, Test};
 use crate::process::Worker;
+use crate::spec::Request;
 use crate::text;
 use crate::workspace::Owner;
 
@@ -111,7 +112,15 @@ impl Oracle<'_> {
         source: &InputSource,
         input: &[u8],
     ) -> Result<Option<Vec<u8>>, Fault> {
-        let said = self.run(worker, reference, &[], input)?;
+        if source
+            .request
+            .is_some_and(|request| self.too_hard.has(request))
+        {
+            return Ok(None);
+        }
+        let is_small = matches!(source.request, Some(Request::Random { .. }));
+        let time = (is_small && reference.owner == Owner::Workspace).then_some(BRUTE_FORCE_TIME);
+        let said = self.run(worker, reference, &[], input, time)?;
         let answer = self
             .output(reference, &[], source, said)?
             .map(text::decode)
@@ -174,7 +183,8 @@ impl Oracle<'_> {
         tests: &[Test],
     ) -> Result<Samples, Fault> {
         let unfit = |error| Fault::new(Owner::Archive, error);
-        self.launch(worker, reference, &[], 0).map_err(unfit)?;
+        self.launch(worker, reference, &[], 0, None)
+            .map_err(unfit)?;
         let stored = &self.problem.settings.judging;
         let subject = reference.subject(&[]);
         let mut samples = if tests.is_empty() {

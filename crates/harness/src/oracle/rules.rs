@@ -2,6 +2,7 @@
 //! program or reads a file.
 
 use crate::process::{Ending, Limit};
+use crate::spec::Request;
 use crate::workspace::Owner;
 
 /// "Too big" from a reference, and "not offered" from any call of one program.
@@ -42,6 +43,8 @@ pub(super) fn allows(roles: &[Role]) -> Allows {
 pub(super) enum Outcome {
     Done,
     Declined,
+    /// A reference declined, and need not be asked about the like again.
+    TooHard,
     Illegal(Owner),
     Broke(Owner),
 }
@@ -64,6 +67,23 @@ pub(super) fn outcome(ending: Ending, part: (Role, Owner), input: (Role, Owner))
         (Role::Validator, Ending::Exit(1 | 3) | Ending::PYTHON_RAISED) => Outcome::Illegal(either),
         _ => Outcome::Broke(part.1),
     }
+}
+
+/// A spec's inputs are not made with any reference in mind. They are passed over where a validator
+/// knows better.
+pub(super) fn outcome_on_spec(ending: Ending, part: (Role, Owner), request: Request) -> Outcome {
+    let (role, is_small) = match request {
+        Request::Random { .. } => (Role::Generator, !request.is_extreme()),
+        Request::Worst(_) => (Role::WorstCase, false),
+    };
+    match (part.0, ending) {
+        (_, Ending::Exit(0) | DECLINED | Ending::KILLED | Ending::Over(Limit::Load)) => {}
+        (Role::Reference, Ending::Over(_)) => return Outcome::TooHard,
+        // On large values a brute force may well overflow, or ask for more memory than there is.
+        (Role::Reference, _) if !is_small => return Outcome::TooHard,
+        _ => {}
+    }
+    outcome(ending, part, (role, Owner::Archive))
 }
 
 #[cfg(test)]
@@ -119,5 +139,27 @@ mod tests {
         #[case] expected: Outcome,
     ) {
         assert_eq!(outcome(ending, part, input), expected);
+    }
+
+    const SMALL: Request = Request::Random { seed: 1, size: 9 };
+    const EXTREME: Request = Request::Random { seed: 4, size: 9 };
+
+    #[rstest]
+    #[case(HANG, Reference, SMALL, TooHard)]
+    #[case(Exit(101), Reference, SMALL, Broke(Workspace))]
+    #[case(Exit(101), Reference, EXTREME, TooHard)]
+    #[case(Exit(64), Reference, EXTREME, Declined)]
+    #[case(Exit(1), Validator, SMALL, Illegal(Archive))]
+    #[case(Exit(9), Validator, EXTREME, Broke(Workspace))]
+    fn a_brute_force_may_give_up_on_a_specs_input(
+        #[case] ending: Ending,
+        #[case] role: Role,
+        #[case] request: Request,
+        #[case] expected: Outcome,
+    ) {
+        assert_eq!(
+            outcome_on_spec(ending, (role, Workspace), request),
+            expected
+        );
     }
 }

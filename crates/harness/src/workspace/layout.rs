@@ -33,6 +33,8 @@ pub(crate) const FAILURES: &str = "target/judge/failures";
 pub(crate) const MAIN: &str = "src/main.rs";
 /// In a problem's folder of cases.
 pub(crate) const SETTINGS: &str = "problem.toml";
+/// Beside it: the legal inputs.
+pub(crate) const SPEC: &str = "input.spec";
 /// Beside it: what was copied from an archive.
 pub(crate) const NOTICE: &str = "NOTICE";
 
@@ -85,6 +87,10 @@ pub(crate) fn case_file(name: &Name, case: &CaseName, file: CaseFile) -> String 
 
 pub(crate) fn settings(name: &Name) -> String {
     format!("{TESTCASES}/{name}/{SETTINGS}")
+}
+
+pub(crate) fn spec(name: &Name) -> String {
+    problem_file(name, SPEC)
 }
 
 /// The problem's binary in `crates/oracles`.

@@ -25,6 +25,7 @@ mod run;
 mod running;
 mod server;
 mod sites;
+mod spec;
 mod stress;
 #[allow(dead_code, reason = "the other test binaries use the rest")]
 mod support;

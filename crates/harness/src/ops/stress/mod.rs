@@ -130,10 +130,11 @@ fn find_failure(
         return Err(match wanted {
             Wanted::WithOthers => NotRun::Skip(lacking),
             Wanted::ByName => NotRun::Error(format!(
-                "{lacking}\nadd what is lacking, name an archive in judge.toml, or start an oracle with `judge new {name} --oracle`"
+                "{lacking}\nmend that, name an archive in judge.toml, or start an oracle with `judge new {name} --oracle`"
             )),
         });
     }
+    oracle.try_spec()?;
     let built = build_all(builder, pool, problem, &oracle)?;
     so_far.credits = oracle.credits(pool.alone())?;
     let tester = &Tester {
@@ -190,7 +191,11 @@ fn find_failure(
             .command(worker, source)
             .filter(|_| !failure.is_reduced),
         result: failure.result,
-        remarks: review.remarks,
+        remarks: review
+            .remarks
+            .into_iter()
+            .chain(oracle.caveat(source))
+            .collect(),
     }))
 }
 

@@ -266,5 +266,5 @@ pub(super) fn random_input(
         x ^ x >> 31
     };
     let mixed = mix(mix(mix(seed) ^ index as u64) ^ u64::from(size));
-    oracle.random_input(index, (mixed >> 33) as u32, size)
+    oracle.random_input(index, mixed >> 33, size)
 }

@@ -7,26 +7,65 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Failure};
-use super::edits::Input;
+use super::edits::{Edit, Input};
 use super::search::{MAX_SIZE, Round, Search, random_input};
 use crate::compile::Helper;
 use crate::model::Verdict;
 use crate::oracle::{Fault, Role, Validation};
 use crate::process;
+use crate::spec::{self, Spec};
 use crate::term::Progress;
 use crate::workspace::Owner;
 
 /// The editing's budget, worth about 10 s. It is counted in steps, so that a seed gives one result.
 const STEPS: usize = 4000;
-/// Trying an edit costs a step, and one more for every so many bytes.
-const BYTES_PER_STEP: usize = 2048;
 const STEPS_PER_INTERPRETER: usize = 8;
 /// Only slow programs use this up before the steps. Then the result may differ from run to run.
 const MAX_TIME: Duration = Duration::from_secs(30);
-/// A larger input would use up the steps on a few edits.
-const MAX_BYTES: usize = 1 << 20;
 /// How many edits are handed to the workers at once.
 const BATCH: usize = 32;
+
+/// The ways to make one input smaller.
+enum Edits<'a> {
+    BySpec(spec::Edits<'a>),
+    Guessed(Input, Vec<Edit>),
+}
+
+impl<'a> Edits<'a> {
+    /// `None` for an input that would use up the steps on a few edits.
+    fn of(spec: Option<&'a Spec>, input: &[u8]) -> Option<Self> {
+        let mib = input.len().div_ceil(1 << 20);
+        let by_spec = spec.filter(|_| mib <= 8).and_then(|spec| spec.edits(input));
+        by_spec.map(Self::BySpec).or_else(|| {
+            let input = (mib <= 1).then(|| Input::parse(input))??;
+            let edits = input.edits();
+            Some(Self::Guessed(input, edits))
+        })
+    }
+
+    /// Trying an edit costs a step, and one more for every so many bytes. Most guesses are illegal,
+    /// and a validator is slow to say so.
+    fn bytes_per_step(&self) -> usize {
+        match self {
+            Self::BySpec(_) => 16 * 1024,
+            Self::Guessed(..) => 2048,
+        }
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Self::BySpec(edits) => edits.len(),
+            Self::Guessed(_, edits) => edits.len(),
+        }
+    }
+
+    fn edited(&self, index: usize) -> Option<Vec<u8>> {
+        match self {
+            Self::BySpec(edits) => edits.edited(index),
+            Self::Guessed(input, edits) => Some(input.edited(&edits[index])),
+        }
+    }
+}
 
 impl Search<'_> {
     /// Climbs from size 1 toward the failure's own, trying many seeds at each size, shortest input
@@ -101,10 +140,12 @@ impl Search<'_> {
     pub(super) fn reduce(&mut self, best: &mut Failure) {
         let tester = self.tester;
         let start = Instant::now();
-        if !best.can_be_edited() || best.reply.test.input.len() > MAX_BYTES {
-            return;
-        }
-        let Some(mut input) = Input::parse(&best.reply.test.input) else {
+        let spec = tester.oracle.spec();
+        let Some(mut edits) = best
+            .can_be_edited()
+            .then(|| Edits::of(spec, &best.reply.test.input))
+            .flatten()
+        else {
             return;
         };
         let progress = Progress::new(&format!("{} reducing", tester.built.problem.name), STEPS);
@@ -115,16 +156,17 @@ impl Search<'_> {
             true => STEPS_PER_INTERPRETER,
             false => 1,
         };
-        let cost = |input: &[u8]| least_cost + input.len() / BYTES_PER_STEP;
+        let bytes_per_step = edits.bytes_per_step();
+        let cost = |input: &[u8]| least_cost + input.len() / bytes_per_step;
         let hasher = RandomState::new();
         let mut tried = HashSet::from([hasher.hash_one(&best.reply.test.input)]);
-        let mut edits = input.edits();
         let mut steps = 0;
         let mut next = 0;
         let mut has_shrunk = false;
         while steps < STEPS && start.elapsed() < MAX_TIME && !process::is_interrupted() {
             let batch: Vec<_> = (next..edits.len())
-                .map(|at| (at, input.edited(&edits[at])))
+                .take_while(|_| start.elapsed() < MAX_TIME)
+                .filter_map(|at| Some((at, edits.edited(at)?)))
                 .filter(|(_, bytes)| !tried.contains(&hasher.hash_one(bytes)))
                 .take((BATCH / cost(&best.reply.test.input)).max(2))
                 .collect();
@@ -151,8 +193,7 @@ impl Search<'_> {
             if let Some((_, Some(failure))) = found {
                 *best = *failure;
                 best.is_reduced = true;
-                input = Input::parse(&best.reply.test.input).unwrap_or(input);
-                edits = input.edits();
+                edits = Edits::of(spec, &best.reply.test.input).unwrap_or(edits);
                 // The list has moved up, so what stands in the same place is worth a try too.
                 next -= 1;
                 has_shrunk = true;

@@ -1,0 +1,160 @@
+//! `input.spec` as a source of parts. It adds inputs, and never rejects those of another part.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::part::{Code, Part};
+use super::{Fault, InputSource, Oracle, Role};
+use crate::model::{Name, Origin};
+use crate::spec::{Breach, Request, Spec, WorstCase};
+use crate::term;
+use crate::text;
+use crate::workspace::{Owner, Workspace, layout};
+
+/// The largest file that is opened. The parser has a lower limit.
+const MAX_FILE_MIB: u64 = 1;
+
+/// `None` if the problem has no spec.
+pub(super) fn load(workspace: &Workspace, name: &Name) -> Result<Option<Arc<Spec>>> {
+    let path = layout::spec(name);
+    if !workspace.has(&path) {
+        return Ok(None);
+    }
+    let parse = || {
+        Ok(Spec::parse(&text::decode_utf8(text::read_file(
+            &workspace.path(&path),
+            MAX_FILE_MIB,
+        )?)?)?)
+    };
+    parse()
+        .map(|spec| Some(spec.into()))
+        .map_err(|error: anyhow::Error| error.context(path))
+}
+
+pub(super) fn parts(spec: &Spec, name: &Name) -> [Arc<Part>; 2] {
+    let drafted = if spec.is_drafted() {
+        ", drafted from the task's page"
+    } else {
+        ""
+    };
+    [Role::Generator, Role::WorstCase].map(|role| {
+        let credit = Some(layout::spec(name) + drafted);
+        Part {
+            credit,
+            ..Part::new(role, Owner::Workspace, layout::SPEC, Code::Spec)
+        }
+        .into()
+    })
+}
+
+/// For each kind of the spec's inputs, the least size at which a brute force gave up. It is not
+/// asked about such inputs again, so its limit is waited out only once or twice.
+pub(super) struct TooHard([AtomicU32; 3]);
+
+impl TooHard {
+    pub(super) fn new() -> Self {
+        Self([u32::MAX; 3].map(AtomicU32::new))
+    }
+
+    fn rank(request: Request) -> (usize, u32) {
+        match request {
+            Request::Random { size, .. } => (request.is_extreme().into(), size),
+            Request::Worst(_) => (2, 0),
+        }
+    }
+
+    pub(super) fn has(&self, request: Request) -> bool {
+        let (kind, size) = Self::rank(request);
+        size >= self.0[kind].load(Relaxed)
+    }
+
+    /// True the first time for that kind.
+    pub(super) fn add(&self, request: Request) -> bool {
+        let (kind, size) = Self::rank(request);
+        // What is too slow for a small input has no chance on the largest.
+        if kind == 0 {
+            self.0[2].store(0, Relaxed);
+        }
+        self.0[kind].fetch_min(size, Relaxed) == u32::MAX
+    }
+}
+
+impl Oracle<'_> {
+    pub(crate) fn spec(&self) -> Option<&Spec> {
+        self.found.spec.as_deref()
+    }
+
+    pub(super) fn make_from_spec(&self, request: Request) -> Result<Vec<u8>> {
+        let made = self.spec().context("there is no spec")?.make(request);
+        made.with_context(|| layout::spec(&self.problem.name))
+    }
+
+    /// Refuses at once a spec whose largest input cannot be made.
+    pub(crate) fn try_spec(&self) -> Result<()> {
+        self.spec().map_or(Ok(()), |_| {
+            self.make_from_spec(Request::Worst(WorstCase::Random))
+                .map(drop)
+        })
+    }
+
+    /// A sample is the site's word, so a spec with another layout is wrong. Some samples do break a bound.
+    pub(super) fn check_samples(&self) -> Result<()> {
+        let Some(spec) = self.spec() else {
+            return Ok(());
+        };
+        let cases = &self.problem.cases;
+        let path = layout::spec(&self.problem.name);
+        for name in cases
+            .names()?
+            .iter()
+            .filter(|name| name.number(Origin::Sample).is_some())
+        {
+            if let Ok(input) = cases.read_file(name, crate::model::CaseFile::In)
+                && let Err(misfit) = spec.read(&input)
+            {
+                let why = spec.explain(&misfit, &input);
+                match misfit.breach {
+                    Breach::Layout => {
+                        bail!("{path} does not have the layout of {name}, so correct it: {why}")
+                    }
+                    Breach::Range => {
+                        term::warn(&format!("{name} is outside what {path} allows: {why}"))
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where no program validates: whether the input is known to be legal.
+    pub(super) fn validate_by_spec(
+        &self,
+        source: &InputSource,
+        input: &[u8],
+    ) -> Result<bool, Fault> {
+        let Some(spec) = self.spec() else {
+            return Ok(false);
+        };
+        // What the spec made fits it, and so does each edit of that.
+        match source.request.map_or_else(|| spec.read(input), |_| Ok(())) {
+            Err(misfit) if source.role() == Role::GivenInput => {
+                let path = layout::spec(&self.problem.name);
+                Err(anyhow!(
+                    "{path} calls the input illegal: {}",
+                    spec.explain(&misfit, input)
+                )
+                .into())
+            }
+            read => Ok(read.is_ok()),
+        }
+    }
+
+    /// What the owner should know of a finding on this input.
+    pub(crate) fn caveat(&self, source: &InputSource) -> Option<String> {
+        let is_drafted = source.request.is_some() && self.spec()?.is_drafted();
+        is_drafted
+            .then(|| "the spec was drafted, so see that the statement allows this input".into())
+    }
+}

@@ -1,0 +1,191 @@
+//! Chooses single values, in the style that a request asks for.
+
+use fastrand::Rng;
+
+use super::Slot;
+use super::expr::LARGEST;
+use super::make::{Request, WorstCase};
+
+/// Inclusive.
+pub(super) type Bounds = (i128, i128);
+
+/// Which of how many rows or items a value is for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub(super) index: usize,
+    pub(super) all: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Values {
+    /// Within this of zero, or of the bound that is nearest to zero.
+    Small(i128),
+    /// At and near both bounds, and of any magnitude.
+    Extreme,
+    Uniform,
+    Least,
+    Greatest,
+    Ascending,
+    Descending,
+}
+
+pub(super) struct Style {
+    pub(super) rng: Rng,
+    pub(super) worst: Option<WorstCase>,
+    pub(super) values: Values,
+    /// How far a count may be above its lower bound.
+    pub(super) room: i128,
+    /// In percent: how often a value repeats the last of its name.
+    ties: u8,
+    last: Vec<i128>,
+    largest_count: i128,
+}
+
+impl Style {
+    pub(super) fn new(request: Request, slots: usize) -> Self {
+        let mut style = Self {
+            rng: Rng::with_seed(0),
+            worst: None,
+            values: Values::Uniform,
+            room: LARGEST,
+            ties: 0,
+            last: vec![i128::MIN; slots],
+            largest_count: 0,
+        };
+        match request {
+            Request::Worst(worst) => {
+                style.rng.seed(worst as u64);
+                style.worst = Some(worst);
+                style.values = match worst {
+                    WorstCase::Least => Values::Least,
+                    WorstCase::Greatest => Values::Greatest,
+                    WorstCase::Ascending => Values::Ascending,
+                    WorstCase::Descending => Values::Descending,
+                    _ => Values::Uniform,
+                };
+            }
+            Request::Random { seed, size } => {
+                let rng = &mut style.rng;
+                rng.seed(seed ^ u64::from(size) << 32);
+                let size = i128::from(size);
+                style.ties = [0, 0, 20, 60][rng.usize(..4)];
+                (style.room, style.values) = match (request.is_extreme(), rng.u8(..4)) {
+                    (true, 0) => (2 + size / 12, Values::Greatest),
+                    (true, _) => (2 + size / 12, Values::Extreme),
+                    (false, 0) => (1 + size / 2, Values::Small(2 + size / 10)),
+                    (false, 1) => (1 + size / 2, Values::Small(2 + size + size * size / 10)),
+                    (false, _) => (1 + size / 2, Values::Small(2 + size)),
+                };
+            }
+        }
+        style
+    }
+
+    /// After an attempt that failed, a worst case tries smaller counts. A random input tries smaller
+    /// ones, and then larger ones and any values.
+    pub(super) fn vary(&mut self, attempt: u32) {
+        match self.worst {
+            Some(_) => self.room = std::mem::take(&mut self.largest_count) / 2,
+            None if attempt > 20 => self.room += self.room / 4 + 1,
+            None => self.room -= self.room / 4,
+        }
+        if attempt > 10 {
+            self.values = if attempt % 2 == 0 {
+                Values::Uniform
+            } else {
+                Values::Extreme
+            };
+        }
+    }
+
+    #[inline]
+    pub(super) fn uniform(&mut self, (low, high): Bounds) -> i128 {
+        match u64::try_from(high - low) {
+            Ok(width) if width < u64::MAX => {
+                low + ((u128::from(self.rng.u64(..)) * u128::from(width + 1)) >> 64) as i128
+            }
+            _ => self.rng.i128(low..=high),
+        }
+    }
+
+    pub(super) fn of_any_magnitude(&mut self, (low, high): Bounds) -> i128 {
+        let width = (high - low).max(0);
+        low + (self.uniform((0, width)) >> self.rng.u32(..=width.max(1).ilog2()))
+    }
+
+    /// `large_tests` is for a count of tests: how many of the largest there can be.
+    pub(super) fn count(&mut self, (low, high): Bounds, large_tests: Option<i128>) -> i128 {
+        let top = high.min(low + self.room);
+        let count = match (self.worst, large_tests) {
+            (Some(WorstCase::OneTest), Some(_)) => 1.clamp(low, top),
+            (Some(WorstCase::ManyTests), _) | (Some(_), None) => top,
+            (Some(_), Some(tests)) => tests.clamp(low, top),
+            (None, Some(_)) => self.uniform((low, top.min(low + 1 + self.room / 4))),
+            (None, None) => self.uniform((low, top)).max(self.uniform((low, top))),
+        };
+        self.largest_count = self.largest_count.max(count - low);
+        count
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, slot: Slot, bounds: Bounds, place: Place) -> i128 {
+        match self.values {
+            Values::Uniform => self.uniform(bounds),
+            _ => self.styled(slot, bounds, place),
+        }
+    }
+
+    fn styled(&mut self, slot: Slot, (low, high): Bounds, Place { index, all }: Place) -> i128 {
+        let risen = || {
+            let (width, steps) = (high - low, all as i128 - 1);
+            width / steps * index as i128 + width % steps * index as i128 / steps
+        };
+        let is_tie = self.ties > 0
+            && self.rng.u8(..100) < self.ties
+            && (low..=high).contains(&self.last[slot]);
+        self.last[slot] = match self.values {
+            _ if is_tie => self.last[slot],
+            Values::Least => low,
+            Values::Greatest => high,
+            Values::Ascending if all > 1 => low + risen(),
+            Values::Descending if all > 1 => high - risen(),
+            Values::Small(reach) => {
+                let middle = 0.clamp(low, high);
+                let near = (low.max(middle - reach), high.min(middle + reach));
+                match self.rng.u8(..10) {
+                    0 => near.0,
+                    1 => near.1,
+                    _ => self.uniform(near),
+                }
+            }
+            Values::Extreme => {
+                let step = self.uniform((0, 2.min(high - low)));
+                match self.rng.u8(..8) {
+                    0 | 1 => high,
+                    2 => high - step,
+                    3 => low + step,
+                    4 => self.of_any_magnitude((low, high)),
+                    _ => self.uniform((low, high)),
+                }
+            }
+            _ => self.uniform((low, high)),
+        };
+        self.last[slot]
+    }
+
+    /// Appends a word. A small one keeps to the first few letters, so that they repeat.
+    pub(super) fn word(&mut self, slot: Slot, letters: &[u8], len: usize, out: &mut Vec<u8>) {
+        let bounds = (0, letters.len() as i128 - 1);
+        for index in 0..len {
+            out.push(letters[self.value(slot, bounds, Place { index, all: len }) as usize]);
+        }
+    }
+
+    /// Does `choose` with uniform values, as after a value that was taken already.
+    pub(super) fn uniformly<T>(&mut self, choose: impl FnOnce(&mut Self) -> T) -> T {
+        let values = std::mem::replace(&mut self.values, Values::Uniform);
+        let chosen = choose(self);
+        self.values = values;
+        chosen
+    }
+}

@@ -1,0 +1,510 @@
+//! Reads an input against a spec. Spaces at a line's end, and blank lines at the file's, do not count.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::expr::{Expr, LARGEST};
+use super::shrink::Outline;
+use super::{Block, Field, Form, Graph, Item, LineNumber, Node, Order, Rule, Slot, Spec};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Breach {
+    /// A line or a token is missing, is one too many, or is of another kind.
+    Layout,
+    /// It has the layout, and breaks a bound or a rule.
+    Range,
+}
+
+/// Why an input does not fit.
+#[derive(Debug)]
+pub(crate) struct Misfit {
+    pub(crate) breach: Breach,
+    pub(super) spec_line: LineNumber,
+    /// In bytes of the input.
+    at: usize,
+    message: String,
+}
+
+struct Reader<'a> {
+    spec: &'a Spec,
+    input: &'a [u8],
+    at: usize,
+    /// By slot: the last value, and its token.
+    values: Vec<i128>,
+    tokens: Vec<&'a [u8]>,
+    /// The first breach of a range. Reading goes on, since a breach of the layout counts for more.
+    out_of_range: Option<Misfit>,
+    outline: Option<Outline>,
+}
+
+impl Spec {
+    pub(crate) fn read(&self, input: &[u8]) -> Result<(), Misfit> {
+        self.read_into(input, None).map(drop)
+    }
+
+    pub(super) fn read_into(
+        &self,
+        input: &[u8],
+        outline: Option<Outline>,
+    ) -> Result<Option<Outline>, Misfit> {
+        let mut reader = Reader {
+            spec: self,
+            input,
+            at: 0,
+            values: vec![0; self.fields.len()],
+            tokens: vec![&[]; self.fields.len()],
+            out_of_range: None,
+            outline,
+        };
+        reader.nodes(&self.nodes)?;
+        let rest = input[reader.at..].trim_ascii_start();
+        if !rest.is_empty() {
+            reader.at = input.len() - rest.len();
+            let line = match self.nodes.last() {
+                Some(Node::Line(forms)) => forms[0].line,
+                Some(Node::Block(block)) => block.line,
+                None => 1,
+            };
+            return Err(reader.misfit(
+                Breach::Layout,
+                line,
+                "expected the end of the input".into(),
+            ));
+        }
+        reader.out_of_range.map_or(Ok(reader.outline), Err)
+    }
+
+    /// The misfit in words, with the line of the input and that of the spec.
+    pub(crate) fn explain(&self, misfit: &Misfit, input: &[u8]) -> String {
+        let lines = || input.split(|&byte| byte == b'\n');
+        let number = input[..misfit.at]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
+        let ours = String::from_utf8_lossy(lines().nth(number).unwrap_or_default());
+        let theirs = self
+            .text
+            .lines()
+            .nth(misfit.spec_line - 1)
+            .unwrap_or_default()
+            .trim();
+        format!(
+            "{}\ninput line {}: {ours:.80}\nspec line {}: {theirs:.160}",
+            misfit.message,
+            number + 1,
+            misfit.spec_line
+        )
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn misfit(&self, breach: Breach, spec_line: LineNumber, message: String) -> Misfit {
+        Misfit {
+            breach,
+            spec_line,
+            at: self.at,
+            message,
+        }
+    }
+
+    #[cold]
+    fn note(&mut self, line: LineNumber, message: std::fmt::Arguments) {
+        if self.out_of_range.is_none() {
+            self.out_of_range = Some(self.misfit(Breach::Range, line, message.to_string()));
+        }
+    }
+
+    fn value(&self, expr: &Expr, line: LineNumber) -> Result<i128, Misfit> {
+        let value = expr.value(&self.values);
+        value.ok_or_else(|| {
+            self.misfit(
+                Breach::Range,
+                line,
+                "a bound divides by zero, or is past 1e37".into(),
+            )
+        })
+    }
+
+    fn count(&mut self, expr: &Expr, line: LineNumber) -> Result<usize, Misfit> {
+        let count = self.value(expr, line)?;
+        if count < 0 {
+            self.note(line, format_args!("a count is {count}"));
+        }
+        Ok(count.max(0).try_into().unwrap_or(usize::MAX))
+    }
+
+    fn nodes(&mut self, nodes: &[Node]) -> Result<(), Misfit> {
+        nodes.iter().try_for_each(|node| match node {
+            Node::Line(forms) if forms.len() == 1 => self.form(&forms[0]),
+            Node::Line(forms) => self.any_form(forms),
+            Node::Block(block) => self.block(block),
+        })
+    }
+
+    /// Takes the first form that fits, or else the one that comes nearest.
+    fn any_form(&mut self, forms: &[Form]) -> Result<(), Misfit> {
+        let start = self.at;
+        let earlier = (self.out_of_range.take(), self.outline.take());
+        let mut shortfall = |form: &&Form| {
+            self.at = start;
+            let layout = self
+                .form(form)
+                .err()
+                .map(|misfit| std::cmp::Reverse(misfit.at));
+            (layout, self.out_of_range.take().is_some())
+        };
+        let nearest = forms.iter().min_by_key(&mut shortfall).unwrap_or(&forms[0]);
+        self.at = start;
+        (self.out_of_range, self.outline) = earlier;
+        self.form(nearest)
+    }
+
+    fn form(&mut self, form: &Form) -> Result<(), Misfit> {
+        let start = self.at;
+        for item in &form.items {
+            match item {
+                Item::Field(slot) => self.field(*slot)?,
+                Item::Literal(text) => {
+                    let before = self.at;
+                    if self.token() != text.as_bytes() {
+                        self.at = before;
+                        return Err(self.misfit(
+                            Breach::Layout,
+                            form.line,
+                            format!("expected `{text}`"),
+                        ));
+                    }
+                }
+            }
+        }
+        if form
+            .condition
+            .as_ref()
+            .is_some_and(|condition| condition.distance(&self.values) > 0)
+        {
+            self.note(form.line, format_args!("the `where` does not hold"));
+        }
+        let end = self.at;
+        if self.token().is_empty() {
+            self.at = self.input.len().min(self.at + 1);
+        } else if end == start {
+            // A line with nothing on it may be left out.
+            self.at = start;
+        } else {
+            return Err(self.misfit(
+                Breach::Layout,
+                form.line,
+                "expected the end of the line".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The next token of this line, which is empty at its end.
+    #[inline]
+    fn token(&mut self) -> &'a [u8] {
+        let input = self.input;
+        let mut at = self.at;
+        while at < input.len() && input[at] <= b' ' && input[at] != b'\n' {
+            at += 1;
+        }
+        let start = at;
+        while at < input.len() && input[at] > b' ' {
+            at += 1;
+        }
+        self.at = at;
+        &input[start..at]
+    }
+
+    fn field(&mut self, slot: Slot) -> Result<(), Misfit> {
+        let field = &self.spec.fields[slot];
+        let len = field
+            .list
+            .as_ref()
+            .map(|list| self.count(&list.len, field.line))
+            .transpose()?;
+        let bounds = match len {
+            Some(0) => return Ok(()),
+            _ => (
+                self.value(&field.low, field.line)?,
+                self.value(&field.high, field.line)?,
+            ),
+        };
+        let (Some(list), Some(len)) = (&field.list, len) else {
+            return self.single(slot, field, bounds);
+        };
+        let mut series = Series::new(list.order);
+        let is_watched = list.order.is_distinct || list.order.is_sorted || self.outline.is_some();
+        let mut items = Vec::new();
+        // Words of no letters take no room, so the input's length does not bound their number.
+        for _ in 0..len.min(self.input.len() + 1) {
+            self.single(slot, field, bounds)?;
+            if is_watched {
+                if let Some(broken) = series.add(self.key(slot)) {
+                    self.note(field.line, format_args!("{} is not {broken}", field.name));
+                }
+                items.extend(self.outline.as_ref().map(|outline| {
+                    outline.item(self.at - self.tokens[slot].len()..self.at, &[slot])
+                }));
+            }
+        }
+        if let Some(outline) = &mut self.outline {
+            outline.add_list(&list.len, items, list.order.is_distinct);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn single(
+        &mut self,
+        slot: Slot,
+        field: &Field,
+        (low, high): (i128, i128),
+    ) -> Result<(), Misfit> {
+        let token = self.token();
+        let value = match &field.letters {
+            None => integer(token),
+            Some(_) => Some(token.len() as i128).filter(|&len| len > 0 || low <= 0),
+        };
+        let Some(value) = value else {
+            return Err(self.missing(field));
+        };
+        self.values[slot] = value;
+        self.tokens[slot] = token;
+        if value < low || value > high {
+            let what = if field.letters.is_some() {
+                "the length of "
+            } else {
+                ""
+            };
+            self.note(
+                field.line,
+                format_args!("{what}{} is {value}, and not in {low}..={high}", field.name),
+            );
+        }
+        if let Some(letters) = &field.letters
+            && let Some(&other) = token
+                .iter()
+                .find(|letter| letters.binary_search(letter).is_err())
+        {
+            self.note(
+                field.line,
+                format_args!("{} has the letter {:?}", field.name, other as char),
+            );
+        }
+        if let Some(outline) = &mut self.outline {
+            let span: Range<usize> = self.at - token.len()..self.at;
+            outline.add_token(slot, field, span, value, 0.clamp(low, high.max(low)));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn missing(&self, field: &Field) -> Misfit {
+        let kind = if field.letters.is_some() {
+            "a word"
+        } else {
+            "an integer"
+        };
+        self.misfit(
+            Breach::Layout,
+            field.line,
+            format!("expected {kind} for {}", field.name),
+        )
+    }
+
+    /// What is compared: an integer, or a word.
+    fn key(&self, slot: Slot) -> Key<'a> {
+        match self.spec.fields[slot].letters {
+            Some(_) => (0, self.tokens[slot]),
+            None => (self.values[slot], &[]),
+        }
+    }
+
+    fn block(&mut self, block: &Block) -> Result<(), Misfit> {
+        let count = self.count(&block.count, block.line)?;
+        let ends = block.rules.iter().find_map(|rule| match rule {
+            Rule::Graph(_, ends) => Some(&ends[..]),
+            _ => None,
+        });
+        // For each rule, what it looks at in all the rows.
+        let mut keys = vec![Vec::new(); block.rules.len()];
+        let mut items = Vec::new();
+        for _ in 0..count {
+            let start = self.at;
+            self.nodes(&block.nodes)?;
+            for (rule, keys) in block.rules.iter().zip(&mut keys) {
+                match rule {
+                    Rule::Sum { term, .. } => {
+                        keys.push((self.value(term, block.rules_line)?, &[][..]))
+                    }
+                    Rule::Sorted(slot) => keys.push(self.key(*slot)),
+                    Rule::Distinct(slots) => keys.extend(slots.iter().map(|&slot| self.key(slot))),
+                    Rule::Graph(_, ends) => keys.extend(ends.map(|slot| self.key(slot))),
+                }
+            }
+            items.extend(
+                self.outline
+                    .as_ref()
+                    .map(|outline| outline.item(start..self.at, ends.unwrap_or_default())),
+            );
+            // All the rows after an empty one are empty too.
+            if self.at == start {
+                break;
+            }
+        }
+        if let Some(outline) = &mut self.outline {
+            outline.add_list(&block.count, items, ends.is_some());
+        }
+        let end = self.at;
+        self.at = end.saturating_sub(1);
+        for (rule, keys) in block.rules.iter().zip(&keys) {
+            if let Some(broken) = self.broken(rule, keys, block.rules_line)? {
+                self.note(
+                    block.rules_line,
+                    format_args!("in the rows that end here, {broken}"),
+                );
+            }
+        }
+        self.at = end;
+        Ok(())
+    }
+
+    fn broken(
+        &self,
+        rule: &Rule,
+        keys: &[Key],
+        line: LineNumber,
+    ) -> Result<Option<String>, Misfit> {
+        let fields = &self.spec.fields;
+        let message = match rule {
+            Rule::Sorted(slot) if !keys.is_sorted() => {
+                format!("{} is not sorted", fields[*slot].name)
+            }
+            Rule::Distinct(slots) if has_repeat(keys.chunks(slots.len())) => {
+                "two rows are not distinct".into()
+            }
+            Rule::Sum { most, .. } => match keys
+                .iter()
+                .fold(0, |sum: i128, key| sum.saturating_add(key.0))
+            {
+                sum if sum > self.value(most, line)? => format!("the sum is {sum}"),
+                _ => return Ok(None),
+            },
+            Rule::Graph(graph, [u, v]) => {
+                let first = self.value(&fields[*u].low, line)?;
+                let vertices = self.value(&fields[*v].high, line)? - first + 1;
+                let edges = Vec::from_iter(keys.chunks(2).map(|ends| {
+                    [
+                        ends[0].0.min(ends[1].0) - first,
+                        ends[0].0.max(ends[1].0) - first,
+                    ]
+                }));
+                match graph {
+                    Graph::Simple if edges.iter().any(|[a, b]| a == b) => {
+                        "an edge is a loop".into()
+                    }
+                    Graph::Simple if has_repeat(edges.iter()) => "an edge is there twice".into(),
+                    Graph::Tree if edges.len() as i128 != vertices - 1 => {
+                        format!("a tree of {vertices} vertices has {} edges", edges.len())
+                    }
+                    Graph::Tree | Graph::Connected if !is_connected(vertices, &edges) => {
+                        "the graph is not connected".into()
+                    }
+                    _ => return Ok(None),
+                }
+            }
+            Rule::Sorted(_) | Rule::Distinct(_) => return Ok(None),
+        };
+        Ok(Some(message))
+    }
+}
+
+type Key<'a> = (i128, &'a [u8]);
+
+/// Watches the items of a list for its order.
+struct Series<'a> {
+    order: Order,
+    last: Option<Key<'a>>,
+    seen: HashSet<Key<'a>>,
+}
+
+impl<'a> Series<'a> {
+    fn new(order: Order) -> Self {
+        Self {
+            order,
+            last: None,
+            seen: HashSet::new(),
+        }
+    }
+
+    /// The word of the rule that this item breaks.
+    fn add(&mut self, key: Key<'a>) -> Option<&'static str> {
+        if self.order.is_sorted && self.last.replace(key) > Some(key) {
+            return Some("sorted");
+        }
+        (self.order.is_distinct && !self.seen.insert(key)).then_some("distinct")
+    }
+}
+
+fn has_repeat<T: Ord>(items: impl Iterator<Item = T>) -> bool {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items.windows(2).any(|pair| pair[0] == pair[1])
+}
+
+/// The vertices are numbered from 0.
+fn is_connected(vertices: i128, edges: &[[i128; 2]]) -> bool {
+    if vertices > edges.len() as i128 + 1
+        || edges
+            .iter()
+            .flatten()
+            .any(|end| !(0..vertices).contains(end))
+    {
+        return false;
+    }
+    let mut parent = Vec::from_iter(0..vertices.max(0) as usize);
+    let mut parts = parent.len();
+    for edge in edges {
+        let [a, b] = edge.map(|end| {
+            let mut at = end as usize;
+            while parent[at] != at {
+                parent[at] = parent[parent[at]];
+                at = parent[at];
+            }
+            at
+        });
+        parts -= usize::from(a != b);
+        parent[a] = b;
+    }
+    parts <= 1
+}
+
+/// Plain decimal: no `+`, and no zero in front.
+#[inline]
+fn integer(token: &[u8]) -> Option<i128> {
+    const DIGITS_IN_A_U64: usize = 19;
+    let digits = token.strip_prefix(b"-").unwrap_or(token);
+    if digits.is_empty() || digits[0] == b'0' && token.len() > 1 {
+        return None;
+    }
+    let mut short = 0_u64;
+    for &digit in digits {
+        if !digit.is_ascii_digit() {
+            return None;
+        }
+        short = short.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+    }
+    let size = match digits.len() {
+        ..=DIGITS_IN_A_U64 => short.into(),
+        _ => str::from_utf8(digits)
+            .ok()?
+            .parse()
+            .map_or(LARGEST + 1, |size: i128| size.min(LARGEST + 1)),
+    };
+    Some(if digits.len() < token.len() {
+        -size
+    } else {
+        size
+    })
+}

@@ -1,0 +1,325 @@
+//! Smaller inputs, cut along the structure that the spec gives: items go from every list that a
+//! count stands for, and values go toward zero. An edit counts only if its result fits the spec.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::expr::Expr;
+use super::{Field, Slot, Spec};
+
+/// How many counts and values are edited one by one. Once the input is small, that is all of them.
+const MAX_COUNTS: usize = 32;
+const MAX_VALUES: usize = 64;
+const MAX_PIECES: usize = 64;
+
+/// Bytes of the input.
+type Span = Range<usize>;
+/// An index into [`Outline::tokens`].
+type TokenId = usize;
+
+/// An input's tokens and lists, as the reader found them.
+pub(super) struct Outline {
+    tokens: Vec<Token>,
+    lists: Vec<List>,
+    /// By slot: its last token.
+    last: Vec<TokenId>,
+}
+
+struct Token {
+    slot: Slot,
+    span: Span,
+    /// A word's is its length.
+    value: i128,
+    /// The legal value that is nearest to zero.
+    simplest: i128,
+    /// The `N` that is its upper bound, as for a vertex or for the length of a grid's row.
+    limit: Option<TokenId>,
+}
+
+/// The items of a line's list, or the rows of a block.
+struct List {
+    counts: Vec<TokenId>,
+    items: Vec<Item>,
+    /// Its items name things, as edges do vertices. When a thing goes, so do the items that name it.
+    is_of_names: bool,
+}
+
+pub(super) struct Item {
+    span: Span,
+    names: Vec<TokenId>,
+}
+
+impl Outline {
+    pub(super) fn add_token(
+        &mut self,
+        slot: Slot,
+        field: &Field,
+        span: Span,
+        value: i128,
+        simplest: i128,
+    ) {
+        let limit = field.high.base().map(|slot| self.last[slot]);
+        self.last[slot] = self.tokens.len();
+        self.tokens.push(Token {
+            slot,
+            span,
+            value,
+            simplest,
+            limit,
+        });
+    }
+
+    pub(super) fn item(&self, span: Span, names: &[Slot]) -> Item {
+        let names = names.iter().map(|&slot| self.last[slot]).collect();
+        Item { span, names }
+    }
+
+    pub(super) fn add_list(&mut self, len: &Expr, items: Vec<Item>, is_of_names: bool) {
+        let counts = len
+            .slots()
+            .into_iter()
+            .map(|slot| self.last[slot])
+            .collect();
+        self.lists.push(List {
+            counts,
+            items,
+            is_of_names,
+        });
+    }
+}
+
+enum Edit {
+    /// Lowers a count or shortens a word, by the items at these places.
+    Cut {
+        count: TokenId,
+        places: Range<usize>,
+        renumbers: bool,
+    },
+    /// Moves values toward their simplest, by the distance shifted right so far.
+    Lower { tokens: Vec<TokenId>, shift: u32 },
+    /// Makes these bytes a word's first letter.
+    Blank { span: Span, letter: u8 },
+}
+
+/// The edits of one input, the largest first.
+pub(crate) struct Edits<'a> {
+    spec: &'a Spec,
+    input: Vec<u8>,
+    outline: Outline,
+    edits: Vec<Edit>,
+}
+
+impl Spec {
+    /// `None` if the input does not fit.
+    pub(crate) fn edits(&self, input: &[u8]) -> Option<Edits<'_>> {
+        let empty = Outline {
+            tokens: Vec::new(),
+            lists: Vec::new(),
+            last: vec![0; self.fields.len()],
+        };
+        let outline = self.read_into(input, Some(empty)).ok()??;
+        let tokens = &outline.tokens;
+        let is_count = |&id: &TokenId| self.implied.is_count[tokens[id].slot];
+        let (counts, values): (Vec<_>, Vec<_>) = (0..tokens.len()).partition(is_count);
+        let limits = BTreeSet::from_iter(values.iter().filter_map(|&id| tokens[id].limit));
+
+        let mut edits = Vec::new();
+        for &count in counts.iter().take(MAX_COUNTS) {
+            for places in pieces(tokens[count].value.try_into().unwrap_or(0)) {
+                let ways = [false, true]
+                    .into_iter()
+                    .take(1 + usize::from(limits.contains(&count)));
+                edits.extend(ways.map(|renumbers| Edit::Cut {
+                    count,
+                    places: places.clone(),
+                    renumbers,
+                }));
+            }
+        }
+        let mut by_name: BTreeMap<Slot, Vec<TokenId>> = BTreeMap::new();
+        let mut by_value: BTreeMap<i128, Vec<TokenId>> = BTreeMap::new();
+        for &id in &values {
+            by_name.entry(tokens[id].slot).or_default().push(id);
+            by_value.entry(tokens[id].value).or_default().push(id);
+        }
+        let groups = by_name
+            .into_values()
+            .chain(by_value.into_values().take(MAX_VALUES))
+            .filter(|group| group.len() > 1);
+        for group in groups.chain(values.iter().take(MAX_VALUES).map(|&id| vec![id])) {
+            let farthest = group
+                .iter()
+                .map(|&id| tokens[id].value.abs_diff(tokens[id].simplest))
+                .max();
+            let shifts = farthest
+                .and_then(u128::checked_ilog2)
+                .map_or(0, |log| log + 1);
+            // A long list is not worth its last few digits.
+            let shifts = if group.len() > MAX_VALUES {
+                shifts.min(4)
+            } else {
+                shifts
+            };
+            edits.extend((0..shifts).map(|shift| Edit::Lower {
+                tokens: group.clone(),
+                shift,
+            }));
+        }
+        for token in counts.iter().take(MAX_COUNTS).map(|&id| &tokens[id]) {
+            for &letter in self.fields[token.slot]
+                .letters
+                .iter()
+                .filter_map(|letters| letters.first())
+            {
+                let spans = pieces(token.span.len())
+                    .map(|piece| token.span.start + piece.start..token.span.start + piece.end);
+                edits.extend(spans.map(|span| Edit::Blank { span, letter }));
+            }
+        }
+        Some(Edits {
+            spec: self,
+            input: input.into(),
+            outline,
+            edits,
+        })
+    }
+}
+
+/// All of `0..len`, then its halves, its quarters, and so on, each from the end. Of very small
+/// pieces there is only the last.
+fn pieces(len: usize) -> impl Iterator<Item = Range<usize>> {
+    let sizes = std::iter::successors((len > 0).then_some(len), |&size| {
+        (size > 1).then(|| size.div_ceil(2))
+    });
+    sizes.flat_map(move |size| {
+        let ends = (1..=len).rev().step_by(size);
+        let most = if len.div_ceil(size) <= MAX_PIECES {
+            MAX_PIECES
+        } else {
+            1
+        };
+        ends.take(most)
+            .map(move |end| end.saturating_sub(size)..end)
+    })
+}
+
+/// Pieces of the input, each with what takes its place.
+type Splices = Vec<(Span, Vec<u8>)>;
+
+impl Edits<'_> {
+    pub(crate) fn len(&self) -> usize {
+        self.edits.len()
+    }
+
+    /// `None` if the result would not fit the spec.
+    pub(crate) fn edited(&self, index: usize) -> Option<Vec<u8>> {
+        let tokens = &self.outline.tokens;
+        let mut splices = match &self.edits[index] {
+            Edit::Cut {
+                count,
+                places,
+                renumbers,
+            } => self.cut(*count, places, *renumbers),
+            Edit::Blank { span, letter } => vec![(span.clone(), vec![*letter; span.len()])],
+            Edit::Lower { tokens: ids, shift } => {
+                let lowered =
+                    |Token {
+                         value, simplest, ..
+                     }: &Token| value - (value - simplest) / (1 << shift);
+                ids.iter()
+                    .map(|&id| self.set(id, lowered(&tokens[id])))
+                    .collect()
+            }
+        };
+        // Of two that overlap, the outer one counts.
+        splices.sort_by_key(|(span, new)| (span.start, std::cmp::Reverse(span.end), new.len()));
+        let mut spliced = Vec::new();
+        let mut at = 0;
+        for (span, new) in splices {
+            if span.start >= at {
+                spliced.extend([&self.input[at..span.start], &new].concat());
+                at = span.end;
+            }
+        }
+        spliced.extend(&self.input[at..]);
+        let tidy = |line: &[u8]| {
+            let tokens = line
+                .split(u8::is_ascii_whitespace)
+                .filter(|token| !token.is_empty());
+            [Vec::from_iter(tokens).join(&b' '), vec![b'\n']].concat()
+        };
+        let edited = Vec::from_iter(
+            spliced
+                .split_inclusive(|&byte| byte == b'\n')
+                .flat_map(tidy),
+        );
+        self.spec.read(&edited).is_ok().then_some(edited)
+    }
+
+    fn set(&self, id: TokenId, value: i128) -> (Span, Vec<u8>) {
+        (
+            self.outline.tokens[id].span.clone(),
+            value.to_string().into(),
+        )
+    }
+
+    /// If it `renumbers`, the count stands for things that other values name, and those close ranks.
+    fn cut(&self, count: TokenId, places: &Range<usize>, renumbers: bool) -> Splices {
+        let Outline { tokens, lists, .. } = &self.outline;
+        let all = tokens[count].value as usize;
+        // A list of N - 1 or of 2N items loses the places that answer to these.
+        let within = |len: usize| {
+            let scale = (len.saturating_add(all / 2) / all).max(1);
+            let end = len.min(places.end.saturating_mul(scale));
+            end.saturating_sub(places.len().saturating_mul(scale))..end
+        };
+        let first = |token: &Token| self.spec.implied.least[token.slot].clamp(0, 1);
+        let is_name = |token: &Token| {
+            renumbers && token.limit == Some(count) && !self.spec.implied.is_count[token.slot]
+        };
+        let is_gone = |&id: &TokenId| {
+            is_name(&tokens[id])
+                && usize::try_from(tokens[id].value - first(&tokens[id]))
+                    .is_ok_and(|place| places.contains(&place))
+        };
+
+        let mut splices = Splices::new();
+        for (id, token) in tokens.iter().enumerate() {
+            let field = &self.spec.fields[token.slot];
+            let is_as_long = token.limit == Some(count) && field.low == field.high;
+            if field.letters.is_some() && (id == count || is_as_long) {
+                let letters = within(token.span.len());
+                splices.push((
+                    token.span.start + letters.start..token.span.start + letters.end,
+                    Vec::new(),
+                ));
+            } else if id == count {
+                splices.push(self.set(id, (all - places.len()) as i128));
+            } else if is_name(token) && token.value - first(token) >= places.start as i128 {
+                let place = (token.value - first(token) - places.len() as i128)
+                    .max(places.start as i128 - 1);
+                splices.push(self.set(id, place.max(0) + first(token)));
+            }
+        }
+        for list in lists {
+            let naming = Vec::from_iter(
+                list.items
+                    .iter()
+                    .filter(|item| list.is_of_names && item.names.iter().any(is_gone)),
+            );
+            let gone = match list.counts[..] {
+                [own] if own != count && !naming.is_empty() => {
+                    splices.push(self.set(own, tokens[own].value - naming.len() as i128));
+                    naming
+                }
+                _ if !naming.is_empty() => naming,
+                _ if list.counts.contains(&count) => {
+                    list.items[within(list.items.len())].iter().collect()
+                }
+                _ => continue,
+            };
+            splices.extend(gone.into_iter().map(|item| (item.span.clone(), Vec::new())));
+        }
+        splices
+    }
+}

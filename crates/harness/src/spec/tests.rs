@@ -1,0 +1,329 @@
+use rstest::rstest;
+
+use super::*;
+
+const TOWNS: &str = r#"# Towns and roads, then queries.
+N: 2..=2e3, M: 0..=min(2e3, N*(N-1)/2)
+A: [1..=1e9; N] distinct
+S: "a-z"{N}
+repeat M {
+  U: 1..=N, V: 1..=N, W: -1e9..=1e9
+} simple(U, V)
+Q: 1..=2e3
+repeat Q {
+  1, L: 1..=N, R: L..=N
+  or 2, X: 0..2^30
+}
+"#;
+const TESTS: &str = "T: 1..=1000\nrepeat T {\nN: 2..=2000\nA: [0..=1e9; N]\n} sum(N) <= 2000";
+const TREE: &str = "N: 1..=1000\nrepeat N - 1 { U: 1..N, V: U+1..=N } tree(U, V)";
+const GRID: &str = "H: 1..=2500, W: 1..=2500 where H * W <= 2500\nrepeat H { S: \".#\"{W} }";
+const SPECS: [&str; 15] = [
+    TOWNS,
+    TESTS,
+    TREE,
+    GRID,
+    "N: 1..=40, M: 0..=2e5\nrepeat M { U: 1..=N, V: 1..=N where U < V } simple(U, V) connected(U, V)",
+    "N: 1..=500\nM: 1..=500\nrepeat M { U: 0..N, V: 0..N } connected(U, V)",
+    "H: 1..=20, W: 1..=20, K: 0..=1000\nrepeat K { R: 1..=H, C: 1..=W } distinct(R, C)",
+    "N: 1..=500\nrepeat N { P: 1..=N, Q: 1..=N } distinct(P), distinct(Q)",
+    "N: 2..=300, M: 1..N\nrepeat M { L: 1..=N, R: L+1..=N } sorted(L) distinct(L)",
+    "N: 1..=100\nS: [\"ab\"{1..=3}; N] distinct sorted",
+    "N: 1..=100\nrepeat N { S: \"a-c\"{2}, X: 1..=2 } distinct(S, X)",
+    "S: \"0-9\"{0..=50}\nK: 0..=len(S), \"add\", -3\nA: [-1e30..=1e30; K] sorted",
+    "A: 1..=1e18, B: 1..=1e18 where A + B == 1e9 && (A % 7 == 0 || B < 9)",
+    "N: 1..=1e3\nM: 1..=10\nA: [1..=M; N] distinct",
+    "N: 0..=9\nrepeat N { K: 0..=N, A: [1..=N; K] distinct }",
+];
+
+fn spec(text: &str) -> Spec {
+    Spec::parse(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn worst(text: &str, case: WorstCase) -> String {
+    String::from_utf8(spec(text).make(Request::Worst(case)).unwrap()).unwrap()
+}
+
+fn requests(spec: &Spec, seeds: u64) -> impl Iterator<Item = Request> + use<> {
+    let random = (0..seeds).map(|seed| Request::Random {
+        seed,
+        size: [1, 2, 3, 10, 100][seed as usize % 5],
+    });
+    random.chain(spec.worst_cases().into_iter().map(Request::Worst))
+}
+
+/// Takes each edit after which the input still `fails`, until none is left.
+fn shrunk(spec: &Spec, mut input: Vec<u8>, fails: impl Fn(&str) -> bool) -> String {
+    loop {
+        let edits = spec.edits(&input).unwrap();
+        let mut edited = (0..edits.len()).filter_map(|index| edits.edited(index));
+        match edited.find(|edited| *edited != input && fails(str::from_utf8(edited).unwrap())) {
+            Some(smaller) => input = smaller,
+            None => return String::from_utf8(input).unwrap(),
+        }
+    }
+}
+
+#[test]
+fn whatever_a_spec_makes_it_reads_back_and_one_seed_gives_one_input() {
+    for text in SPECS {
+        let spec = spec(text);
+        for request in requests(&spec, 40) {
+            let input = spec
+                .make(request)
+                .unwrap_or_else(|error| panic!("{request:?}: {error}"));
+            if let Err(misfit) = spec.read(&input) {
+                panic!("{request:?}: {}", spec.explain(&misfit, &input));
+            }
+            if let Request::Random { .. } = request {
+                assert_eq!(spec.make(request).unwrap(), input);
+            }
+        }
+    }
+}
+
+#[rstest]
+#[case(TESTS, WorstCase::OneTest, "1\n2000\n")]
+#[case(TESTS, WorstCase::ManyTests, "1000\n2\n")]
+#[case(TESTS, WorstCase::Greatest, "1\n2000\n1000000000 1000000000 ")]
+#[case(TESTS, WorstCase::Ascending, "1\n2000\n0 500250 ")]
+#[case(TREE, WorstCase::Path, "1000\n1 2\n2 3\n")]
+#[case(TREE, WorstCase::Star, "1000\n1 2\n1 3\n")]
+#[case(GRID, WorstCase::Random, "50 50\n")]
+#[case(GRID, WorstCase::Greatest, "2500 1\n.\n")]
+#[case(GRID, WorstCase::Least, "1 2500\n###")]
+#[case(SPECS[4], WorstCase::Random, "40 780\n")]
+#[case(SPECS[6], WorstCase::Least, "20 20 400\n")]
+fn a_worst_case_has_its_counts_as_large_as_the_rules_allow(
+    #[case] text: &str,
+    #[case] case: WorstCase,
+    #[case] start: &str,
+) {
+    let input = worst(text, case);
+    assert!(input.starts_with(start), "{input:.60}");
+}
+
+#[test]
+fn small_inputs_have_small_values_but_for_the_extreme_ones() {
+    let spec = spec("N: 1..=2e5\nA: [1..=1e9; N]");
+    let mut has_greatest = false;
+    for seed in 0..100 {
+        let request = Request::Random { seed, size: 5 };
+        let input = String::from_utf8(spec.make(request).unwrap()).unwrap();
+        let numbers = Vec::from_iter(
+            input
+                .split_whitespace()
+                .map(|number| number.parse::<u32>().unwrap()),
+        );
+        assert!(
+            numbers[0] <= 4 && (request.is_extreme() || numbers.iter().all(|&number| number <= 10)),
+            "{input}"
+        );
+        has_greatest |= numbers.contains(&1_000_000_000);
+    }
+    assert!(has_greatest);
+}
+
+#[rstest]
+#[case("N 1..=5", "line 1: expected `:`\nN 1..=5\n  ^")]
+#[case("# a\nN: 1..=5, A: [1..=9; M]", "line 2: `M` is not defined")]
+#[case("N: 1", "expected `..=` or `..`")]
+#[case("N: 1..=2N", "needs its `*`")]
+#[case("N: 1..=10^100", "at most 1e37")]
+#[case("N: 1..=1/0", "divides by zero")]
+#[case("N: 1..=5, N: 1..=5", "defined already")]
+#[case("S: \"z-a\"", "rising ranges")]
+#[case("S: \"ab", "closing")]
+#[case("S: \"ab\"\nN: 1..=S", "`len(S)`")]
+#[case("A: [1..=5; 2]\nN: 1..=A", "is a list")]
+#[case("N: 1..=5 where N", "a comparison")]
+#[case("repeat 2 {\nX: 1..=5", "`}` for the `repeat` of line 1")]
+#[case("repeat 2 { X: 1..=5 } tre(X)", "a rule such as")]
+#[case("repeat 2 { X: 1..=5 } tree(X)", "two integers")]
+#[case("repeat 2 { X: 1..=5 }\nY: 1..=X", "only inside a block")]
+#[case("or 1", "expected a name")]
+#[case("", "expected a line")]
+#[case(&"repeat 1 {\n".repeat(99), "deeper than the limit")]
+#[case(&format!("N: 1..={}", "(".repeat(99)), "deeper than the limit")]
+#[case(&format!("N: 1..=1{}", "+1".repeat(9999)), "too long")]
+fn a_mistake_shows_its_place_and_what_was_expected(#[case] text: &str, #[case] expected: &str) {
+    let error = Spec::parse(text).err().unwrap().to_string();
+    assert!(error.contains(expected), "{error}");
+}
+
+#[rstest]
+#[case("N: 5..=4", "line 1: no input")]
+#[case("N: 1..=9 where N > 9", "line 1: no input")]
+#[case("N: 5..=9\nA: [1..=4; N] distinct", "line 2: no input")]
+#[case(
+    "N: 2..=9\nrepeat N {\nU: 1..=N, V: 1..=N\n} tree(U, V)",
+    "line 4: no input"
+)]
+#[case("repeat 4 {\nU: 1..=3, V: 1..=3\n} simple(U, V)", "line 3: no input")]
+#[case("repeat 3 { N: 5..=9 } sum(N) <= 14", "line 1: no input")]
+#[case(
+    "N: 1..=1e18\nA: [1..=9; N]",
+    "line 2: this would make more than the limit of 64 MiB"
+)]
+#[case("N: 1..=1e5\nrepeat N { S: \"a\"{N} }", "line 2: this would make more")]
+fn what_cannot_be_made_is_refused_on_its_line(#[case] text: &str, #[case] expected: &str) {
+    let error = spec(text)
+        .make(Request::Worst(WorstCase::Random))
+        .unwrap_err()
+        .to_string();
+    assert!(error.contains(expected), "{error}");
+}
+
+#[rstest]
+#[case(TREE, "3 \r\n1 2\r\n2  3\n\n", None)]
+#[case(TREE, "3\n1 2\n1 2\n", Some(Breach::Range))]
+#[case(TREE, "3\n1 2\n2 4\n", Some(Breach::Range))]
+#[case(TREE, "3\n1 9\n", Some(Breach::Layout))]
+#[case(TREE, "3 1 2\n2 3\n", Some(Breach::Layout))]
+#[case(TREE, "1\n1\n", Some(Breach::Layout))]
+#[case(TREE, "01\n", Some(Breach::Layout))]
+#[case(GRID, "1 2\n.x\n", Some(Breach::Range))]
+#[case(GRID, "1 2\n. .\n", Some(Breach::Layout))]
+#[case("N: 0..=2\nA: [1..=2; N]\nK: 1..=1", "0\n1\n", None)]
+#[case("N: 0..=2\nA: [1..=2; N]\nK: 1..=1", "0\n\n1", None)]
+#[case("A: [1..=9; 2] sorted", "2 1", Some(Breach::Range))]
+#[case("1, X: 1..=2\nor 2", "2", None)]
+#[case("1, X: 1..=2\nor 2", "1 3", Some(Breach::Range))]
+#[case("1, X: 1..=2\nor 2", "3", Some(Breach::Layout))]
+#[case("repeat 2 { N: 1..=9 } sum(N) <= 9", "5\n5", Some(Breach::Range))]
+#[case(
+    "repeat 2 { U: 1..=3, V: 1..=3 } simple(U, V)",
+    "1 2\n2 1",
+    Some(Breach::Range)
+)]
+fn an_input_breaks_the_layout_or_only_a_range(
+    #[case] text: &str,
+    #[case] input: &str,
+    #[case] breach: Option<Breach>,
+) {
+    assert_eq!(
+        spec(text)
+            .read(input.as_bytes())
+            .err()
+            .map(|misfit| misfit.breach),
+        breach
+    );
+}
+
+#[rstest]
+#[case(TESTS, &format!("20\n{0}3\n5 77 9\n{0}2\n1 1\n", "2\n3 4\n".repeat(9)), "77", "1\n2\n77 0\n")]
+#[case(GRID, "3 3\n...\n.#.\n...\n", "#", "1 1\n#\n")]
+#[case(
+    "N: 1..=9\nP: [1..=N; N] distinct",
+    "5\n4 2 5 1 3\n",
+    "2 1",
+    "2\n2 1\n"
+)]
+#[case(
+    "N: 1..=9\nrepeat N - 1 { U: 1..=N, V: 1..=N, W: 0..=99 } tree(U, V)",
+    "4\n1 3 5\n3 4 77\n2 4 5\n",
+    "77",
+    "2\n1 2 77\n"
+)]
+#[case(
+    "N: 1..=9, M: 0..=9\nrepeat M { U: 1..=N, V: 1..=N, W: 0..=99 } simple(U, V)",
+    "6 2\n1 3 5\n5 6 77\n",
+    "77",
+    "2 1\n1 2 77\n"
+)]
+fn shrinking_follows_the_structure(
+    #[case] text: &str,
+    #[case] input: &str,
+    #[case] needed: &str,
+    #[case] expected: &str,
+) {
+    assert_eq!(
+        shrunk(&spec(text), input.into(), |input| input.contains(needed)),
+        expected
+    );
+}
+
+#[test]
+fn a_shrunk_input_fits_and_still_fails() {
+    for (seed, text) in (1..).zip(SPECS) {
+        let spec = spec(text);
+        let input = spec.make(Request::Random { seed, size: 8 }).unwrap();
+        let lines = input.iter().filter(|&&byte| byte == b'\n').count().min(3);
+        let small = shrunk(&spec, input.clone(), |input| input.lines().count() >= lines);
+        assert!(
+            spec.read(small.as_bytes()).is_ok()
+                && small.lines().count() >= lines
+                && small.len() <= input.len()
+        );
+    }
+}
+
+/// Set `JUDGE_FUZZ_ROUNDS` to go on for longer.
+pub(crate) fn fuzz_rounds() -> u64 {
+    std::env::var("JUDGE_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap())
+}
+
+/// The text with a few of its words replaced, by one of `pieces` or by another of its own.
+pub(crate) fn damaged(rng: &mut fastrand::Rng, text: &str, pieces: &[&str]) -> String {
+    let letters = Vec::from_iter(text.chars());
+    let words = letters.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric());
+    let mut words = Vec::from_iter(words.map(String::from_iter));
+    for _ in 0..rng.usize(1..4) {
+        let Some(at) = rng.choice(0..words.len()) else {
+            break;
+        };
+        words[at] = match rng.bool() {
+            true => rng.choice(pieces).unwrap().to_string(),
+            false => rng.choice(&words).unwrap().clone(),
+        };
+    }
+    words.concat()
+}
+
+#[test]
+fn no_damage_to_a_spec_or_an_input_causes_a_panic_or_an_unfit_input() {
+    let pieces = [
+        "",
+        "0",
+        "1",
+        "-1",
+        "1e37",
+        "-1e37",
+        "N*N",
+        "N-3",
+        "2^N",
+        "9/(N-2)",
+        "가",
+        "\n",
+        "\"",
+        "99999999999999999999",
+    ];
+    for seed in 0..fuzz_rounds() {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let text = damaged(rng, SPECS[seed as usize % SPECS.len()], &pieces);
+        let spec = match Spec::parse(&text) {
+            Ok(spec) => spec,
+            Err(error) => {
+                assert!(error.to_string().starts_with("line "));
+                continue;
+            }
+        };
+        let request = rng.choice(Vec::from_iter(requests(&spec, 40))).unwrap();
+        let Ok(input) = spec.make(request) else {
+            continue;
+        };
+        assert!(spec.read(&input).is_ok(), "{seed} {request:?}\n{text}");
+        let start = String::from_utf8_lossy(&input[..input.len().min(999)]);
+        for input in [damaged(rng, &start, &pieces).as_bytes(), start.as_bytes()] {
+            match (spec.read(input), spec.edits(input)) {
+                (Err(misfit), _) => assert!(spec.explain(&misfit, input).contains("input line")),
+                (Ok(()), edits) => {
+                    let edits = edits.unwrap();
+                    rng.choose_multiple(0..edits.len(), 8)
+                        .into_iter()
+                        .for_each(|index| drop(edits.edited(index)));
+                }
+            }
+        }
+    }
+}
