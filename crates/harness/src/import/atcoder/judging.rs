@@ -14,7 +14,7 @@ const ERRORS: [&str; 6] = [
 ];
 
 /// What the task, or the section on its output, says where several answers are right.
-const ASKS_FOR_ANY: [&str; 31] = [
+const ASKS_FOR_ANY: [&str; 36] = [
     "どれを出力しても",
     "いずれを出力しても",
     "どちらを出力しても",
@@ -26,6 +26,11 @@ const ASKS_FOR_ANY: [&str; 31] = [
     "任意の順序で出力",
     "任意の順番で出力",
     "一例を",
+    "かは任意です",
+    "発見して",
+    "constructany",
+    "printsucha",
+    "printasequenceofoperations",
     "anyofthemwillbeaccepted",
     "anyofthemisaccepted",
     "anyofthemwillbeconsidered",
@@ -47,7 +52,7 @@ const ASKS_FOR_ANY: [&str; 31] = [
     "multiplevalid",
     "multiplecorrect",
 ];
-const ONE: [&str; 3] = ["1つ", "一つ", "ひとつ"];
+const ONE: [&str; 4] = ["1つ", "1個", "一つ", "ひとつ"];
 /// What is done with that one.
 const VERBS: [&str; 8] = [
     "求め",
