@@ -58,6 +58,12 @@ impl Page {
             let parent = just_opened.take().map(|index| &elements[index]);
             let in_pre = open.get(&b"pre"[..]).is_some_and(|open| !open.is_empty());
             let is_block = |name: &[u8]| BLOCKS.contains(&name) && (name == b"pre" || !in_pre);
+            // Code and formulas are set off as in Markdown.
+            let mark = |name: &[u8]| match name {
+                b"code" if !in_pre => "`",
+                b"var" if !in_pre => "$",
+                _ => "",
+            };
             match token {
                 Token::StartTag(tag) => {
                     ensure!(
@@ -67,9 +73,11 @@ impl Page {
                     if *tag.name == b"br" || is_block(&tag.name) {
                         text.push('\n');
                     }
-                    if *tag.name == b"sup" && !in_pre {
-                        text.push('^');
-                    }
+                    text += if *tag.name == b"sup" && !in_pre {
+                        "^"
+                    } else {
+                        mark(&tag.name)
+                    };
                     just_opened = Some(elements.len());
                     open.entry(tag.name.to_vec())
                         .or_default()
@@ -84,6 +92,7 @@ impl Page {
                     if let Some(index) = open.get_mut(&*tag.name).and_then(Vec::pop) {
                         elements[index].end = Some(text.len());
                     }
+                    text += mark(&tag.name);
                     // A page that numbers the lines of a block makes a list of them.
                     if is_block(&tag.name) || *tag.name == b"li" {
                         text.push('\n');

@@ -13,6 +13,8 @@ pub(crate) struct Draft {
     pub(crate) keys: ProblemKeys,
     pub(crate) start: Start,
     pub(crate) samples: Vec<Sample>,
+    /// The text of an `input.spec`.
+    pub(crate) spec: Option<String>,
     /// Outputs other than the samples' may be right, and nothing here can tell yet.
     pub(crate) has_special_judge: bool,
     /// A stored `problem.toml` gets those of the keys that it lacks. Otherwise a warning lists them.
@@ -47,6 +49,7 @@ impl Draft {
             keys,
             start: Start::Template,
             samples,
+            spec: None,
             has_special_judge: false,
             completes_settings: false,
             warnings: Vec::new(),

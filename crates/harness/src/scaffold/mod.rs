@@ -184,6 +184,9 @@ fn add_cases(
         false => settings::complete(workspace, change, draft, from_archive)?,
     };
     warnings.extend(samples::add(change, &cases, &draft.samples, extra)?);
+    if let Some(spec) = &draft.spec {
+        change.add(layout::spec(name), spec)?;
+    }
     draft.warnings.extend(warnings);
     Ok(keys)
 }

@@ -282,6 +282,7 @@ impl Maker<'_> {
             form.singles.contains(&unique.slots[0]) && !(unique.is_edge && is_planned_edge)
         };
         let mut draws = 0;
+        let mut laps = 0;
         while let Some(at) = rows
             .uniques
             .iter()
@@ -302,12 +303,13 @@ impl Maker<'_> {
             loop {
                 draws += 1;
                 rows.skips += 1;
-                if rows.skips > MAX_SKIPS + 4 * REDRAWS * rows.place.all {
+                if laps > 1 || rows.skips > MAX_SKIPS + 4 * REDRAWS * rows.place.all {
+                    self.style.ran_out_at(rows.place.index);
                     return Err(Stop::Unmet(rows.rules_line));
                 }
                 match draws <= REDRAWS {
                     true => self.redraw(&free),
-                    false => self.count_on(&free, &mut rows.uniques[at].next),
+                    false => laps += usize::from(self.count_on(&free, &mut rows.uniques[at].next)),
                 }
                 if self.settle(form, rows).0 == 0 {
                     break;
@@ -335,8 +337,9 @@ impl Maker<'_> {
             .filter(|key| !unique.seen.contains(key))
     }
 
-    /// Wishes for `next`, and steps that on as an odometer would. After the last it starts again.
-    fn count_on(&mut self, slots: &[Slot], next: &mut [i128]) {
+    /// Wishes for `next`, and steps that on as an odometer would. True after the last, when it
+    /// starts again.
+    fn count_on(&mut self, slots: &[Slot], next: &mut [i128]) -> bool {
         let mut rising = None;
         for (at, &slot) in slots.iter().enumerate() {
             let (low, high) = self.bounds(slot);
@@ -346,5 +349,6 @@ impl Maker<'_> {
         }
         rising.iter().for_each(|&at| next[at] += 1);
         next[rising.map_or(0, |at| at + 1)..].fill(-LARGEST);
+        rising.is_none()
     }
 }

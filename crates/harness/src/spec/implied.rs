@@ -11,6 +11,8 @@ pub(super) struct Implied {
     pub(super) conditions: Vec<Vec<(Expr, LineNumber)>>,
     /// It decides how much input there is.
     pub(super) is_count: Vec<bool>,
+    /// It bounds a name on a later line, and so decides how many values that can have.
+    pub(super) is_limit: Vec<bool>,
     /// Where it counts tests: how many of the largest there can be.
     pub(super) large_tests: Vec<Option<i128>>,
     /// Estimates, which take each bound to rise with the names in it.
@@ -24,11 +26,15 @@ impl Implied {
         let mut implied = Self {
             conditions: vec![Vec::new(); slots],
             is_count: vec![false; slots],
+            is_limit: vec![false; slots],
             large_tests: vec![None; slots],
             least: Vec::new(),
             most: Vec::new(),
         };
         for field in fields {
+            for slot in field.high.slots() {
+                implied.is_limit[slot] |= fields[slot].line != field.line;
+            }
             implied
                 .least
                 .push(field.low.value(&implied.least).unwrap_or(-LARGEST));

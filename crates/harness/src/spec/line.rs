@@ -61,6 +61,7 @@ impl Maker<'_> {
                 None if implied.is_count[slot] => {
                     self.style.count(bounds, implied.large_tests[slot])
                 }
+                None if implied.is_limit[slot] && self.style.worst.is_some() => bounds.1,
                 None => self.style.value(slot, bounds, rows.place),
             };
             self.values[slot] = self.wishes[slot].clamp(bounds.0, bounds.1);

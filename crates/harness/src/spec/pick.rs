@@ -85,7 +85,10 @@ impl Style {
     /// ones, and then larger ones and any values.
     pub(super) fn vary(&mut self, attempt: u32) {
         match self.worst {
-            Some(_) => self.room = std::mem::take(&mut self.largest_count) / 2,
+            Some(_) => {
+                self.room = (std::mem::take(&mut self.largest_count) / 2)
+                    .min(self.room - (self.room + 7) / 8)
+            }
             None if attempt > 20 => self.room += self.room / 4 + 1,
             None => self.room -= self.room / 4,
         }
@@ -96,6 +99,11 @@ impl Style {
                 Values::Extreme
             };
         }
+    }
+
+    /// There were no more distinct rows than these, so the next attempt asks for that many.
+    pub(super) fn ran_out_at(&mut self, rows: usize) {
+        self.largest_count = 2 * rows as i128;
     }
 
     #[inline]

@@ -18,7 +18,7 @@ repeat Q {
 const TESTS: &str = "T: 1..=1000\nrepeat T {\nN: 2..=2000\nA: [0..=1e9; N]\n} sum(N) <= 2000";
 const TREE: &str = "N: 1..=1000\nrepeat N - 1 { U: 1..N, V: U+1..=N } tree(U, V)";
 const GRID: &str = "H: 1..=2500, W: 1..=2500 where H * W <= 2500\nrepeat H { S: \".#\"{W} }";
-const SPECS: [&str; 15] = [
+const SPECS: [&str; 17] = [
     TOWNS,
     TESTS,
     TREE,
@@ -34,6 +34,8 @@ const SPECS: [&str; 15] = [
     "A: 1..=1e18, B: 1..=1e18 where A + B == 1e9 && (A % 7 == 0 || B < 9)",
     "N: 1..=1e3\nM: 1..=10\nA: [1..=M; N] distinct",
     "N: 0..=9\nrepeat N { K: 0..=N, A: [1..=N; K] distinct }",
+    "N: 2..=20, M: 0..=1e5\nrepeat M { A: 1..N, B: A+1..=N } distinct(A, B)",
+    "N: 1..=9\nA: 1..=N, B: 1..=N where A != B",
 ];
 
 fn spec(text: &str) -> Spec {
@@ -93,6 +95,7 @@ fn whatever_a_spec_makes_it_reads_back_and_one_seed_gives_one_input() {
 #[case(GRID, WorstCase::Greatest, "2500 1\n.\n")]
 #[case(GRID, WorstCase::Least, "1 2500\n###")]
 #[case(SPECS[4], WorstCase::Random, "40 780\n")]
+#[case(SPECS[15], WorstCase::Least, "20 190\n")]
 #[case(SPECS[6], WorstCase::Least, "20 20 400\n")]
 fn a_worst_case_has_its_counts_as_large_as_the_rules_allow(
     #[case] text: &str,

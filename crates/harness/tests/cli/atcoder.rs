@@ -55,6 +55,8 @@ memory_limit_mb = 976
 compare = \"tokens\"
 ";
     assert_eq!(settings, expected);
+    let spec = sandbox.read(&format!("{FOLDER}/input.spec"));
+    assert!(spec.ends_with("\nN: 1..=1000\nA: [0..=1e9; N]\n"), "{spec}");
     assert_eq!(sandbox.read(&format!("{FOLDER}/sample-1.out")), "7\n");
     assert_eq!(sandbox.read(&format!("{FOLDER}/sample-2.in")), "1\n0\n");
     assert!(!sandbox.has(&format!("{FOLDER}/sample-3.in")));
@@ -164,4 +166,21 @@ fn a_task_is_one_problem_however_it_arrives() {
         .judge(&["adopt", "more"])
         .exits(0)
         .prints("1 already there");
+}
+
+#[test]
+fn a_page_alone_finds_an_overflow_and_says_that_the_spec_was_drafted() {
+    let sandbox = imported(TASK);
+    let sum = "let input = std::io::read_to_string(std::io::stdin()).unwrap();
+        println!(\"{}\", input.split_whitespace().skip(1).map(|n| n.parse::<i32>().unwrap()).sum::<i32>());";
+    sandbox.solution("atcoder-arc902-a", sum);
+    sandbox
+        .judge(&["stress", "--seed", "1"])
+        .exits(1)
+        .prints("overflow")
+        .prints("the spec was drafted");
+
+    sandbox.write(&format!("{FOLDER}/input.spec"), "# mine");
+    sandbox.judge(&["import", "page.html", "--force"]).exits(0);
+    assert_eq!(sandbox.read(&format!("{FOLDER}/input.spec")), "# mine");
 }

@@ -1,5 +1,6 @@
 //! AtCoder's pages: a task, and a contest's list of tasks.
 
+mod draft;
 mod judging;
 mod statement;
 mod stored;
@@ -70,6 +71,7 @@ fn draft(page: &Page, url: Option<&str>) -> Result<Draft> {
         return Ok(draft);
     }
     draft.samples = statement.samples()?;
+    draft.spec = Some(draft::spec(&statement, &draft.samples));
     let mut has_many_answers = judging::has_many_answers(&statement);
     match judging::tolerance(&statement) {
         Tolerance::NotStated => {}
