@@ -1,6 +1,7 @@
 //! Times the release `judge` beside baselines. Run it with `cargo bench -p harness`, or one group
 //! with `cargo bench -p harness -- stress`. It needs GNU `time` and a C++ compiler.
 
+mod spec;
 mod timing;
 
 use std::fs;
@@ -41,9 +42,10 @@ const TALKER: &str = r#"fn main() {
 }"#;
 
 fn main() {
-    let groups: [(&str, fn()); 6] = [
+    let groups: [(&str, fn()); 7] = [
         ("check", check),
         ("stress", stress),
+        ("spec", spec::spec),
         ("archive", archive),
         ("adopt", adopt),
         ("big", big),

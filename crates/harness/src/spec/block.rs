@@ -70,6 +70,18 @@ impl Rows {
         }
     }
 
+    /// The most that this row may add to a sum of just that name.
+    pub(super) fn share_of(&self, slot: Slot) -> i128 {
+        let shares = self
+            .sums
+            .iter()
+            .filter_map(|(_, condition)| match condition {
+                Expr::Binary(_, sides) if sides[0] == Expr::Value(slot) => sides[1].value(&[]),
+                _ => None,
+            });
+        shares.min().unwrap_or(LARGEST)
+    }
+
     pub(super) fn sums_ending_at(&self, slot: Slot) -> impl Iterator<Item = (&Expr, LineNumber)> {
         let sums = self
             .sums
@@ -198,6 +210,15 @@ impl Maker<'_> {
                         .all(|(condition, _)| condition.distance(&maker.values) == 0)
                 };
                 high -= i128::from(!has_room(self, high) && high > low);
+                for rule in &block.rules {
+                    if let Rule::Sum { term, most } = rule
+                        && *term == Expr::Value(slot)
+                    {
+                        high = high
+                            .min(most.value(&self.values).unwrap_or(0) / all.max(1) as i128)
+                            .max(low);
+                    }
+                }
                 rows.columns
                     .push((slot, self.column(slot, (low, high), all, order(slot))?));
             }

@@ -3,12 +3,14 @@
 //! are chosen, and nothing is made in vain.
 
 use super::expr::{Expr, LARGEST, Op};
-use super::{Block, Field, Graph, LineNumber, Node, Rule, Slot};
+use super::{Block, Field, Graph, LineNumber, Node, Rule};
 
-/// Each table is by slot.
+/// The tables are by slot.
 pub(super) struct Implied {
     /// The conditions whose last name this is, each with the line that it comes from.
     pub(super) conditions: Vec<Vec<(Expr, LineNumber)>>,
+    /// A line whose need has no name in it, and is false.
+    pub(super) impossible: Option<LineNumber>,
     /// It decides how much input there is.
     pub(super) is_count: Vec<bool>,
     /// It bounds a name on a later line, and so decides how many values that can have.
@@ -25,6 +27,7 @@ impl Implied {
         let slots = fields.len();
         let mut implied = Self {
             conditions: vec![Vec::new(); slots],
+            impossible: None,
             is_count: vec![false; slots],
             is_limit: vec![false; slots],
             large_tests: vec![None; slots],
@@ -184,9 +187,11 @@ impl Implied {
             }
             need = at_most(block.count.clone(), Expr::Number(0)).with(Op::Or, need);
         }
-        let slot: Option<Slot> = last(&need);
-        slot.into_iter()
-            .for_each(|slot| self.conditions[slot].push((need.clone(), line)));
+        match last(&need) {
+            Some(slot) => self.conditions[slot].push((need, line)),
+            None if need.distance(&[]) > 0 => self.impossible = self.impossible.or(Some(line)),
+            None => {}
+        }
     }
 }
 

@@ -13,6 +13,7 @@ pub(super) const REDRAWS: usize = 3;
 
 /// From how many starting points a line's conditions are sought.
 const SEARCHES: usize = 8;
+const MANY_ROWS: usize = 1000;
 
 /// The values of one name, over a list's items or a block's rows.
 pub(super) enum Column {
@@ -54,7 +55,7 @@ impl Maker<'_> {
     fn choose(&mut self, form: &Form, rows: &mut Rows) -> Result<(), Stop> {
         for &slot in &form.singles {
             let (low, high) = self.bounds(slot);
-            let bounds = (low, high.max(low));
+            let bounds = (low, high.min(rows.share_of(slot)).max(low));
             let implied = &self.spec.implied;
             self.wishes[slot] = match rows.planned(slot) {
                 Some(wish) => wish,
@@ -126,6 +127,20 @@ impl Maker<'_> {
         let (distance, broken) = self.settle(form, rows);
         if distance == 0 {
             return Ok(());
+        }
+        // Among many rows no single one need be near its wish, and a draw is cheaper than a search.
+        let may_redraw =
+            |&slot: &Slot| !self.spec.implied.is_count[slot] && rows.planned(slot).is_none();
+        let draws = if rows.place.all > MANY_ROWS && free.iter().all(may_redraw) {
+            SEARCHES
+        } else {
+            0
+        };
+        for _ in 0..draws {
+            self.redraw(free);
+            if self.settle(form, rows).0 == 0 {
+                return Ok(());
+            }
         }
         let wished = Vec::from_iter(free.iter().map(|&slot| (slot, self.wishes[slot])));
         // Under `H * W <= 2e5`, these orders give a square, a column and a row.

@@ -117,8 +117,8 @@ impl Spec {
         let has_rules = super::blocks(&self.nodes)
             .iter()
             .any(|block| !block.rules.is_empty());
-        let mut first_unmet = None;
-        for attempt in 1..=MAX_ATTEMPTS {
+        let mut first_unmet = self.implied.impossible;
+        for attempt in (1..=MAX_ATTEMPTS).filter(|_| self.implied.impossible.is_none()) {
             maker.out.clear();
             let line = match maker.nodes(&self.nodes, &mut Rows::default()) {
                 Ok(()) => match has_rules.then(|| self.read(&maker.out).err()).flatten() {

@@ -201,7 +201,6 @@ impl<'a> Reader<'a> {
     }
 
     /// The next token of this line, which is empty at its end.
-    #[inline]
     fn token(&mut self) -> &'a [u8] {
         let input = self.input;
         let mut at = self.at;
@@ -236,8 +235,12 @@ impl<'a> Reader<'a> {
         let mut series = Series::new(list.order);
         let is_watched = list.order.is_distinct || list.order.is_sorted || self.outline.is_some();
         let mut items = Vec::new();
+        let mut left = len;
+        if !is_watched && field.letters.is_none() {
+            left -= self.skip_integers(len, bounds);
+        }
         // Words of no letters take no room, so the input's length does not bound their number.
-        for _ in 0..len.min(self.input.len() + 1) {
+        for _ in 0..left.min(self.input.len() + 1) {
             self.single(slot, field, bounds)?;
             if is_watched {
                 if let Some(broken) = series.add(self.key(slot)) {
@@ -254,7 +257,34 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    #[inline]
+    /// Passes up to `most` integers that are plainly fine, and says how many. Most of a large input is
+    /// read here, so it calls nothing: the release build does not inline.
+    fn skip_integers(&mut self, most: usize, (low, high): (i128, i128)) -> usize {
+        const DIGITS_IN_AN_I64: usize = 18;
+        let input = self.input;
+        let mut count = 0;
+        let mut at = self.at;
+        while count < most && at + DIGITS_IN_AN_I64 + 2 < input.len() {
+            at += (input[at] == b' ') as usize;
+            let is_negative = input[at] == b'-';
+            at += is_negative as usize;
+            let first = at;
+            let mut size = 0_i64;
+            while at < first + DIGITS_IN_AN_I64 && input[at] >= b'0' && input[at] <= b'9' {
+                size = size * 10 + (input[at] - b'0') as i64;
+                at += 1;
+            }
+            let value = (if is_negative { -size } else { size }) as i128;
+            let is_plain = at > first && (input[first] != b'0' || at == first + 1 && !is_negative);
+            if !is_plain || input[at] > b' ' || value < low || value > high {
+                break;
+            }
+            self.at = at;
+            count += 1;
+        }
+        count
+    }
+
     fn single(
         &mut self,
         slot: Slot,
@@ -481,27 +511,17 @@ fn is_connected(vertices: i128, edges: &[[i128; 2]]) -> bool {
 }
 
 /// Plain decimal: no `+`, and no zero in front.
-#[inline]
 fn integer(token: &[u8]) -> Option<i128> {
-    const DIGITS_IN_A_U64: usize = 19;
     let digits = token.strip_prefix(b"-").unwrap_or(token);
     if digits.is_empty() || digits[0] == b'0' && token.len() > 1 {
         return None;
     }
-    let mut short = 0_u64;
-    for &digit in digits {
-        if !digit.is_ascii_digit() {
-            return None;
-        }
-        short = short.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
-    }
-    let size = match digits.len() {
-        ..=DIGITS_IN_A_U64 => short.into(),
-        _ => str::from_utf8(digits)
-            .ok()?
-            .parse()
-            .map_or(LARGEST + 1, |size: i128| size.min(LARGEST + 1)),
-    };
+    let digits = str::from_utf8(digits)
+        .ok()
+        .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_digit()))?;
+    let size = digits
+        .parse()
+        .map_or(LARGEST + 1, |size: i128| size.min(LARGEST + 1));
     Some(if digits.len() < token.len() {
         -size
     } else {

@@ -18,7 +18,7 @@ repeat Q {
 const TESTS: &str = "T: 1..=1000\nrepeat T {\nN: 2..=2000\nA: [0..=1e9; N]\n} sum(N) <= 2000";
 const TREE: &str = "N: 1..=1000\nrepeat N - 1 { U: 1..N, V: U+1..=N } tree(U, V)";
 const GRID: &str = "H: 1..=2500, W: 1..=2500 where H * W <= 2500\nrepeat H { S: \".#\"{W} }";
-const SPECS: [&str; 17] = [
+const SPECS: [&str; 19] = [
     TOWNS,
     TESTS,
     TREE,
@@ -36,6 +36,8 @@ const SPECS: [&str; 17] = [
     "N: 0..=9\nrepeat N { K: 0..=N, A: [1..=N; K] distinct }",
     "N: 2..=20, M: 0..=1e5\nrepeat M { A: 1..N, B: A+1..=N } distinct(A, B)",
     "N: 1..=9\nA: 1..=N, B: 1..=N where A != B",
+    "N: 1..=2000\nrepeat N { A: 1..=1e9 } sorted(A) sum(A) <= 1e6",
+    "N: 1..=2000\nrepeat N { A: 1..=1e9, B: 1..=1e9 where A + B <= 1e9 }",
 ];
 
 fn spec(text: &str) -> Spec {
@@ -189,6 +191,22 @@ fn what_cannot_be_made_is_refused_on_its_line(#[case] text: &str, #[case] expect
 #[case(GRID, "1 2\n. .\n", Some(Breach::Layout))]
 #[case("N: 0..=2\nA: [1..=2; N]\nK: 1..=1", "0\n1\n", None)]
 #[case("N: 0..=2\nA: [1..=2; N]\nK: 1..=1", "0\n\n1", None)]
+#[case("A: [-9..=9; 16]", "-9 0 9 1  1 1 1 1 1 1 1 1 1 1 1 1", None)]
+#[case(
+    "A: [-9..=9; 16]",
+    "1 10 1 1 1 1 1 1 1 1 1 1 1 1 1 1",
+    Some(Breach::Range)
+)]
+#[case(
+    "A: [-9..=9; 16]",
+    "1 -0 1 1 1 1 1 1 1 1 1 1 1 1 1 1",
+    Some(Breach::Layout)
+)]
+#[case(
+    "A: [-9..=9; 16]",
+    "1 1x 1 1 1 1 1 1 1 1 1 1 1 1 1 1",
+    Some(Breach::Layout)
+)]
 #[case("A: [1..=9; 2] sorted", "2 1", Some(Breach::Range))]
 #[case("1, X: 1..=2\nor 2", "2", None)]
 #[case("1, X: 1..=2\nor 2", "1 3", Some(Breach::Range))]
