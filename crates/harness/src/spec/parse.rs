@@ -172,6 +172,14 @@ impl<'a> Parser<'a> {
         while self.eat(",") {
             items.push(self.item()?);
         }
+        // An empty word would not be seen, unless it is the last token of its line.
+        for (slot, field) in self.fields.iter_mut().enumerate().skip(first) {
+            let is_last = field.list.is_none()
+                && matches!(items.last(), Some(Item::Field(last)) if *last == slot);
+            if field.letters.is_some() && !is_last {
+                field.low = field.low.clone().with(Op::Max, Expr::Number(1));
+            }
+        }
         let condition = self.eat("where").then(|| self.binary(0)).transpose()?;
         if condition
             .as_ref()

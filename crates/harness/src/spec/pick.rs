@@ -93,7 +93,7 @@ impl Style {
             None => self.room -= self.room / 4,
         }
         if attempt > 10 {
-            self.values = if attempt % 2 == 0 {
+            self.values = if attempt.is_multiple_of(2) {
                 Values::Uniform
             } else {
                 Values::Extreme

@@ -239,8 +239,7 @@ impl<'a> Reader<'a> {
         if !is_watched && field.letters.is_none() {
             left -= self.skip_integers(len, bounds);
         }
-        // Words of no letters take no room, so the input's length does not bound their number.
-        for _ in 0..left.min(self.input.len() + 1) {
+        for _ in 0..left {
             self.single(slot, field, bounds)?;
             if is_watched {
                 if let Some(broken) = series.add(self.key(slot)) {

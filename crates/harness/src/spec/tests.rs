@@ -18,7 +18,7 @@ repeat Q {
 const TESTS: &str = "T: 1..=1000\nrepeat T {\nN: 2..=2000\nA: [0..=1e9; N]\n} sum(N) <= 2000";
 const TREE: &str = "N: 1..=1000\nrepeat N - 1 { U: 1..N, V: U+1..=N } tree(U, V)";
 const GRID: &str = "H: 1..=2500, W: 1..=2500 where H * W <= 2500\nrepeat H { S: \".#\"{W} }";
-const SPECS: [&str; 19] = [
+const SPECS: [&str; 20] = [
     TOWNS,
     TESTS,
     TREE,
@@ -38,6 +38,7 @@ const SPECS: [&str; 19] = [
     "N: 1..=9\nA: 1..=N, B: 1..=N where A != B",
     "N: 1..=2000\nrepeat N { A: 1..=1e9 } sorted(A) sum(A) <= 1e6",
     "N: 1..=2000\nrepeat N { A: 1..=1e9, B: 1..=1e9 where A + B <= 1e9 }",
+    "S: [\"ab\"{0..=3}; 9] distinct\nT: \"a\"{0..=1}, X: 1..=2",
 ];
 
 fn spec(text: &str) -> Spec {

@@ -220,13 +220,12 @@ fn without_quantifiers(sentence: &str) -> String {
         return without_quantifiers(&format!("${rest}"));
     }
     for start in ["If ", "For "] {
-        let ends = sentence
+        let mut ends = sentence
             .match_indices([','])
             .map(|(at, _)| at)
-            .filter(|&at| sentence[..at].matches('$').count() % 2 == 0);
-        if let Some(end) = ends
-            .filter(|&end| sentence.starts_with(start) && is_quantifier(&sentence[..end]))
-            .last()
+            .filter(|&at| sentence[..at].matches('$').count().is_multiple_of(2));
+        if let Some(end) =
+            ends.rfind(|&end| sentence.starts_with(start) && is_quantifier(&sentence[..end]))
         {
             sentence = sentence[end + 1..].trim_start().trim_start_matches("then ");
         }

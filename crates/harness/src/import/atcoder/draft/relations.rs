@@ -396,16 +396,15 @@ impl Plan {
     pub(super) fn edges(&self) -> Option<(usize, [Id; 2])> {
         let top = |id: Id| {
             let variable = &self.variables[id];
-            let tops = variable
+            let mut tops = variable
                 .highs
                 .iter()
                 .filter_map(|high| high.split(' ').next());
-            tops.filter(|top| {
+            tops.rfind(|top| {
                 top.starts_with(char::is_alphabetic)
                     && variable.row_len.is_none()
                     && variable.letters.is_none()
             })
-            .next_back()
         };
         (1..self.variables.len()).find_map(|v| {
             let [a, b] = [&self.variables[v - 1], &self.variables[v]];
