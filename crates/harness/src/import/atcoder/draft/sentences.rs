@@ -246,6 +246,12 @@ impl Claims {
         use Piece::{Code, Formula, Word};
         let one = || tex::tokens("1");
         let mut is_one_letter = !self.is_string;
+        // "It contains `a`" is about what must be there, and not about what may.
+        let has = |list| {
+            rest.iter()
+                .any(|piece| matches!(piece, Word(word) if is_in(list, word)))
+        };
+        (!has("contains containing") || has("only")).then_some(())?;
         while let Some(piece) = rest.split_off_first() {
             let word = if let Word(word) = piece { word } else { "" };
             let second = if let Some(Word(word)) = rest.first() {
@@ -332,6 +338,7 @@ impl Claims {
                         "positive" | "nonempty" => self.lows.push(one()),
                         "even" => self.remainder = Some((tex::tokens("2"), "0")),
                         "odd" => self.remainder = Some((tex::tokens("2"), "1")),
+                        "one" if !is_in("of another", second) => return None,
                         "non" if second == "empty" => self.lows.push(one()),
                         "non" if second == "negative" => self.lows.push(tex::tokens("0")),
                         _ => is_in(FILLERS, word).then_some(())?,

@@ -99,6 +99,7 @@ fn a_format_and_its_constraints_give_the_spec() {
 
 #[rstest]
 #[case("", "$N$ is a \"prime\" \\", "N is a 'prime' \\\\")]
+#[case("", "$A_i$ contains one `1`.", "contains one")]
 #[case("", r"$A_1 = 1$", "A_1 = 1")]
 #[case("", r"$A_i \neq i$", "A_i ≠ i")]
 #[case("", r"$A_1 < \dots < A_N = 9$", "A_N = 9")]
