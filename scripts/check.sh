@@ -10,7 +10,7 @@ stamp=$judge.stamp
 
 # Cargo runs only when something that judge is built from has changed: it is slow on a big workspace, and one broken
 # manifest stops it.
-inputs=("$root"/Cargo.{toml,lock} "$harness"/{Cargo.toml,sites,src,templates})
+inputs=("$root"/Cargo.{toml,lock} "$harness"/{Cargo.toml,build.rs,sites,src,templates})
 if [[ ! -x $judge || -n $(find "${inputs[@]}" -type f -newer "$stamp" 2>&1) ]]; then
   mkdir -p "${stamp%/*}"
   began=$(mktemp "$stamp.XXXXXX")

@@ -13,15 +13,32 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: Swatinem/rust-cache@v2
-      # rust-cache empties target/judge before it saves. This step comes later, so it saves first.
-      - uses: actions/cache@v4
+        with:
+          cache-on-failure: true
+      - uses: actions/cache/restore@v5
         with:
           path: target/judge
-          key: judge-${{ strategy.job-index }}-${{ github.sha }}
+          key: judge-${{ strategy.job-index }}-${{ github.sha }}-${{ github.run_attempt }}
           restore-keys: judge-${{ strategy.job-index }}-
       - run: .ci/run samples
+      # After a red run too, and before rust-cache empties target/judge.
+      - uses: actions/cache/save@v5
+        if: always()
+        with:
+          path: target/judge
+          key: judge-${{ strategy.job-index }}-${{ github.sha }}-${{ github.run_attempt }}
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+      - uses: Swatinem/rust-cache@v2
+        with:
+          cache-on-failure: true
+      - run: scripts/check.sh
 
   checks:
     runs-on: ubuntu-latest
@@ -29,10 +46,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        step: [lint, test, stress, crates]
+        step: [lint, test, stress, crates, oldest]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.step }}
+          cache-on-failure: true
       - run: .ci/run ${{ matrix.step }}

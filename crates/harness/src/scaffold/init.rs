@@ -44,7 +44,9 @@ pub(crate) fn init(root: &Path, judge_url: Option<&str>) -> Result<Started> {
         );
         files.push((
             layout::WORKFLOW.into(),
-            WORKFLOW.replace("GIT_URL", &serde_json::to_string(url)?),
+            WORKFLOW
+                .replace("THIS_VERSION", &this_version())
+                .replace("GIT_URL", &serde_json::to_string(url)?),
         ));
     }
 
@@ -73,4 +75,12 @@ pub(crate) fn init(root: &Path, judge_url: Option<&str>) -> Result<Started> {
         started.written.push(path);
     }
     Ok(started)
+}
+
+/// What tells `cargo install` to take the very `judge` that runs. Its version alone would not.
+fn this_version() -> String {
+    match env!("JUDGE_COMMIT") {
+        "" => concat!("--version=", env!("CARGO_PKG_VERSION")).into(),
+        commit => format!("--rev={commit}"),
+    }
 }

@@ -14,11 +14,18 @@ jobs:
     env:
       JUDGE_REPOSITORY: GIT_URL
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v6
+      - uses: actions/cache/restore@v5
         with:
           path: target/judge
-          key: judge-${{ github.sha }}
+          key: judge-${{ github.sha }}-${{ github.run_attempt }}
           restore-keys: judge-
-      - run: cargo install --locked --git="$JUDGE_REPOSITORY" harness
+      # The judge that wrote this file. For a newer one, change or remove the last flag.
+      - run: cargo install harness --locked --git="$JUDGE_REPOSITORY" THIS_VERSION
       - run: scripts/check.sh
+      # After a red run too, or one failing solution would have them all compiled at every push.
+      - uses: actions/cache/save@v5
+        if: always()
+        with:
+          path: target/judge
+          key: judge-${{ github.sha }}-${{ github.run_attempt }}

@@ -19,6 +19,7 @@ fn with_check_sh(cargo: &str) -> Sandbox {
         "scripts/check.sh",
         "Cargo.lock",
         "crates/harness/Cargo.toml",
+        "crates/harness/build.rs",
         "crates/harness/sites",
         "crates/harness/src/lib.rs",
         "crates/harness/templates",
