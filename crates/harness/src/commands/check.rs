@@ -5,12 +5,13 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, ensure};
 
 use super::{Invocation, conclude};
-use crate::judge::Detail;
+use crate::judge::{Detail, Hint};
 use crate::model::{CaseName, Name, Status};
 use crate::ops::check::{Plan, ProblemResult, check};
 use crate::report;
+use crate::scaffold;
 use crate::term;
-use crate::workspace::{Cases, Shard};
+use crate::workspace::{Cases, Shard, Workspace, layout};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,6 +27,9 @@ pub(crate) struct Args {
     /// For `watch`: it is no error if every problem is skipped
     #[arg(long, hide = true)]
     may_skip: bool,
+    /// What the key `a` of `watch` runs: put the keys that the report would hint at into problem.toml
+    #[arg(long, hide = true)]
+    apply_hints: bool,
     /// Builds and cases to run at once [default: one for each core]
     #[arg(short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -67,6 +71,12 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     };
     let results = check(session, &plan, &selection, report::check::early_failures);
 
+    if args.apply_hints {
+        return results
+            .iter()
+            .try_for_each(|result| apply_hints(workspace, result))
+            .map(|()| Status::Passed);
+    }
     report::check::warnings(&results);
     if let ([result], Detail::Screen) = (&results[..], detail) {
         report::check::note_debug_output(result);
@@ -81,4 +91,20 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         term::out(&report::check::text(&results, &invocation.again()));
     }
     Ok(status)
+}
+
+fn apply_hints(workspace: &Workspace, result: &ProblemResult) -> Result<()> {
+    let failures = result
+        .cases()
+        .iter()
+        .filter(|case| case.result.verdict.is_failure());
+    let keys = Hint::keys(failures.filter_map(|case| case.result.difference()?.hint));
+    match scaffold::set_keys(workspace, &result.name, &keys)?.trim() {
+        "" => term::note("the report has no hint at a tolerance, at capitals or at spacing"),
+        lines => term::note(&format!(
+            "{} now has {lines}",
+            layout::settings(&result.name)
+        )),
+    }
+    Ok(())
 }

@@ -34,7 +34,7 @@ Examples:
   judge adopt ../old-solutions
   judge import https://acmicpc.net/problem/1000
   judge fetch
-  judge new boj-1000 --oracle
+  judge new 1000 --with spec,brute
   judge watch
   judge check 1000
   judge run 1000 input.txt
@@ -46,7 +46,8 @@ Examples:
   judge completions bash
 
 A PROBLEM is a full name (boj-1780), an id as its site spells it (1780, abc096_a, 810D), or a path
-to its crate or main.rs. A contest (abc096) stands for all of its problems.
+to its crate or main.rs. A contest (abc096) stands for all of its problems, and a letter (b) for that
+problem in the contest of the one that was saved last.
 Exit code: 0 all passed, 1 a solution failed, 2 something else is at fault or nothing ran.";
 
 #[derive(Subcommand)]
@@ -69,7 +70,9 @@ enum Command {
     #[command(after_help = "Examples:\n  judge bench\n  judge bench 1780 --against rewrite.rs")]
     Bench(bench::Args),
     /// Write the files that a problem lacks, offline
-    #[command(after_help = "Examples:\n  judge new boj-1000\n  judge new boj-1000 --oracle")]
+    #[command(
+        after_help = "Examples:\n  judge new boj-1000\n  judge new abc400_a\n  judge new b --with spec,brute"
+    )]
     New(new::Args),
     /// Add a problem and its samples from a URL or a file
     #[command(

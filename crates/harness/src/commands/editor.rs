@@ -1,4 +1,4 @@
-//! Hands new solutions to the program that `open` in `judge.toml` names.
+//! Hands new files to the program that `open` in `judge.toml` names.
 
 use std::io::{self, IsTerminal};
 use std::process::{Command, Stdio};
@@ -6,7 +6,6 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use crate::scaffold::Written;
 use crate::term;
 use crate::workspace::Workspace;
 
@@ -20,9 +19,9 @@ pub(super) enum Terminal {
     InUse,
 }
 
-pub(super) fn open(workspace: &Workspace, written: &[Written], terminal: Terminal) {
-    let sources = Vec::from_iter(written.iter().filter_map(Written::new_source));
-    let ([program, args @ ..], [_, ..]) = (workspace.editor(), &sources[..]) else {
+/// `sources` are paths from the root.
+pub(super) fn open(workspace: &Workspace, sources: &[String], terminal: Terminal) {
+    let ([program, args @ ..], [_, ..]) = (workspace.editor(), sources) else {
         return;
     };
     let mut command = Command::new(program);

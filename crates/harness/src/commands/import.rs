@@ -7,7 +7,7 @@ use super::editor::{self, Terminal};
 use crate::import::{self, Content, Downloader, Stop, StoredTasks};
 use crate::model::{Clue, Draft, Name, Status, Task};
 use crate::report;
-use crate::scaffold::{Extra, Writer, Written};
+use crate::scaffold::{Extra, Writer};
 use crate::term;
 use crate::workspace::Workspace;
 
@@ -31,7 +31,7 @@ struct Importer<'a> {
     args: &'a Args,
     downloader: Downloader<'a>,
     stored: StoredTasks<'a>,
-    written: Vec<Written>,
+    new_sources: Vec<String>,
     status: Status,
     /// A site has refused, so nothing more is downloaded.
     is_stopped: bool,
@@ -45,7 +45,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         args: &args,
         downloader: Downloader::new(workspace),
         stored: StoredTasks::new(workspace),
-        written: Vec::new(),
+        new_sources: Vec::new(),
         status: Status::Passed,
         is_stopped: false,
     };
@@ -53,7 +53,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         let imported = importer.import(source);
         importer.note(source, imported);
     }
-    editor::open(workspace, &importer.written, Terminal::Free);
+    editor::open(workspace, &importer.new_sources, Terminal::Free);
     Ok(importer.status)
 }
 
@@ -113,7 +113,7 @@ impl Importer<'_> {
             let problem = writer.write(draft, extra)?;
             report::written::text(&problem);
             self.stored.add(&problem.draft.name);
-            self.written.push(problem);
+            self.new_sources.extend(problem.new_source());
         }
         Ok(())
     }

@@ -2,41 +2,46 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Invocation;
 use super::editor::{self, Terminal};
+use crate::import;
 use crate::model::{Draft, Name, ProblemKeys, Status};
 use crate::report;
-use crate::scaffold::{Extra, Writer};
+use crate::scaffold::{self, Extra, With, Writer};
 use crate::term;
 use crate::workspace::{Settings, Workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// <site>-<id>, such as boj-1000
-    #[arg(value_name = "NAME", required = true)]
+    /// <site>-<id> or the site's own spelling: boj-1000, 1000, abc400_a [default with --with: the problem at hand]
+    #[arg(value_name = "NAME", required_unless_present = "with")]
     names: Vec<String>,
-    /// Also start an oracle, for `judge stress`
+    /// Also start these files, set the keys that they need, and open them
+    #[arg(long, value_name = "FILES", value_delimiter = ',')]
+    with: Vec<With>,
+    /// Also start an oracle in one program, for `judge stress`
     #[arg(long)]
     oracle: bool,
 }
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let name_of = |word: &String| -> Result<Name> {
-        let name = word.parse::<Name>().or_else(|rule| {
-            workspace
-                .select_one(word)
-                .map_err(|_| anyhow!("`{word}` is no name for a problem: {rule}"))
-        })?;
+    let names = match args.names.is_empty() {
+        true => vec![invocation.one_problem(None)?],
+        false => args
+            .names
+            .iter()
+            .map(|word| name_of(workspace, word))
+            .collect::<Result<_>>()?,
+    };
+    for name in names.iter().filter(|_| args.oracle) {
         ensure!(
-            !args.oracle || Settings::load(workspace, &name)?.oracle.is_none(),
+            Settings::load(workspace, name)?.oracle.is_none(),
             "{name} has the oracle that its problem.toml names; remove that `oracle` to start another"
         );
-        Ok(name)
-    };
-    let names: Vec<_> = args.names.iter().map(name_of).collect::<Result<_>>()?;
+    }
     warn_of_new_sites(workspace, &names)?;
     let extra = if args.oracle {
         Extra::AddOracle
@@ -45,23 +50,58 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     };
 
     let mut writer = Writer::open(workspace)?;
-    let mut written = Vec::new();
+    let drafts = names
+        .into_iter()
+        .map(|name| Draft::new(name, ProblemKeys::default(), Vec::new()));
+    let all = Vec::from_iter(drafts.map(|draft| writer.write(draft, extra)));
+    drop(writer);
+    let mut to_open = Vec::new();
     let mut status = Status::Passed;
-    for name in names {
-        match writer.write(Draft::new(name, ProblemKeys::default(), Vec::new()), extra) {
-            Ok(problem) => {
-                report::written::text(&problem);
-                written.push(problem);
+    for written in all {
+        let begun = written.and_then(|mut written| {
+            to_open.extend(written.new_source());
+            if !args.with.is_empty() {
+                let begun = scaffold::begin(workspace, &written.draft.name, &args.with)?;
+                written.files.extend(begun.written);
+                to_open.extend(begun.to_open);
             }
+            Ok(written)
+        });
+        match begun {
+            Ok(written) => report::written::text(&written),
             Err(error) => {
                 term::error(&error);
                 status = Status::Error;
             }
         }
     }
-    drop(writer);
-    editor::open(workspace, &written, Terminal::Free);
+    editor::open(workspace, &to_open, Terminal::Free);
     Ok(status)
+}
+
+/// A name as it stands, a problem that is here, or an id that only one site could have.
+fn name_of(workspace: &Workspace, word: &str) -> Result<Name> {
+    let rule = match word.parse() {
+        Ok(name) => return Ok(name),
+        Err(rule) => rule,
+    };
+    if let Ok(name) = workspace.select_one(word) {
+        return Ok(name);
+    }
+    let name = import::name_for_id(word)
+        .with_context(|| format!("`{word}` is no name for a problem: {rule}"))?;
+    let is_number = |name: &Name| name.id().parse::<u64>().is_ok();
+    let mut others = workspace
+        .names()?
+        .into_iter()
+        .filter(|other| other.site() != name.site());
+    if let Some(other) = others.find(|other| is_number(&name) && is_number(other)) {
+        anyhow::bail!(
+            "`{word}` could be {name} or {}-{word}; give the full name",
+            other.site()
+        );
+    }
+    Ok(name)
 }
 
 /// A name such as `abc096-a` is legal, but its owner hardly means a site called abc096.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Invocation;
 use crate::compile::Build;
-use crate::model::{CaseName, Status};
+use crate::model::{CaseName, Status, Test};
 use crate::ops::run::{Feed, RunResult, Runner};
 use crate::report;
 use crate::term::{self, escape};
@@ -25,7 +25,7 @@ const TERMINAL_LINE_BYTES: usize = if cfg!(target_os = "macos") {
 pub(crate) struct Args {
     /// The problem whose solution runs [default: that of this folder, else the one saved last]
     problem: Option<String>,
-    /// The input [default: stdin]
+    /// The input: a file, or the name of a stored case [default: stdin]
     file: Option<PathBuf>,
     /// Build with debug assertions and symbols, and show a backtrace on a panic
     #[arg(long)]
@@ -48,6 +48,15 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
         args.file = args.problem.take_if(is_input).map(PathBuf::from);
     }
     let problem = Problem::load(workspace, &invocation.one_problem(args.problem.as_deref())?)?;
+    let stored = args
+        .file
+        .as_deref()
+        .map(|file| stored_case(&problem, file))
+        .transpose()?
+        .flatten();
+    let (stored_input, answer) =
+        stored.map_or((None, None), |test| (Some(test.input), test.answer));
+    let input = || stored_input.map_or_else(|| read_input(args.file.as_deref()), Ok);
     let is_live = io::stdout().is_terminal();
     let is_from_terminal = args.file.is_none() && io::stdin().is_terminal();
     let is_typed = is_live && is_from_terminal;
@@ -85,10 +94,10 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
             term::note("running; each line is passed on as you type it, and Ctrl-D ends the input");
             Feed::Typed
         }
-        true => Feed::Live(read_input(args.file.as_deref())?),
-        false => Feed::Redirected(read_input(args.file.as_deref())?),
+        true => Feed::Live(input()?),
+        false => Feed::Redirected(input()?),
     };
-    let mut ran = runner.run(feed, args.save.is_some())?;
+    let mut ran = runner.run(feed, answer, args.save.is_some())?;
     let mut lines = ran.test.input.split(|&byte| byte == b'\n');
     if is_from_terminal && lines.any(|line| line.len() >= TERMINAL_LINE_BYTES) {
         ran.fault = Some(anyhow!(
@@ -131,6 +140,22 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
     built.problem.cases.add(&workspace.lock()?, name, &test)?;
     report::run::saved(&built.problem, name, test.answer.map(|_| answer));
     Ok(status)
+}
+
+/// The case that a word names, unless it is a file.
+fn stored_case(problem: &Problem, word: &Path) -> Result<Option<Test>> {
+    let name = word
+        .to_str()
+        .filter(|_| !word.exists())
+        .and_then(|word| word.parse::<CaseName>().ok());
+    let Some(name) = name else { return Ok(None) };
+    let case = problem
+        .cases
+        .all()?
+        .into_iter()
+        .find(|case| case.name == name);
+    case.map(|case| problem.cases.read(&case, &problem.settings))
+        .transpose()
 }
 
 /// The input as text, just as it would be read once it is stored.

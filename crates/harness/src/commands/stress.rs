@@ -46,7 +46,14 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         if process::is_interrupted() {
             break;
         }
-        let result = stress(workspace, &mut session, name, selection.wanted(name), plan);
+        let result = stress(
+            workspace,
+            &mut session,
+            name,
+            selection.wanted(name),
+            plan,
+            report::stress::first_failure,
+        );
         report.problem(&result);
         results.push(result);
     }

@@ -106,6 +106,12 @@ impl Cache {
         path
     }
 
+    /// True unless this was called before with the same `subject`.
+    pub(super) fn is_first_time(&self, subject: impl Hash) -> bool {
+        let mark = self.folder.join(format!("said-{:016x}", hash(subject)));
+        File::create_new(mark).is_ok()
+    }
+
     fn paths_in(&self, folder: &str) -> Vec<PathBuf> {
         let entries = fs::read_dir(self.folder.join(folder)).into_iter().flatten();
         entries.flatten().map(|entry| entry.path()).collect()

@@ -121,7 +121,8 @@ impl Builder {
             .map(drop)
     }
 
-    /// The site's release and ours, where nobody chose a compiler and the two differ.
+    /// The site's release and ours, where nobody chose a compiler and the two differ. Each pair is
+    /// given once, until the cache is removed.
     pub(crate) fn release_mismatch(
         &self,
         worker: &mut Worker,
@@ -129,7 +130,9 @@ impl Builder {
     ) -> Option<(String, String)> {
         let release = site.rust.clone().filter(|_| self.chosen.is_none())?;
         let ours = self.site_compiler(worker, site).ok()?.version().to_owned();
-        (!rustup::is_release(&ours, &release)).then_some((release, ours))
+        let is_news =
+            !rustup::is_release(&ours, &release) && self.cache.is_first_time((&release, &ours));
+        is_news.then_some((release, ours))
     }
 
     fn site_compiler(&self, worker: &mut Worker, site: &Site) -> Result<Compiler, NotRun> {

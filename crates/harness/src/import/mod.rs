@@ -19,7 +19,7 @@ use crate::text;
 use crate::workspace::{Cases, Settings, Workspace};
 use html::Page;
 
-pub(crate) use adopt::{Adoption, LeftOut, Survey, survey};
+pub(crate) use adopt::{Adoption, LeftOut, Survey, name_for_id, survey};
 pub(crate) use atcoder::StoredTasks;
 pub(crate) use download::{Downloader, Stop};
 pub(crate) use stored_pages::StoredPages;

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::Content;
 use super::download::{Downloader, Stop};
-use super::{Content, atcoder};
 use crate::model::{Clue, Draft, Guess, Name, Task};
 use crate::workspace::{Workspace, layout};
 
@@ -43,7 +43,7 @@ impl<'a> StoredPages<'a> {
             .split('-')
             .next()
             .and_then(|id| id.parse::<u32>().ok());
-        let url = match (atcoder::clue(self.workspace, name), name.site(), number) {
+        let url = match (self.workspace.clue(name), name.site(), number) {
             (Some(Clue::Known(task)), ..) => task.url(Task::ORIGIN),
             (Some(Clue::Guess(guess)), ..) => {
                 let unknown = || format!("cannot find {guess}; {way_out}");

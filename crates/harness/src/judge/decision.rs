@@ -11,6 +11,10 @@ use crate::process::{Captured, Ending, Interaction, Limit, Limits, Usage};
 const FLOOD_BYTES: u64 = 64 * 1024;
 /// How much of a checker's or an interactor's message is kept.
 const MESSAGE_CHARS: usize = u16::MAX as usize;
+const MORE_STACK: &str = match cfg!(target_os = "macos") {
+    true => "macOS allows no more, so run the deep recursion in a thread with a stack of its own",
+    false => "raise that limit",
+};
 
 pub(crate) struct Decision {
     pub(crate) verdict: Verdict,
@@ -159,7 +163,7 @@ impl Decision {
             Crash::Stack if hard_stack_kib < stack_kib => Self::new(
                 Verdict::Error,
                 format!(
-                    "it {ending} with its stack capped at {hard_stack_kib} KiB by this machine's hard limit (`ulimit -Hs`), where the site gives {stack_kib} KiB; raise that limit"
+                    "it {ending} with its stack capped at {hard_stack_kib} KiB by this machine's hard limit (`ulimit -Hs`), where the site gives {stack_kib} KiB; {MORE_STACK}"
                 ),
             ),
             Crash::Stack | Crash::Unknown => {
@@ -171,7 +175,13 @@ impl Decision {
     /// Follows testlib: 0 accepts; 1, 2 and partial points reject; anything else is the helper's
     /// own fault.
     pub(super) fn by_helper(role: &str, label: &str, ran: &Captured) -> Self {
-        let said = format!("{:.MESSAGE_CHARS$}", ran.stderr);
+        let printed = String::from_utf8_lossy(&ran.stdout);
+        let said = if ran.stderr.is_empty() {
+            printed.trim()
+        } else {
+            &ran.stderr
+        };
+        let said = format!("{said:.MESSAGE_CHARS$}");
         let fault = |hint: &str| {
             let message = format!(
                 "the {role} {label} {}, without a verdict{hint}\n{}",
@@ -187,7 +197,8 @@ impl Decision {
                 format!("{what}, says the {role}{colon}{said}"),
             )
         };
-        let is_partial = said
+        let is_partial = ran
+            .stderr
             .lines()
             .any(|line| line.starts_with("partially correct"));
         match ran.ending {

@@ -119,6 +119,7 @@ impl Excerpt {
 pub(crate) struct Difference {
     pub(crate) expected: Neighbourhood,
     pub(crate) got: Neighbourhood,
+    pub(crate) hint: Option<super::Hint>,
 }
 
 /// The line that holds a difference, with the one before it and the one after.

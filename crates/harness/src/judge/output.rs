@@ -1,6 +1,7 @@
 //! Judges an output, whoever printed it: by a checker, or by comparing it with the answer.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -8,7 +9,7 @@ use anyhow::{Context, Result};
 use super::compare::{mismatch, trimmed};
 use super::{Decision, Difference, Neighbourhood};
 use crate::compile::Builder;
-use crate::model::{Comparer, Rule, Test, Verdict};
+use crate::model::{Compare, Comparer, ProblemKeys, Rule, Test, Verdict};
 use crate::process::Worker;
 use crate::workspace::{Judging, Owner};
 
@@ -54,6 +55,7 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
     };
     let expected = Neighbourhood::around(answer, at.expected);
     let got = Neighbourhood::around(output, at.got);
+    let hint = hint(judging, answer, output);
     let decision = if judging.has_many_answers {
         let message = "it ran within the limits, and its output may be another right answer; only a checker could say";
         Decision::new(Verdict::Skip, message)
@@ -61,11 +63,15 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
         let mut message = format!("wrong answer on line {}", got.number);
         let count = differing_lines(judging.comparer, answer, output);
         message.extend(count.map(|(some, all)| format!(" ({some} of {all} lines differ)")));
-        message.extend(hint(judging, answer, output).map(|hint| format!("; {hint}")));
+        message.extend(hint.map(|hint| format!("; {hint}")));
         Decision::new(Verdict::WrongAnswer, message)
     };
     Decision {
-        difference: Some(Difference { expected, got }),
+        difference: Some(Difference {
+            expected,
+            got,
+            hint,
+        }),
         ..decision
     }
 }
@@ -82,28 +88,67 @@ fn differing_lines(comparer: Comparer, answer: &[u8], output: &[u8]) -> Option<(
     (differing > 1).then_some((differing, all))
 }
 
-/// What is special about a wrong answer, with the key that would accept it if there is one.
-fn hint(judging: &Judging, answer: &[u8], output: &[u8]) -> Option<String> {
+/// What is special about a wrong answer.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hint {
+    Spacing,
+    AnyCase,
+    Tolerance(f64),
+    /// No key would mend it.
+    Remark(&'static str),
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Spacing => f.write_str(r#"only spaces and line breaks are swapped, which Baekjoon is said to accept, as `compare = "spacing"` would"#),
+            Self::AnyCase => f.write_str("only capitals differ, which `ignore_case = true` would accept"),
+            Self::Tolerance(tolerance) => write!(f, "the numbers are close, and `tolerance = {tolerance:e}` would accept them"),
+            Self::Remark(remark) => f.write_str(remark),
+        }
+    }
+}
+
+impl Hint {
+    /// The keys that would accept the answers with these hints.
+    pub(crate) fn keys(hints: impl Iterator<Item = Self>) -> ProblemKeys {
+        let mut keys = ProblemKeys::default();
+        for hint in hints {
+            match hint {
+                Self::Spacing => keys.compare = Some(Compare::Spacing),
+                Self::AnyCase => keys.ignore_case = Some(true),
+                Self::Tolerance(own) => {
+                    keys.tolerance = Some(own.max(keys.tolerance.unwrap_or(0.0)))
+                }
+                Self::Remark(_) => {}
+            }
+        }
+        keys.compare.take_if(|_| keys.tolerance.is_some());
+        keys
+    }
+}
+
+fn hint(judging: &Judging, answer: &[u8], output: &[u8]) -> Option<Hint> {
     let Comparer { rule, ignore_case } = judging.comparer;
     let accepts =
         |rule, ignore_case| mismatch(Comparer { rule, ignore_case }, answer, output).is_none();
     let is_close = |&tolerance: &f64| accepts(Rule::Tolerance(tolerance), ignore_case);
     Some(if answer.strip_suffix(b"\n") == Some(output) {
-        "only the final newline is missing".into()
+        Hint::Remark("only the final newline is missing")
     } else if output.strip_suffix(b"\n") == Some(answer) {
-        "only the final newline is one too many".into()
+        Hint::Remark("only the final newline is one too many")
     } else if judging.is_baekjoon && rule == Rule::Lines && accepts(Rule::Spacing, ignore_case) {
-        r#"only spaces and line breaks are swapped, which Baekjoon is said to accept, as `compare = "spacing"` would"#.into()
+        Hint::Spacing
     } else if accepts(Rule::Tokens, false) {
-        "only the layout differs (spaces or line breaks)".into()
+        Hint::Remark("only the layout differs (spaces or line breaks)")
     } else if rule != Rule::Exact && accepts(rule, true) {
-        "only capitals differ, which `ignore_case = true` would accept".into()
+        Hint::AnyCase
     } else if (answer.contains(&b'.') || output.contains(&b'.'))
         && let Some(tolerance) = [1e-9, 1e-6, 1e-4].into_iter().find(is_close)
     {
-        format!("the numbers are close, and `tolerance = {tolerance:e}` would accept them")
+        Hint::Tolerance(tolerance)
     } else if str::from_utf8(answer).is_err() {
-        "the expected output is not UTF-8, so check how it was saved".into()
+        Hint::Remark("the expected output is not UTF-8, so check how it was saved")
     } else {
         return None;
     })

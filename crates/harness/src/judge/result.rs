@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Evidence;
 use super::panic::Panic;
 use super::second_run::Doubt;
+use super::{Difference, Evidence};
 use crate::model::{NotRun, Verdict};
 use crate::process::{Limits, Usage};
 
@@ -89,6 +89,19 @@ impl TestResult {
     /// The line of the solution at which it panicked.
     pub(crate) fn line(&self) -> Option<u32> {
         self.panic.as_ref()?.line
+    }
+
+    /// Whether it panicked inside a crate or the standard library, so that no line of its own is known.
+    pub(crate) fn has_foreign_panic(&self) -> bool {
+        self.verdict.is_failure()
+            && self
+                .panic
+                .as_ref()
+                .is_some_and(|panic| panic.line.is_none())
+    }
+
+    pub(crate) fn difference(&self) -> Option<&Difference> {
+        self.evidence.as_ref()?.difference.as_ref()
     }
 
     /// Whether both have one verdict and, if they panicked, did so at one place.

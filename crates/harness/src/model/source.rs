@@ -45,6 +45,24 @@ impl Source {
         self.has_code(NOT_STARTED)
     }
 
+    /// A brute force that is still just `code`. Its first line has the fingerprint of the rest.
+    pub(crate) fn unstarted_brute(code: Vec<u8>) -> Vec<u8> {
+        let fingerprint = text::fingerprint(&text::with_lf(code.clone()));
+        let note = format!(
+            "// The plainest solution, for `judge stress`. It is used once you change it ({fingerprint}).\n"
+        );
+        [note.into_bytes(), code].concat()
+    }
+
+    pub(crate) fn is_unstarted_brute(&self) -> bool {
+        let bytes = text::with_lf(self.bytes.clone());
+        let code = bytes
+            .splitn(2, |&byte| byte == b'\n')
+            .nth(1)
+            .unwrap_or_default();
+        self.is_scaffold() || Self::unstarted_brute(code.into()) == bytes
+    }
+
     pub(crate) fn has_main(&self) -> bool {
         ["fn main", "no_main", "as main", "::main;"]
             .into_iter()

@@ -3,6 +3,8 @@
 //! A task has an id, and a letter in each contest that uses it. The two need not agree: C of abc049
 //! is `arc065_a`, which is C of arc065 too. A file is named for either.
 
+use std::path::Path;
+
 use super::{Name, address};
 
 /// Tasks whose ids start otherwise than their contest's.
@@ -79,8 +81,7 @@ enum Reading {
 }
 
 impl Clue {
-    /// `file` is the stem of the file that it was adopted from, or of that file's folder if that is
-    /// `main.rs`.
+    /// `file` is the end of the path that it was adopted from.
     pub(crate) fn of(
         name: &Name,
         url: Option<&str>,
@@ -91,8 +92,13 @@ impl Clue {
         if let Some(task) = url.and_then(Task::at) {
             return Some(Self::Known(task.titled(title)));
         }
-        let letter = file
-            .and_then(|file| file.split(['_', '-']).next())
+        let mut stems = file
+            .iter()
+            .flat_map(|file| Path::new(file).ancestors())
+            .filter_map(|path| path.file_stem()?.to_str());
+        let letter = stems
+            .find(|stem| !["main", "src"].contains(stem))
+            .and_then(|stem| stem.split(['_', '-']).next())
             .map(plain);
         let (prefix, word) = match url.and_then(address::placeholder_contest) {
             Some(contest) => (contest, letter.clone()?),
@@ -193,7 +199,7 @@ fn plain(letter: &str) -> String {
     letter.trim().trim_start_matches('0').to_ascii_lowercase()
 }
 
-fn is_letter(word: &str) -> bool {
+pub(crate) fn is_letter(word: &str) -> bool {
     matches!(
         word.as_bytes(),
         [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex"

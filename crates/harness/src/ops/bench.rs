@@ -43,6 +43,8 @@ pub(crate) struct ProblemResult {
 
 pub(crate) struct CaseResult {
     pub(crate) name: String,
+    /// Its size, unless it was written to be of the full size.
+    pub(crate) doubtful_bytes: Option<usize>,
     pub(crate) output_judged: bool,
     pub(crate) ours: Measured,
     /// `None` for an interactive problem, where there is no input to read.
@@ -144,8 +146,9 @@ fn time_cases(
     })?;
     let rival = rival.map(build).transpose()?;
     let mut pinned = worker.pinned()?;
-    let mut time = |built: &BuiltProblem, name: String, test: &Test| {
-        measure(built, &mut pinned, name, test, &floor, rival.as_ref())
+    let mut time = |built: &BuiltProblem, name: String, test: &Test| CaseResult {
+        doubtful_bytes: (!oracle.has_full_size()).then_some(test.input.len()),
+        ..measure(built, &mut pinned, name, test, &floor, rival.as_ref())
     };
 
     let mut results = Vec::new();
@@ -212,6 +215,7 @@ fn measure(
     }
     CaseResult {
         name,
+        doubtful_bytes: None,
         output_judged: built.judging.judges_output(test) && !ours.has_other_answer,
         ours: ours.result(),
         floor: floor.and_then(|floor| floor.result().ok()),

@@ -18,6 +18,8 @@ pub(crate) struct ProblemResult {
     pub(crate) run: Result<(Limits, Vec<CaseResult>), NotRun>,
     /// What the solution uses and its manifest lacks.
     pub(crate) undeclared_crates: Crates,
+    /// A file that is called like a checker or an interactor, which `problem.toml` does not name.
+    pub(crate) unused_helper: Option<String>,
 }
 
 pub(crate) struct CaseResult {
@@ -157,12 +159,13 @@ fn check_batch(
             .iter()
             .flat_map(|problem| problem.undeclared_crates(plan.workspace));
         let undeclared = Crates::from_iter(undeclared);
+        let unused = problem.as_ref().ok().and_then(Problem::unused_helper);
         let prepared = problem.and_then(|problem| prepare(builder, worker, problem, plan.only));
-        progress.step((prepared, undeclared))
+        progress.step((prepared, undeclared, unused))
     });
     drop(progress);
 
-    let built = prepared.iter().flat_map(|(prepared, _)| prepared);
+    let built = prepared.iter().flat_map(|(prepared, ..)| prepared);
     let runs = built.flat_map(|(built, cases)| cases.iter().map(move |case| (built, case)));
     let runs = Vec::from_iter(runs);
     let progress = Progress::new(&format!("{place}running"), runs.len());
@@ -193,14 +196,18 @@ fn check_batch(
         }
         (built.limits, finished)
     };
-    let results = names
-        .iter()
-        .zip(prepared)
-        .map(|(name, (prepared, undeclared_crates))| ProblemResult {
-            name: name.clone(),
-            run: prepared.map(|(built, cases)| finish(&built, cases)),
-            undeclared_crates,
-        });
+    let results =
+        names
+            .iter()
+            .zip(prepared)
+            .map(
+                |(name, (prepared, undeclared_crates, unused_helper))| ProblemResult {
+                    name: name.clone(),
+                    run: prepared.map(|(built, cases)| finish(&built, cases)),
+                    undeclared_crates,
+                    unused_helper,
+                },
+            );
     results.collect()
 }
 

@@ -58,13 +58,21 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// If the input `is_saved`, the oracle's answer is reviewed.
-    pub(crate) fn run(self, feed: Feed, is_saved: bool) -> Result<RunResult<'a>> {
+    /// A stored case's `answer` takes the oracle's place. If the input `is_saved`, the oracle's answer is reviewed.
+    pub(crate) fn run(
+        self,
+        feed: Feed,
+        answer: Option<Vec<u8>>,
+        is_saved: bool,
+    ) -> Result<RunResult<'a>> {
         let Self {
             mut built,
             oracle,
             worker,
         } = self;
+        if answer.is_some() {
+            built.judging = built.problem.settings.judging.clone();
+        }
         let launch = built.launch(&built.solution, built.limits);
         let is_played = matches!(feed, Feed::Typed) && built.judging.interactor.take().is_some();
         let (input, live) = match feed {
@@ -96,10 +104,13 @@ impl<'a> Runner<'a> {
             }
             Ok((reply, result))
         };
-        let (test, result, fault) = match (!is_played).then(with_oracle).transpose() {
+        let (test, result, fault) = match (!is_played && answer.is_none())
+            .then(with_oracle)
+            .transpose()
+        {
             Ok(Some((reply, result))) => (reply.test, result, None),
             unanswered => {
-                let test = Test::unanswered(input);
+                let test = Test { input, answer };
                 let result = judge(worker, &test);
                 (test, result, unanswered.err().map(|fault| fault.error))
             }

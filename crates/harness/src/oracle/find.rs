@@ -68,6 +68,13 @@ impl OracleSource {
     }
 }
 
+/// Whether `stress` would have nothing to try.
+pub(crate) fn lacks_inputs(workspace: &Workspace, name: &Name) -> bool {
+    let found = Settings::load(workspace, name)
+        .and_then(|settings| Found::find(workspace, name, &settings, &workspace.site(name)));
+    found.is_ok_and(|found| found.allows() == Allows::Nothing)
+}
+
 impl Found {
     pub(super) fn find(
         workspace: &Workspace,
@@ -161,6 +168,14 @@ impl Found {
                 .iter()
                 .find(|(.., starts, _)| starts.iter().any(|start| file.starts_with(start)));
             if let Some(&(role, ..)) = role.filter(|_| !has_other_job) {
+                if file.ends_with(".rs")
+                    && workspace
+                        .source(path.clone())
+                        .is_ok_and(|source| source.is_unstarted_brute())
+                {
+                    self.remarks.push(format!("{file} is not started"));
+                    continue;
+                }
                 let helper = Helper {
                     program: path.clone().into(),
                     purpose: Purpose::Solving(site.clone(), Build::Checked),

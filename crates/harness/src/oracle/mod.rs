@@ -34,7 +34,7 @@ use part::{Code, Part};
 use rules::{DECLINED, Outcome};
 
 pub(crate) use answer::{Reply, Validation};
-pub(crate) use find::OracleSource;
+pub(crate) use find::{OracleSource, lacks_inputs};
 pub(crate) use part::InputSource;
 pub(crate) use rules::{Allows, Role};
 
@@ -151,8 +151,20 @@ impl<'a> Oracle<'a> {
         reasons.join("; ")
     }
 
+    /// Whether anything was written to reach the full size. An archive's worst cases often fall far short.
+    pub(crate) fn has_full_size(&self) -> bool {
+        self.found
+            .with_role(Role::WorstCase)
+            .any(|part| part.owner == Owner::Workspace)
+    }
+
     pub(crate) fn how_to_get_inputs(&self) -> String {
-        let write = || format!("describe its input in {}", layout::spec(&self.problem.name));
+        let write = || {
+            format!(
+                "describe its input in {}, which `judge new --with spec` starts",
+                layout::spec(&self.problem.name)
+            )
+        };
         self.found.todo.clone().unwrap_or_else(write)
     }
 

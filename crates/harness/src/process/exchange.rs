@@ -16,6 +16,8 @@ const MAX_BYTES: u64 = 64 * MIB;
 const KEPT_END: usize = 64 * 1024;
 /// Passing on so many takes about a quarter of a second.
 const MANY_MESSAGES: usize = 20_000;
+/// More would push the last questions that got a reply off the screen.
+const UNANSWERED_LINES: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -36,6 +38,8 @@ struct Record {
     messages: usize,
     /// Who is in the middle of a line.
     speaking: Option<Side>,
+    /// Once the interactor has quit: how many more lines are recorded.
+    lines_left: Option<usize>,
 }
 
 impl Exchange {
@@ -46,6 +50,7 @@ impl Exchange {
             size: 0,
             messages: 0,
             speaking: None,
+            lines_left: None,
         };
         Ok(Self {
             record: Arc::new(Mutex::new(record)),
@@ -69,7 +74,7 @@ impl Exchange {
             loop {
                 let count = match said.read(&mut buffer) {
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    Ok(0) | Err(_) => return,
+                    Ok(0) | Err(_) => break,
                     Ok(count) => count,
                 };
                 // The record is only evidence, so a failure to write it must not touch the verdict.
@@ -77,6 +82,9 @@ impl Exchange {
                     .lock()
                     .map(|mut record| record.add(side, &buffer[..count]));
                 let _ = listener.write_all(&buffer[..count]);
+            }
+            if let (Side::Interactor, Ok(mut record)) = (side, record.lock()) {
+                record.lines_left = Some(UNANSWERED_LINES);
             }
         })?;
         self.threads.push((side, thread));
@@ -112,6 +120,11 @@ impl Record {
     fn add(&mut self, side: Side, bytes: &[u8]) -> io::Result<()> {
         self.messages += 1;
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            match &mut self.lines_left {
+                Some(0) => break,
+                Some(left) => *left -= usize::from(line.ends_with(b"\n")),
+                None => {}
+            }
             let name: &[u8] = if side == Side::Solution {
                 b"you    "
             } else {
@@ -127,6 +140,10 @@ impl Record {
                 self.size += part.len() as u64;
             }
             self.speaking = (!line.ends_with(b"\n")).then_some(side);
+            if self.lines_left == Some(0) {
+                self.file
+                    .write_all(b"(the interactor has quit, so no more is recorded)\n")?;
+            }
         }
         if self.size > MAX_BYTES {
             self.file.flush()?;

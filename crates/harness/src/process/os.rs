@@ -30,6 +30,22 @@ pub(crate) fn is_interrupted() -> bool {
     INTERRUPTED.load(Relaxed)
 }
 
+/// The date in the machine's time zone, as 2026-01-31.
+pub(crate) fn today() -> String {
+    // SAFETY: `tm` is plain numbers and a pointer that is not read, and both calls get valid pointers.
+    let now = unsafe {
+        let mut now: libc::tm = mem::zeroed();
+        libc::localtime_r(&libc::time(std::ptr::null_mut()), &mut now);
+        now
+    };
+    format!(
+        "{}-{:02}-{:02}",
+        1900 + now.tm_year,
+        1 + now.tm_mon,
+        now.tm_mday
+    )
+}
+
 /// A socket that gets a byte whenever a child exits.
 pub(super) fn child_exits() -> io::Result<UnixStream> {
     let (reader, writer) = UnixStream::pair()?;

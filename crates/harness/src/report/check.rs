@@ -113,6 +113,7 @@ fn screens(result: &ProblemResult, again: &RepeatCommand) -> String {
                 text += &failure::compiler_warnings(result);
             }
             shown.push(result.verdict);
+            text += &again.trace(result, name, &case.to_string());
             text += &again.field("check", name, &["--case", &case.to_string()]);
         }
     }
@@ -127,6 +128,13 @@ fn screens(result: &ProblemResult, again: &RepeatCommand) -> String {
 pub(crate) fn warnings(results: &[ProblemResult]) {
     for result in results {
         warn_of_undeclared_crates(&result.name, &result.undeclared_crates);
+        if let Some(file) = &result.unused_helper {
+            let (name, role) = (&result.name, file.split('.').next().unwrap_or_default());
+            term::warn(&format!(
+                "{} is not used, since problem.toml does not name it; `judge new {name} --with {role}` does that",
+                layout::problem_file(name, file)
+            ));
+        }
         let Ok((limits, cases)) = &result.run else {
             continue;
         };

@@ -1,5 +1,7 @@
 //! One failure on one screen.
 
+use indicatif::HumanBytes;
+
 use crate::judge::{Detail, Difference, Excerpt, Neighbourhood, TestResult};
 use crate::term::{self, BOLD, DIM, MESSAGE_WIDTH, escape};
 
@@ -63,6 +65,17 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
         + &field("judge log", log.flat_map(|log| end(log, STDERR_LINES)))
 }
 
+/// For a pass on inputs that may be far below the full size.
+pub(super) fn largest_input(bytes: Option<usize>) -> String {
+    let note = |bytes| {
+        format!(
+            "{}; a spec adds inputs of the full size, and `judge new --with spec` starts one",
+            HumanBytes(bytes as u64)
+        )
+    };
+    field("largest", bytes.map(note))
+}
+
 /// What rustc warned of, which is often the very bug.
 pub(super) fn compiler_warnings(result: &TestResult) -> String {
     let all = result
@@ -77,7 +90,7 @@ pub(super) fn compiler_warnings(result: &TestResult) -> String {
     field("rustc", lines)
 }
 
-pub(super) fn difference(Difference { expected, got }: &Difference) -> String {
+pub(super) fn difference(Difference { expected, got, .. }: &Difference) -> String {
     let has_neighbours = |side: &Neighbourhood| side.before.is_some() || side.after.is_some();
     let widest = (expected.number.max(got.number) + 1).to_string().len();
     let digits = (has_neighbours(expected) || has_neighbours(got)).then_some(widest);

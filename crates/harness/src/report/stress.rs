@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Counts, RepeatCommand, failure, github, json, painted};
+use crate::judge::TestResult;
 use crate::model::{CaseFile, Name, NotRun, Verdict};
 use crate::ops::stress::{InputCounts, Kept, KeptFailure, Plan, ProblemResult};
 use crate::term::{self, DIM, escape};
@@ -13,6 +14,14 @@ pub(crate) struct Report {
     name_width: usize,
     again: RepeatCommand,
     json: bool,
+}
+
+/// Shrinking can take a while, and this may be all that the owner needs.
+pub(crate) fn first_failure(title: &str, result: &TestResult) {
+    let screen = failure::screen(title, result);
+    term::err(&format!(
+        "{screen}{DIM}looking for a smaller input{DIM:#}\n\n"
+    ));
 }
 
 impl Report {
@@ -53,7 +62,7 @@ impl Report {
         let screen = match &result.outcome {
             Err(NotRun::Skip(reason) | NotRun::NotCompared(reason)) => {
                 remark = escape::cut(reason, 400);
-                String::new()
+                size_note(result)
             }
             Err(not_run) => {
                 let input = result.fault_input.iter().map(|(input, path)| {
@@ -69,6 +78,7 @@ impl Report {
             Ok(None) => {
                 remark.extend(gaps(counts).map(|gaps| format!("; {gaps}")));
                 failure::field("oracle", result.credits.iter().map(escape::visible))
+                    + &size_note(result)
                     + &failure::field("kept", result.generated.iter().map(escape::visible))
             }
         };
@@ -88,7 +98,12 @@ impl Report {
         let text = failure::screen(&format!("{name} {}", failure.title), &failure.result)
             + &failure::compiler_warnings(&failure.result)
             + &failure::field("oracle", oracle.map(escape::visible))
-            + &failure::field("kept", [escape::visible(kept)]);
+            + &failure::field("kept", [escape::visible(kept)])
++ &failure::field("smaller", failure.could_be_isolated.then(|| "a spec would isolate the part that fails; `judge new --with spec` starts one".into()))
++ &self.again.trace(&failure.result, name, &match &failure.kept {
+Kept::Saved(case) | Kept::Known(case) | Kept::Disputed(case) => case.to_string(),
+Kept::Aside { path, .. } => path.clone(),
+});
         match &failure.kept {
             Kept::Saved(case) | Kept::Known(case) => {
                 text + &self
@@ -162,6 +177,11 @@ impl Report {
         let seed = self.plan.seed;
         json::print(Header { seed }, problems, message);
     }
+}
+
+fn size_note(result: &ProblemResult) -> String {
+    let bytes = result.counts.largest_input_bytes;
+    failure::largest_input(Some(bytes).filter(|&bytes| bytes > 0 && !result.has_full_size))
 }
 
 fn message(result: &ProblemResult) -> Option<String> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::model::Name;
 use crate::term::{self, DIM, YELLOW, escape};
+use crate::workspace::layout;
 
 /// The line that sets one command of `watch` apart from the last.
 pub(crate) fn starting(doing: &str, names: &BTreeSet<Name>) {
@@ -19,8 +20,20 @@ pub(crate) fn starting(doing: &str, names: &BTreeSet<Name>) {
 pub(crate) fn keys(last: Option<&Name>) {
     let name = last.map(|name| escape::visible(name.as_str()) + ": ");
     term::err(&format!(
-        "{DIM}{}c copy, s stress, r show the cases, q quit{DIM:#}\n",
+        "{DIM}{}c copy, s stress, r show the cases, q quit; C copy anyway, a apply the hint{DIM:#}\n",
         name.unwrap_or_default()
+    ));
+}
+
+pub(crate) fn spec_to_write(name: &Name, was_there: bool) {
+    let what = if was_there {
+        "still has a `todo`"
+    } else {
+        "is started"
+    };
+    term::note(&format!(
+        "\nthere are no inputs to try yet: {} {what}; finish it, and press s again",
+        layout::spec(name)
     ));
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::failure;
-use crate::model::{CaseName, Name};
+use crate::model::Name;
 use crate::scaffold::{Started, Written};
 use crate::term::{self, BOLD, escape};
 
@@ -33,12 +33,18 @@ pub(crate) fn already_there(name: &Name) {
 
 /// The paths, with a count in place of the samples.
 pub(super) fn file_lines(Written { files, .. }: &Written) -> Vec<String> {
-    let count = |end| files.iter().filter(|file| file.ends_with(end)).count();
-    let others = files
-        .iter()
-        .filter(|file| CaseName::of_file(file).is_none());
+    let is_sample = |file: &&String| file.contains("/sample-");
+    let count = |end| {
+        files
+            .iter()
+            .filter(is_sample)
+            .filter(|file| file.ends_with(end))
+            .count()
+    };
+    let others = files.iter().filter(|file| !is_sample(file));
     let mut lines: Vec<String> = others.map(escape::visible).collect();
     lines.sort();
+    lines.dedup();
     let samples = count(".in").max(count(".out"));
     lines.extend((samples > 0).then(|| term::counted(samples, "sample")));
     lines

@@ -1,12 +1,11 @@
 //! The text of a new problem's files.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use toml_edit::ser::to_document;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
 use crate::model::{self, Compare, Draft, Edition, Name, ProblemKeys, Site, Source, Start};
 use crate::term::escape;
-use crate::text;
 use crate::workspace::{Workspace, layout};
 
 /// What a new manifest lists, where the site has them. All of AtCoder's would cost an editor
@@ -44,36 +43,6 @@ pub(super) fn scaffold(draft: &Draft, site: &Site) -> String {
         _ => include_str!("../../templates/std.rs"),
     };
     format!("{header}\n\n{body}")
-}
-
-/// The owner's template, filled in, if there is one. A value is one line, and is not filled in
-/// again.
-pub(super) fn from_template(
-    workspace: &Workspace,
-    Draft { name, keys, .. }: &Draft,
-) -> Result<Option<Vec<u8>>> {
-    let Some(path) = layout::templates(name)
-        .into_iter()
-        .find(|path| workspace.has(path))
-    else {
-        return Ok(None);
-    };
-    let template = text::decode_utf8(workspace.source(path.clone())?.bytes)
-        .with_context(|| format!("cannot read {path}"))?;
-    let values = [
-        ("name}}", Some(name.as_str())),
-        ("title}}", keys.title.as_deref()),
-        ("url}}", keys.url.as_deref()),
-    ];
-    let mut filled = String::new();
-    for piece in template.split_inclusive("}}") {
-        let field = piece.rsplit_once("{{").and_then(|(before, field)| {
-            let (_, value) = values.iter().find(|(known, _)| *known == field)?;
-            Some(before.to_owned() + &escape::visible(value.unwrap_or_default()))
-        });
-        filled += field.as_deref().unwrap_or(piece);
-    }
-    Ok(Some(filled.into()))
 }
 
 /// Where the workspace lacks the library of `crates/oracles`, the oracle answers the calls itself.

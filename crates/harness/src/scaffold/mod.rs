@@ -6,6 +6,8 @@ mod init;
 mod lock_file;
 mod samples;
 mod settings;
+mod template;
+mod with;
 
 use std::time::Duration;
 
@@ -19,6 +21,7 @@ use crate::workspace::{Cases, Settings, Transaction, Workspace, WriteLock, layou
 use files::Author;
 
 pub(crate) use init::{Started, init};
+pub(crate) use with::{With, begin};
 
 const TOOL_TIME: Duration = Duration::from_secs(120);
 
@@ -77,6 +80,14 @@ impl<'a> Writer<'a> {
         let workspace = self.workspace;
         let mut change = self.lock.begin();
         let edition = add_cases(workspace, &mut change, &mut draft, extra)?.edition;
+        if matches!(draft.start, Start::Template)
+            && !workspace.has(layout::source(&draft.name))
+            && self.new_crates.is_empty()
+        {
+            draft
+                .warnings
+                .extend(template::warnings(workspace, &draft.name)?);
+        }
         let name = &draft.name;
         let site = workspace.site(name);
         let existing = workspace
@@ -92,7 +103,7 @@ impl<'a> Writer<'a> {
             (None, Start::Adopted { source, origin }) => {
                 (source.clone(), Author::Adopted { origin })
             }
-            (None, start) => match files::from_template(workspace, &draft)?
+            (None, start) => match template::filled(workspace, &draft)?
                 .filter(|_| matches!(start, Start::Template))
             {
                 Some(bytes) => (written(bytes), Author::Template),
@@ -143,6 +154,15 @@ pub(crate) fn complete(workspace: &Workspace, mut draft: Draft) -> Result<Writte
     add_cases(workspace, &mut change, &mut draft, Extra::Nothing)?;
     let files = change.commit()?;
     Ok(Written { draft, files })
+}
+
+/// Sets keys in the owner's `problem.toml`, and gives their lines.
+pub(crate) fn set_keys(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<String> {
+    let lock = workspace.lock()?;
+    let mut change = lock.begin();
+    settings::set(workspace, &mut change, name, keys)?;
+    change.commit()?;
+    Ok(files::keys(keys)?.to_string())
 }
 
 /// Adds the samples, `problem.toml` and what an archive has. Returns the keys for a new `problem.toml`.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use toml_edit::{Document, DocumentMut, Item};
 
 use super::files;
-use crate::model::{Draft, Name, ProblemKeys, Rule, Task, address};
+use crate::model::{Compare, Draft, Name, ProblemKeys, Rule, Task, address};
 use crate::text;
 use crate::workspace::{Settings, Transaction, Workspace, layout};
 
@@ -56,6 +56,69 @@ pub(super) fn complete(
     Ok(warnings)
 }
 
+/// Sets keys at the owner's wish. A key that would clash with them becomes a comment.
+pub(super) fn set(
+    workspace: &Workspace,
+    change: &mut Transaction,
+    name: &Name,
+    keys: &ProblemKeys,
+) -> Result<()> {
+    let path = layout::settings(name);
+    let mut edit = || -> Result<()> {
+        let stored = Settings::written(workspace, name)?;
+        let has_helper = keys.checker.is_some() || keys.interactor.is_some();
+        let clashes = [
+            ("tolerance", has_helper),
+            ("skip", keys.interactor.is_some()),
+            (
+                "compare",
+                keys.tolerance.is_some() && stored.compare != Some(Compare::Tokens),
+            ),
+        ];
+        let old = if workspace.has(&path) {
+            raw_text(workspace, name)?
+        } else {
+            String::new()
+        };
+        let mut text = old.clone();
+        for (key, _) in clashes.into_iter().filter(|(_, clashes)| *clashes) {
+            text = commented_out(&text, key);
+        }
+        for (key, value) in files::keys(keys)?.iter() {
+            text = with_key(&text, key, value.to_string().trim());
+        }
+        Settings::parse(&text::decode_utf8(text.clone().into())?, name)?;
+        if text != old && !change.add(path.clone(), &text)? {
+            change.replace(path.clone(), text)?;
+        }
+        Ok(())
+    };
+    edit().with_context(|| format!("cannot edit {path}"))
+}
+
+/// With its BOM and its own line ends.
+fn raw_text(workspace: &Workspace, name: &Name) -> Result<String> {
+    String::from_utf8(workspace.source(layout::settings(name))?.bytes)
+        .ok()
+        .context("it is not UTF-8")
+}
+
+fn commented_out(text: &str, key: &str) -> String {
+    let span = |file: Document<&str>| {
+        let (key, value) = file.get_key_value(key)?;
+        Some(key.span()?.start..value.span()?.end)
+    };
+    match Document::parse(text).ok().and_then(span) {
+        Some(span) => format!(
+            "{}# {}{}",
+            &text[..span.start],
+            text[span.clone()].replace('\n', "\n# "),
+            &text[span.end..]
+        ),
+        None => text.into(),
+    }
+}
+
 /// The stored keys, less a placeholder for a URL and a limit that `adopt` only guessed.
 fn without_guesses(workspace: &Workspace, name: &Name) -> Result<ProblemKeys> {
     let mut keys = Settings::written(workspace, name)?;
@@ -80,9 +143,7 @@ fn add_keys(
     keys: &DocumentMut,
 ) -> Result<Option<Settings>> {
     let path = layout::settings(name);
-    let old = String::from_utf8(workspace.source(path.clone())?.bytes)
-        .ok()
-        .context("it is not UTF-8")?;
+    let old = raw_text(workspace, name)?;
     let mut text = old.clone();
     let mut settings = None;
     for (key, value) in keys.iter() {

@@ -42,9 +42,11 @@ pub(crate) const GITIGNORE: &str = ".gitignore";
 pub(crate) const CHECK_SCRIPT: &str = "scripts/check.sh";
 pub(crate) const WORKFLOW: &str = ".github/workflows/check.yml";
 
+pub(crate) const TEMPLATES: &str = "templates";
+
 /// The owner's starts for a new `main.rs`, the site's own first.
 pub(crate) fn templates(name: &Name) -> [String; 2] {
-    [name.site(), "default"].map(|stem| format!("templates/{stem}.rs"))
+    [name.site(), "default"].map(|stem| format!("{TEMPLATES}/{stem}.rs"))
 }
 
 /// A file of the problem's crate.

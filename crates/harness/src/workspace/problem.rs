@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::{Case, Cases, Settings, Wanted, Workspace, layout, toml};
-use crate::model::{CaseName, Crates, Name, NotRun, Site, Source, Test};
+use crate::model::{CaseName, Clue, Crates, Name, NotRun, Site, Source, Task, Test};
 use crate::text;
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
@@ -34,6 +34,19 @@ impl Workspace {
             .get("judge")?
             .get(key)?;
         note.as_str().map(String::from)
+    }
+
+    /// What a stored problem's files say of its AtCoder task.
+    pub(crate) fn clue(&self, name: &Name) -> Option<Clue> {
+        let keys = Settings::written(self, name).unwrap_or_default();
+        let has_task = keys.url.as_deref().and_then(Task::at).is_some();
+        let from = (!has_task).then(|| self.note(name, "from")).flatten();
+        Clue::of(
+            name,
+            keys.url.as_deref(),
+            keys.title.as_deref(),
+            from.as_deref(),
+        )
     }
 
     /// Whether the problem has no samples, and no `skip` to say why.
@@ -107,6 +120,17 @@ impl Problem {
         };
         let cases = self.cases.all().unwrap_or_default();
         cases.into_iter().filter_map(read).collect()
+    }
+
+    pub(crate) fn unused_helper(&self) -> Option<String> {
+        let judging = &self.settings.judging;
+        let is_unused = |file: &String| match file.split_once('.') {
+            _ if CaseName::of_file(file).is_some() => false,
+            Some(("checker", _)) => judging.checker.is_none(),
+            Some(("interactor", _)) => judging.interactor.is_none(),
+            _ => false,
+        };
+        self.cases.files().ok()?.into_iter().filter(is_unused).min()
     }
 
     /// The site's crates that the solution uses and its manifest does not mention. `judge` needs no

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Settings, Workspace, layout, toml};
-use crate::model::{CaseName, Name, address};
+use crate::model::{CaseName, Clue, Name, Task, address, task};
 
 const NO_PROBLEMS: &str =
     "there is no problem in crates/; add one with `judge new`, `judge import` or `judge adopt`";
@@ -48,9 +48,10 @@ impl Workspace {
             match self.problem_called(word, &all) {
                 Ok(Some(name)) => drop(named.insert(name)),
                 Ok(None) => match self.contest_called(word, &all) {
-                    contest if contest.is_empty() => {
-                        mistake = mistake.or(Some(unknown(word, &all)))
-                    }
+                    contest if contest.is_empty() => match self.lettered(word, &all) {
+                        Ok(name) => drop(named.insert(name)),
+                        Err(error) => mistake = mistake.or(Some(error)),
+                    },
                     contest => names.extend(contest),
                 },
                 Err(error) => mistake = mistake.or(Some(error)),
@@ -69,13 +70,43 @@ impl Workspace {
 
     pub(crate) fn select_one(&self, word: &str) -> Result<Name> {
         let all = self.names()?;
-        self.problem_called(word, &all)?.ok_or_else(|| {
-            match self.contest_called(word, &all).first() {
-                Some(first) => {
-                    anyhow!("`{word}` is a contest; name one of its problems, such as {first}")
-                }
-                None => unknown(word, &all),
+        if let Some(name) = self.problem_called(word, &all)? {
+            return Ok(name);
+        }
+        match self.contest_called(word, &all).first() {
+            Some(first) => {
+                bail!("`{word}` is a contest; name one of its problems, such as {first}")
             }
+            None => self.lettered(word, &all),
+        }
+    }
+
+    /// The problem with that letter, in the contest of the one that was saved last.
+    fn lettered(&self, word: &str, all: &[Name]) -> Result<Name> {
+        let place = |name: &Name| match self.clue(name) {
+            Some(Clue::Known(Task {
+                contest,
+                letter: Some(letter),
+                ..
+            })) => Some((contest, letter)),
+            _ => task::split(name.id()),
+        };
+        let letter = word.to_ascii_lowercase();
+        let last = task::is_letter(&letter)
+            .then(|| self.saved_last().ok())
+            .flatten();
+        let Some((last, (contest, _))) =
+            last.and_then(|last| place(&last).map(|place| (last, place)))
+        else {
+            return Err(unknown(word, all));
+        };
+        let wanted = Some((contest.clone(), letter));
+        let mut names = self.contest_called(&contest, all).into_iter();
+        let name = names.find(|name| name.site() == last.site() && place(name) == wanted);
+        name.with_context(|| {
+            format!(
+                "{contest}, the contest of the problem that was saved last, has no `{word}` here"
+            )
         })
     }
 

@@ -6,6 +6,7 @@ mod atcoder;
 mod bench;
 mod checkers;
 mod comparing;
+mod contest;
 mod copy;
 mod downloads;
 mod faults;

@@ -73,7 +73,7 @@ fn an_oracle_is_added_to_a_problem_and_works_once_filled_in() {
 
 #[rstest]
 fn a_bad_name_writes_nothing(
-    #[values("1000", "BOJ-1", "../boj-1", "boj-", "boj-a_b", "harness", "9x-1")] name: &str,
+    #[values("42", "BOJ-1", "../boj-1", "boj-", "boj-a_b", "harness", "9x-1")] name: &str,
 ) {
     let sandbox = Sandbox::new();
     sandbox.judge(&["new", name]).exits(2).notes("<site>-<id>");

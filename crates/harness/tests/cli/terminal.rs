@@ -201,3 +201,29 @@ fn the_terminal_is_restored_however_watch_ends(#[values("q", "\x03", "TERM", "HU
     assert_eq!(terminal.exit_code(), (how == "q").then_some(0));
     assert!(terminal.reads_lines());
 }
+
+#[test]
+fn keys_apply_a_hint_copy_a_failure_and_start_a_spec() {
+    let sandbox = Sandbox::with("println!(\"1.0000001\");", "compare = 'lines' # mine\n");
+    sandbox.script("bin/pbcopy", "cat > clipboard");
+    sandbox.write("judge.toml", "open = ['ln', '-s']");
+    let mut terminal = Terminal::run(&sandbox, &["watch", "--port", "0"]);
+    terminal
+        .shows("q quit")
+        .types("C")
+        .shows("WA")
+        .shows("copied crates")
+        .shows("q quit");
+    terminal
+        .types("a")
+        .shows("now has tolerance = 1e-6")
+        .shows("1 passed, 0 failed")
+        .shows("q quit");
+    let settings = sandbox.read("testcases/boj-1/problem.toml");
+    assert_eq!(settings, "# compare = 'lines' # mine\ntolerance = 1e-6\n");
+    terminal
+        .types("s")
+        .shows("input.spec is started")
+        .shows("q quit");
+    assert!(sandbox.has("input.spec"));
+}

@@ -255,3 +255,15 @@ fn a_bad_request_is_refused_and_the_next_is_served(
         .replace("localhost", "[::1]");
     assert!(watch.send(&plain).ends_with("atcoder-xyz001-b\n"));
 }
+
+#[test]
+fn a_port_is_taken_once_it_is_free() {
+    let sandbox = Sandbox::new();
+    let holder = TcpListener::bind("127.0.0.1:0").unwrap();
+    let _watch = Watch::start(&sandbox, holder.local_addr().unwrap().port());
+    assert!(sandbox.read("stderr").contains("is taken"));
+    drop(holder);
+    eventually("it listens", || {
+        sandbox.read("stderr").contains("listening")
+    });
+}

@@ -16,6 +16,8 @@ use crate::process;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
     Copy,
+    CopyAnyway,
+    ApplyHint,
     Stress,
     ShowCases,
     Quit,
@@ -82,6 +84,8 @@ impl Keys {
             .take_while(|&&byte| byte != 0x1b)
             .find_map(|byte| match byte {
                 b'c' => Some(Key::Copy),
+                b'C' => Some(Key::CopyAnyway),
+                b'a' => Some(Key::ApplyHint),
                 b's' => Some(Key::Stress),
                 b'r' => Some(Key::ShowCases),
                 b'q' => Some(Key::Quit),

@@ -25,8 +25,18 @@ use crate::workspace::{Problem, Workspace};
 /// Past this, the oldest connection is read no further, so stalled ones never use up descriptors.
 const MAX_CONNECTIONS: usize = 32;
 
-/// Starts listening, and returns the port: `port` itself, unless that is 0.
-pub(crate) fn listen(invocation: &Invocation, port: u16) -> io::Result<u16> {
+const RETRY: Duration = Duration::from_millis(500);
+
+pub(crate) fn listen_when_free(invocation: Invocation, port: u16) {
+    thread::spawn(move || {
+        while listen(&invocation, port).is_err() {
+            thread::sleep(RETRY);
+        }
+    });
+}
+
+/// Starts listening, and says on which port: `port` itself, unless that is 0.
+pub(crate) fn listen(invocation: &Invocation, port: u16) -> io::Result<()> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
     let port = first.local_addr()?.port();
     // A browser may take `localhost` to mean either, and a machine may lack IPv6.
@@ -35,7 +45,10 @@ pub(crate) fn listen(invocation: &Invocation, port: u16) -> io::Result<u16> {
         let invocation = invocation.clone();
         thread::spawn(move || accept(&listener, &invocation));
     }
-    Ok(port)
+    term::note(&format!(
+        "listening for Competitive Companion on port {port}"
+    ));
+    Ok(())
 }
 
 fn accept(listener: &TcpListener, invocation: &Invocation) {
@@ -81,7 +94,11 @@ fn serve(mut stream: &TcpStream, invocation: &Invocation) {
     let _ = stream.shutdown(Shutdown::Write);
     let _ = stream.set_read_timeout(Some(Duration::from_secs(1)));
     let _ = io::copy(&mut stream.take(16 * MAX_MIB * MIB), &mut io::sink());
-    editor::open(workspace, &written, Terminal::InUse);
+    editor::open(
+        workspace,
+        &Vec::from_iter(written.iter().filter_map(Written::new_source)),
+        Terminal::InUse,
+    );
     names.iter().for_each(|name| build_crates(invocation, name));
 }
 

@@ -15,11 +15,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::Invocation;
+use super::editor::{self, Terminal};
 use crate::model::{Name, Status};
+use crate::oracle;
 use crate::process;
 use crate::report;
+use crate::scaffold::{self, With};
 use crate::term;
-use crate::workspace::layout;
+use crate::workspace::{Workspace, layout};
 use keys::{Key, Keys};
 use saves::Saves;
 
@@ -37,14 +40,12 @@ pub(crate) struct Args {
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
     let mut saves = Saves::watch(workspace)?;
-    match listener::listen(invocation, args.port) {
-        Ok(port) => term::note(&format!(
-            "listening for Competitive Companion on port {port}"
-        )),
-        Err(error) => term::warn(&format!(
-            "port {} is taken or closed ({error}), so Competitive Companion is not received; choose another with --port",
+    if let Err(error) = listener::listen(invocation, args.port) {
+        term::warn(&format!(
+            "port {} is taken or closed ({error}), so Competitive Companion is not received until it is free; or choose another with --port",
             args.port
-        )),
+        ));
+        listener::listen_when_free(invocation.clone(), args.port);
     }
     term::note("watching crates/ and testcases/; Ctrl-C stops");
 
@@ -92,16 +93,31 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             }
             Some(Key::Quit) => return Ok(Status::Passed),
             Some(Key::Copy) => &["copy"],
+            Some(Key::CopyAnyway) => &["copy", "--force"],
+            // The edit is a change like any other, and brings its own check.
+            Some(Key::ApplyHint) => &["check", "--apply-hints"],
             Some(Key::Stress) => &["stress"],
             Some(Key::ShowCases) => &["check", "--may-skip", "--whole"],
         };
         if let Some(name) = &last {
+            if key == Some(Key::Stress) && oracle::lacks_inputs(workspace, name) {
+                start_spec(workspace, name).unwrap_or_else(|error| term::error(&error));
+                show_keys(&last);
+                continue;
+            }
             let names = BTreeSet::from([name.clone()]);
             owed.remove(name);
             report::watch::starting(args[0], &names);
             running = Task::start(invocation, args, &names, BTreeSet::new());
         }
     }
+}
+
+fn start_spec(workspace: &Workspace, name: &Name) -> Result<()> {
+    let begun = scaffold::begin(workspace, name, &[With::Spec])?;
+    report::watch::spec_to_write(name, begun.written.is_empty());
+    editor::open(workspace, &begun.to_open, Terminal::InUse);
+    Ok(())
 }
 
 /// Starts a check of those problems that still exist.

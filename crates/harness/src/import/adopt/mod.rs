@@ -20,6 +20,8 @@ use crate::workspace::{Workspace, layout};
 use candidate::Candidate;
 use names::Present;
 
+pub(crate) use paths::name_for_id;
+
 /// A source that so many problems share is a template, if it looks unfinished.
 const TEMPLATE_COPIES: usize = 3;
 /// No solution solves so many.

@@ -98,6 +98,15 @@ pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result
     }
 }
 
+/// The problem that an id in its site's own spelling is: `1753`, `abc400_a` or `810D`.
+pub(crate) fn name_for_id(id: &str) -> Option<Name> {
+    let letters = |text: &str| text.replace(['_', '-'], "").to_ascii_lowercase();
+    let mut names = ["boj", "codeforces"].into_iter().filter_map(|site| {
+        problem_of(format!("{id}.rs").as_ref(), Folder::OfManyProblems, site).ok()
+    });
+    names.find(|name| letters(name.id()) == letters(id))
+}
+
 /// The problem's folder, if the file is called like `main.rs` and so has one to itself.
 pub(super) fn own_folder(path: &Path) -> Option<&Path> {
     is_numbered_stem(&path.file_stem()?.to_string_lossy())

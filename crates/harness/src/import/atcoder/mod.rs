@@ -13,7 +13,7 @@ use crate::model::{Draft, ProblemKeys, Task};
 use judging::Tolerance;
 use statement::Statement;
 
-pub(crate) use stored::{StoredTasks, clue};
+pub(crate) use stored::StoredTasks;
 
 const STATEMENT_ID: &str = "task-statement";
 const HEURISTIC: &str = "a heuristic task: the site gives a score, and has no right answer";

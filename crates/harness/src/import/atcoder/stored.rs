@@ -1,10 +1,9 @@
 //! The AtCoder problems that the workspace has, by their tasks.
 
 use std::cell::OnceCell;
-use std::path::Path;
 
 use crate::model::{Clue, Draft, Name, Start, Task};
-use crate::workspace::{Settings, Workspace};
+use crate::workspace::Workspace;
 
 /// They are read once, when they are first needed.
 pub(crate) struct StoredTasks<'a> {
@@ -23,7 +22,7 @@ impl<'a> StoredTasks<'a> {
             let names = self.workspace.names().into_iter().flatten();
             let names = names.filter(|name| name.site() == Task::SITE);
             names
-                .filter_map(|name| Some((name.clone(), clue(self.workspace, &name)?)))
+                .filter_map(|name| Some((name.clone(), self.workspace.clue(&name)?)))
                 .collect()
         })
     }
@@ -32,7 +31,7 @@ impl<'a> StoredTasks<'a> {
     pub(crate) fn add(&mut self, name: &Name) {
         if let Some(clues) = self.clues.get_mut() {
             clues.retain(|(stored, _)| stored != name);
-            clues.extend(clue(self.workspace, name).map(|clue| (name.clone(), clue)));
+            clues.extend(self.workspace.clue(name).map(|clue| (name.clone(), clue)));
         }
     }
 
@@ -53,7 +52,7 @@ impl<'a> StoredTasks<'a> {
         }: &Draft,
     ) -> Option<&Name> {
         let file = match start {
-            Start::Adopted { source, .. } => telling_name(&source.label),
+            Start::Adopted { source, .. } => Some(&*source.label),
             _ => None,
         };
         self.find(
@@ -65,21 +64,4 @@ impl<'a> StoredTasks<'a> {
     pub(crate) fn has(&self, name: &Name) -> bool {
         self.clues().iter().any(|(stored, _)| stored == name)
     }
-}
-
-/// What a stored problem's files say of its task.
-pub(crate) fn clue(workspace: &Workspace, name: &Name) -> Option<Clue> {
-    let keys = Settings::written(workspace, name).unwrap_or_default();
-    let has_task = keys.url.as_deref().and_then(Task::at).is_some();
-    let from = (!has_task).then(|| workspace.note(name, "from")).flatten();
-    let file = from.as_deref().and_then(telling_name);
-    Clue::of(name, keys.url.as_deref(), keys.title.as_deref(), file)
-}
-
-/// The file's stem or, for a `main.rs`, its problem's folder.
-fn telling_name(path: &str) -> Option<&str> {
-    let mut stems = Path::new(path)
-        .ancestors()
-        .filter_map(|path| path.file_stem()?.to_str());
-    stems.find(|stem| !["main", "src"].contains(stem))
 }

@@ -24,6 +24,7 @@ pub(crate) use search::InputCounts;
 
 /// A generator gets a warning if it repeats each input this often.
 const MANY_REPEATS: usize = 10;
+const READABLE_BYTES: usize = 100;
 
 /// What decides a run, so that the same plan repeats it.
 #[derive(Clone, Copy)]
@@ -41,6 +42,8 @@ pub(crate) struct ProblemResult {
     pub(crate) credits: Vec<String>,
     /// The input behind an `ERROR`, and where it was kept.
     pub(crate) fault_input: Option<(Excerpt, String)>,
+    /// Whether there are inputs that are meant to be of the full size.
+    pub(crate) has_full_size: bool,
     /// The inputs of the cases that `--keep` added.
     pub(crate) generated: Vec<String>,
     pub(crate) outcome: Result<Option<KeptFailure>, NotRun>,
@@ -55,6 +58,8 @@ pub(crate) struct KeptFailure {
     pub(crate) made_by: Option<Vec<String>>,
     /// How far the reference solution can be believed.
     pub(crate) remarks: Vec<String>,
+    /// The input is long, and there is no spec to cut it along.
+    pub(crate) could_be_isolated: bool,
 }
 
 impl ProblemResult {
@@ -78,22 +83,25 @@ impl ProblemResult {
     }
 }
 
+/// `found` hears of the first failure, and of what made its input, before that is made smaller.
 pub(crate) fn stress(
     workspace: &Workspace,
     session: &mut Session,
     name: &Name,
     wanted: Wanted,
     plan: Plan,
+    found: impl Fn(&str, &TestResult),
 ) -> ProblemResult {
     let mut result = ProblemResult {
         name: name.clone(),
         counts: InputCounts::default(),
         credits: Vec::new(),
         fault_input: None,
+        has_full_size: false,
         generated: Vec::new(),
         outcome: Ok(None),
     };
-    result.outcome = find_failure(workspace, session, wanted, plan, &mut result);
+    result.outcome = find_failure(workspace, session, wanted, plan, found, &mut result);
     if process::is_interrupted() && result.outcome.is_err() {
         result.outcome = Err(NotRun::Error(format!(
             "interrupted after {} of {} inputs and {}, with no failure so far",
@@ -111,6 +119,7 @@ fn find_failure(
     Session { pool, builder }: &mut Session,
     wanted: Wanted,
     plan: Plan,
+    found: impl Fn(&str, &TestResult),
     so_far: &mut ProblemResult,
 ) -> Result<Option<KeptFailure>, NotRun> {
     let name = &so_far.name;
@@ -130,12 +139,13 @@ fn find_failure(
         return Err(match wanted {
             Wanted::WithOthers => NotRun::Skip(lacking),
             Wanted::ByName => NotRun::Error(format!(
-                "{lacking}\nmend that, name an archive in judge.toml, or start an oracle with `judge new {name} --oracle`"
+                "{lacking}\n`judge new {name} --with spec,brute` starts both; or name an archive in judge.toml, or write one program with `judge new {name} --oracle`"
             )),
         });
     }
     oracle.try_spec()?;
     let built = build_all(builder, pool, problem, &oracle)?;
+    so_far.has_full_size = oracle.has_full_size();
     so_far.credits = oracle.credits(pool.alone())?;
     let tester = &Tester {
         built: &built,
@@ -167,6 +177,10 @@ fn find_failure(
         }
     };
 
+    found(
+        &format!("{name} `{}`", failure.reply.source),
+        &failure.result,
+    );
     let has_one_input = so_far.counts.distinct_inputs == 1 && so_far.counts.inputs >= MANY_REPEATS;
     if !has_one_input
         && let Err(Fault { error, .. }) = search.ask_for_smaller(&mut failure)
@@ -180,7 +194,16 @@ fn find_failure(
 
     let worker = pool.alone();
     let source = &failure.reply.source;
-    let review = oracle.review(worker, &failure.reply);
+    let mut review = oracle.review(worker, &failure.reply);
+    review.remarks.extend(oracle.caveat(source));
+    let is_a_later_answer = failure
+        .result
+        .difference()
+        .is_some_and(|difference| difference.got.number > 1);
+    let is_long = failure.reply.test.input.len() > READABLE_BYTES;
+    let could_be_isolated = oracle.spec().is_none()
+        && failure.could_be_cut()
+        && (is_long || is_a_later_answer && !failure.is_reduced);
     Ok(Some(KeptFailure {
         kept: keep(workspace, &built, worker, &failure, review.objection)?,
         title: match failure.is_reduced {
@@ -191,11 +214,8 @@ fn find_failure(
             .command(worker, source)
             .filter(|_| !failure.is_reduced),
         result: failure.result,
-        remarks: review
-            .remarks
-            .into_iter()
-            .chain(oracle.caveat(source))
-            .collect(),
+        remarks: review.remarks,
+        could_be_isolated,
     }))
 }
 

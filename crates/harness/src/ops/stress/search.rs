@@ -45,6 +45,8 @@ pub(crate) struct InputCounts {
     pub(crate) other_answers: usize,
     /// Inputs that were illegal, or on which an archive's part failed.
     pub(crate) passed_over: usize,
+    #[serde(skip)]
+    pub(crate) largest_input_bytes: usize,
 }
 
 impl InputCounts {
@@ -70,6 +72,7 @@ pub(super) struct Round {
     /// Of each input that passed.
     outputs: HashMap<u64, Output>,
     passed_over: usize,
+    largest_bytes: usize,
     overruns: usize,
     /// Faults of a generator, which leave no input.
     not_made: usize,
@@ -94,10 +97,12 @@ impl Round {
             } += 1;
         }
         counts.passed_over += self.passed_over;
+        counts.largest_input_bytes = counts.largest_input_bytes.max(self.largest_bytes);
     }
 
     /// Notes an input, and says whether it is the first of its kind.
-    fn draw(&mut self, index: usize, hash: u64) -> bool {
+    fn draw(&mut self, index: usize, hash: u64, bytes: usize) -> bool {
+        self.largest_bytes = self.largest_bytes.max(bytes);
         self.drawn.insert(index, hash);
         let first = self.first_seen.entry(hash).or_insert(index);
         *first = index.min(*first);
@@ -201,7 +206,7 @@ impl Search<'_> {
         let try_input = |worker: &mut Worker, index, source: InputSource| {
             let input = progress.step(tester.oracle.make(worker, &source))?;
             let hash = hasher.hash_one(&input);
-            if !round().draw(index, hash) {
+            if !round().draw(index, hash, input.len()) {
                 return Ok(None);
             }
             let validation = match index < FIRST_INPUTS && source.role() != Role::WorstCase {

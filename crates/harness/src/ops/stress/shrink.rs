@@ -203,9 +203,14 @@ impl Search<'_> {
 }
 
 impl Failure {
-    fn can_be_edited(&self) -> bool {
+    /// A run that meets a limit is too slow to try again and again.
+    pub(super) fn could_be_cut(&self) -> bool {
         let is_quick = [Verdict::WrongAnswer, Verdict::RuntimeError].contains(&self.result.verdict);
-        is_quick && !self.result.ran_out_of_time && self.reply.is_known_legal == Some(true)
+        is_quick && !self.result.ran_out_of_time
+    }
+
+    fn can_be_edited(&self) -> bool {
+        self.could_be_cut() && self.reply.is_known_legal == Some(true)
     }
 
     fn is_like(&self, other: &Self) -> bool {

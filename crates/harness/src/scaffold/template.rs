@@ -1,0 +1,116 @@
+//! The owner's templates for a new `main.rs`.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use crate::model::{Draft, Name, ProblemKeys};
+use crate::process;
+use crate::term::escape;
+use crate::text;
+use crate::workspace::{Workspace, layout};
+
+const FIELDS: [&str; 6] = [
+    "name",
+    "title",
+    "url",
+    "date",
+    "time_limit_ms",
+    "memory_limit_mb",
+];
+
+/// The text of the problem's template, and its path.
+fn read(workspace: &Workspace, name: &Name) -> Result<Option<(String, String)>> {
+    let Some(path) = layout::templates(name)
+        .into_iter()
+        .find(|path| workspace.has(path))
+    else {
+        return Ok(None);
+    };
+    let text = text::decode_utf8(workspace.source(path.clone())?.bytes)
+        .with_context(|| format!("cannot read {path}"))?;
+    Ok(Some((text, path)))
+}
+
+/// Each piece of a template up to a `}}`, and what stands between the braces at its end.
+fn pieces(template: &str) -> impl Iterator<Item = (&str, Option<(&str, &str)>)> {
+    template.split_inclusive("}}").map(|piece| {
+        (
+            piece,
+            piece
+                .strip_suffix("}}")
+                .and_then(|piece| piece.rsplit_once("{{")),
+        )
+    })
+}
+
+/// The template, filled in, if there is one. A value is one line, and is not filled in again.
+pub(super) fn filled(
+    workspace: &Workspace,
+    Draft { name, keys, .. }: &Draft,
+) -> Result<Option<Vec<u8>>> {
+    let Some((template, _)) = read(workspace, name)? else {
+        return Ok(None);
+    };
+    let values = [
+        name.to_string(),
+        keys.title.clone().unwrap_or_default(),
+        keys.url.clone().unwrap_or_default(),
+        process::today(),
+        keys.time_limit_ms
+            .unwrap_or(ProblemKeys::DEFAULT_TIME_MS)
+            .to_string(),
+        keys.memory_limit_mb
+            .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB)
+            .to_string(),
+    ];
+    let fill = |(before, field): (&str, &str)| {
+        Some(
+            before.to_owned()
+                + &escape::visible(&values[FIELDS.iter().position(|known| *known == field)?]),
+        )
+    };
+    let filled =
+        pieces(&template).map(|(piece, field)| field.and_then(fill).unwrap_or(piece.into()));
+    Ok(Some(String::from_iter(filled).into()))
+}
+
+/// Of a field or a file that the owner likely meant otherwise.
+pub(super) fn warnings(workspace: &Workspace, name: &Name) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    if let Some((template, path)) = read(workspace, name)? {
+        let fields = pieces(&template).filter_map(|(_, field)| Some(field?.1));
+        // A format string may well hold `{{x}}`.
+        let is_word = |field: &str| {
+            field.len() > 2
+                && field
+                    .trim()
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphabetic() || letter == '_')
+        };
+        for field in fields
+            .filter(|field| is_word(field) && !FIELDS.contains(field))
+            .take(FIELDS.len())
+        {
+            warnings.push(format!(
+                "{path} has {{{{{field}}}}}, which stays as it is; the fields are {}",
+                FIELDS.join(", ")
+            ));
+        }
+    }
+    let entries = fs::read_dir(workspace.path(layout::TEMPLATES))
+        .into_iter()
+        .flatten()
+        .flatten();
+    for file in entries.filter_map(|entry| entry.file_name().into_string().ok()) {
+        if let Some(site) = file.strip_suffix(".rs")
+            && !["default", name.site()].contains(&site)
+            && workspace.site_called(site).title.is_none()
+            && !workspace.names()?.iter().any(|other| other.site() == site)
+        {
+            let [own, default] = layout::templates(name);
+            warnings.push(format!("{}/{file} is not used, since no problem's name starts with `{site}`; this one would take {own} or {default}", layout::TEMPLATES));
+        }
+    }
+    Ok(warnings)
+}

@@ -1,0 +1,119 @@
+//! `new --with`: starts the files that stand beside a problem's cases.
+
+use anyhow::{Context, Result};
+
+use super::{files, settings, template};
+use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Source};
+use crate::term::escape;
+use crate::workspace::{Cases, Settings, Transaction, Workspace, layout};
+
+/// How much of the first sample a new spec shows.
+const SAMPLE_LINES: usize = 12;
+const SAMPLE_WIDTH: usize = 76;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum With {
+    /// input.spec, which describes the legal inputs
+    Spec,
+    /// brute.rs, a reference solution for `judge stress`
+    Brute,
+    /// checker.py, for a problem with many right answers
+    Checker,
+    /// interactor.py, which plays the site's side
+    Interactor,
+}
+
+/// Paths from the root.
+pub(crate) struct Begun {
+    pub(crate) written: Vec<String>,
+    /// The files for the owner to fill in, whether or not they are new.
+    pub(crate) to_open: Vec<String>,
+}
+
+/// A file that has the job already, in any language, is taken in place of a new one.
+pub(crate) fn begin(workspace: &Workspace, name: &Name, wanted: &[With]) -> Result<Begun> {
+    let lock = workspace.lock()?;
+    let mut change = lock.begin();
+    let cases = Cases::of(workspace, name);
+    let mut present = cases.files()?;
+    present.sort();
+    let stored = Settings::written(workspace, name).with_context(|| layout::settings(name))?;
+    let mut keys = ProblemKeys::default();
+    let mut to_open = Vec::new();
+    for &with in wanted {
+        let mut start = |file: &str, named: &Option<String>, text: &[u8]| -> Result<String> {
+            let stem = file
+                .split_inclusive('.')
+                .next()
+                .filter(|_| with != With::Spec)
+                .unwrap_or(file);
+            let there = named.as_ref().or(present
+                .iter()
+                .find(|there| there.starts_with(stem) && CaseName::of_file(there).is_none()));
+            if there.is_none() {
+                change.add(layout::problem_file(name, file), text)?;
+            }
+            let file = there.map_or(file, String::as_str);
+            to_open.push(layout::problem_file(name, file));
+            Ok(file.into())
+        };
+        match with {
+            With::Spec => drop(start(layout::SPEC, &None, spec(&cases).as_bytes())?),
+            With::Brute => drop(start("brute.rs", &None, &brute(workspace, name, &stored)?)?),
+            With::Checker => {
+                keys.checker = Some(start(
+                    "checker.py",
+                    &stored.checker,
+                    include_bytes!("../../templates/checker.py"),
+                )?)
+            }
+            With::Interactor => {
+                keys.interactor = Some(start(
+                    "interactor.py",
+                    &stored.interactor,
+                    include_bytes!("../../templates/interactor.py"),
+                )?);
+                to_open.extend(first_secret(&mut change, &cases)?);
+            }
+        }
+    }
+    settings::set(workspace, &mut change, name, &keys)?;
+    Ok(Begun {
+        written: change.commit()?,
+        to_open,
+    })
+}
+
+fn spec(cases: &Cases) -> String {
+    let mut text = include_str!("../../templates/input.spec").to_owned();
+    if let Ok(sample) = cases.read_file(&CaseName::numbered(Origin::Sample, 1), CaseFile::In) {
+        text += "#\n# The first sample:\n#\n";
+        let lines = sample
+            .trim_ascii_end()
+            .split(|&byte| byte == b'\n')
+            .take(SAMPLE_LINES);
+        text.extend(lines.map(|line| format!("#   {}\n", escape::cut(line, SAMPLE_WIDTH))));
+    }
+    text + "\ntodo \"describe the input in place of this line\"\n"
+}
+
+fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u8>> {
+    let draft = Draft::new(name.clone(), keys.clone(), Vec::new());
+    let scaffold = || files::scaffold(&draft, &workspace.site(name)).into();
+    Ok(Source::unstarted_brute(
+        template::filled(workspace, &draft)?.unwrap_or_else(scaffold),
+    ))
+}
+
+/// An interactive problem comes with no case, and its interactor needs one.
+fn first_secret(change: &mut Transaction, cases: &Cases) -> Result<Option<String>> {
+    if !cases.names()?.is_empty() {
+        return Ok(None);
+    }
+    let path = cases.label(
+        &"secret-1".parse().map_err(anyhow::Error::msg)?,
+        CaseFile::In,
+    );
+    change.add(path.clone(), "")?;
+    Ok(Some(path))
+}

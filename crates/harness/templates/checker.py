@@ -1,0 +1,15 @@
+"""Judges one output. A failed `assert` rejects it, with its message."""
+import sys
+
+
+def check(given: list[str], output: list[str], answer: list[str]) -> None:
+    """Each is a file's tokens: the input, the solution's output, and one right answer."""
+    raise NotImplementedError("fill in `check`: assert what makes an output right")
+
+
+given, output, answer = (open(path).read().split() for path in sys.argv[1:4])
+try:
+    if output != answer:
+        check(given, output, answer)
+except (IndexError, ValueError) as error:
+    sys.exit(f"the output cannot be read: {error}")

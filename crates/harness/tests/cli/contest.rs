@@ -1,0 +1,293 @@
+//! A contest with no TOML to edit: started files, short names, and reports that say what to do next.
+
+use rstest::rstest;
+
+use crate::archives::with_archive;
+use crate::atcoder::site;
+use crate::parts::{STRESS, SUM, solving};
+use crate::server::Server;
+use crate::support::{ECHO, Sandbox, expect};
+
+const SETTINGS: &str = "testcases/boj-1/problem.toml";
+
+fn fill_in(sandbox: &Sandbox, file: &str, code: &str) {
+    let path = format!("testcases/boj-1/{file}");
+    let started = sandbox.read(&path);
+    let line = started
+        .lines()
+        .find(|line| line.contains("NotImplementedError"))
+        .unwrap();
+    sandbox.write(&path, started.replace(line.trim(), code));
+}
+
+#[test]
+fn a_started_checker_passes_nothing_that_it_has_not_judged() {
+    let sandbox = Sandbox::with(
+        "println!(\"3\");",
+        "\u{feff}# mine\r\ntolerance = 0.1 # loose\r\n",
+    );
+    sandbox
+        .judge(&["new", "--with", "checker"])
+        .exits(0)
+        .prints("checker.py");
+    assert_eq!(
+        sandbox.read(SETTINGS),
+        "\u{feff}# mine\r\n# tolerance = 0.1 # loose\r\nchecker = \"checker.py\"\r\n"
+    );
+    sandbox.gets("ERROR", "fill in `check`");
+    fill_in(&sandbox, "checker.py", "assert int(output[0]) % 2 == 1");
+    sandbox
+        .judge(&["new", "1", "--with", "checker"])
+        .exits(0)
+        .prints("nothing was changed");
+    sandbox.gets("AC", "");
+}
+
+#[test]
+fn a_started_interactor_takes_the_skip_away_and_brings_a_case() {
+    let sandbox = Sandbox::new();
+    sandbox.solution(
+        "boj-1",
+        "print!(\"{}\\n\", std::io::stdin().lines().next().unwrap().unwrap());",
+    );
+    sandbox.write(SETTINGS, "skip = '''\ninteractive'''\n");
+    sandbox
+        .judge(&["new", "1", "--with", "interactor"])
+        .exits(0)
+        .prints("secret-1.in");
+    sandbox.gets("ERROR", "fill in `play`");
+    sandbox.write("testcases/boj-1/secret-1.in", "7\n");
+    fill_in(
+        &sandbox,
+        "interactor.py",
+        "print(secret[0]); assert input() == secret[0]",
+    );
+    sandbox.gets("AC", "");
+}
+
+#[test]
+fn a_started_spec_and_brute_force_are_not_used_until_they_are_written() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("templates/default.rs", "fn main() {}\n");
+    sandbox
+        .judge(&["new", "1", "--with", "spec,brute"])
+        .exits(0);
+    assert!(
+        sandbox
+            .read("testcases/boj-1/input.spec")
+            .contains("sample:\n#\n#   1\n")
+    );
+    expect(
+        &sandbox.first(&["stress", "1"]),
+        "ERROR",
+        "describe the input",
+    );
+    sandbox.write("testcases/boj-1/input.spec", "N: 1..=9");
+    expect(&sandbox.first(STRESS), "SKIP", "brute.rs is not started");
+    let brute = sandbox.read("testcases/boj-1/brute.rs");
+    sandbox.write(
+        "testcases/boj-1/brute.rs",
+        brute.replace("{}", "{ println!(\"1\"); }"),
+    );
+    expect(&sandbox.first(STRESS), "WA", "");
+}
+
+#[test]
+fn a_helper_that_is_not_named_gets_a_warning_and_one_command_names_it() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.script("testcases/boj-1/checker.sh", "echo too small; exit 1");
+    sandbox
+        .judge(&["check"])
+        .exits(0)
+        .notes("judge new boj-1 --with checker");
+    sandbox
+        .judge(&["new", "1", "--with", "checker"])
+        .exits(0)
+        .never_says("checker.py");
+    sandbox.gets("WA", "says the checker: too small");
+}
+
+#[rstest]
+#[case("1753", "", Ok("boj-1753"))]
+#[case("abc400_a", "", Ok("atcoder-abc400-a"))]
+#[case("810D", "", Ok("codeforces-810-d"))]
+#[case("1753", "cses-1068", Err("could be boj-1753 or cses-1753"))]
+#[case("1753_dp", "", Err("no name"))]
+fn new_takes_a_sites_own_spelling(
+    #[case] word: &str,
+    #[case] there: &str,
+    #[case] expected: Result<&str, &str>,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.solution(if there.is_empty() { "boj-1000" } else { there }, "");
+    let said = sandbox.judge(&["new", word]);
+    match expected {
+        Ok(name) => said.exits(0).prints(&format!("crates/{name}/src/main.rs")),
+        Err(reason) => said.exits(2).notes(reason),
+    };
+}
+
+#[test]
+fn a_letter_is_a_problem_in_the_contest_that_was_saved_last() {
+    let sandbox = Sandbox::new();
+    Server::new(|path| Some(site(path))).stand_in(&sandbox);
+    sandbox
+        .judge(&["import", "atcoder.jp/contests/abc901"])
+        .exits(0);
+    for name in [
+        "atcoder-abc900-c",
+        "codeforces-9-a",
+        "codeforces-9-c",
+        "atcoder-arc902-a",
+        "atcoder-abc901-b",
+    ] {
+        sandbox.problem(name, ECHO);
+    }
+    let save = |name: &str| {
+        let source =
+            std::fs::File::open(sandbox.root.join(format!("crates/{name}/src/main.rs"))).unwrap();
+        source.set_modified(std::time::SystemTime::now()).unwrap();
+    };
+    let checked = |word: &str| {
+        sandbox.judge(&["check", word, "--json"]).json()["problems"][0]["name"].clone()
+    };
+    save("atcoder-abc901-b");
+    assert_eq!(checked("C"), "atcoder-arc902-a");
+    sandbox
+        .judge(&["copy", "g"])
+        .exits(2)
+        .notes("abc901, the contest of");
+    save("codeforces-9-a");
+    assert_eq!(checked("c"), "codeforces-9-c");
+    sandbox.problem("club-c", ECHO);
+    save("codeforces-9-a");
+    assert_eq!(checked("c"), "club-c");
+}
+
+#[test]
+fn run_takes_a_stored_case_with_its_answer() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.case("boj-1", "other", "2\n", "3\n");
+    sandbox
+        .judge(&["run", "1", "sample-1"])
+        .exits(0)
+        .notes("the answer is right");
+    sandbox.judge(&["run", "1", "other"]).exits(1).prints("2\n");
+    sandbox.write("other", "4\n");
+    sandbox.judge(&["run", "1", "other"]).exits(0).prints("4\n");
+}
+
+#[test]
+fn a_template_has_the_date_and_the_limits_and_its_slips_get_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "templates/default.rs",
+        "// {{date}} {{time_limit_ms}} {{memory_limit_mb}} {{dtae}} {{x}}",
+    );
+    sandbox.write("templates/baekjoon.rs", "");
+    let said = sandbox.shell("date +%F; $JUDGE new boj-1 >&2; date +%F");
+    said.notes("has {{dtae}}")
+        .notes("templates/baekjoon.rs is not used")
+        .never_says("{{x}}");
+    let source = sandbox.read("crates/boj-1/src/main.rs");
+    assert!(
+        said.stdout
+            .lines()
+            .any(|date| source == format!("// {date} 2000 256 {{{{dtae}}}} {{{{x}}}}")),
+        "{source}"
+    );
+}
+
+#[test]
+fn a_failure_shows_before_it_is_shrunk_and_says_what_a_spec_would_do() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("testcases/boj-1/gen.py", "print(*range(30), sep='\\n')");
+    sandbox.write(
+        "testcases/boj-1/brute.py",
+        "print(open(0).read().replace('17', '0'))",
+    );
+    let said = sandbox.judge(STRESS);
+    said.exits(1)
+        .notes("wrong answer on line 18")
+        .notes("looking for a smaller input")
+        .prints("a spec would isolate");
+}
+
+#[test]
+fn a_pass_on_an_archives_inputs_says_how_large_they_were() {
+    let sandbox = with_archive(
+        solving("boj-1000", SUM),
+        &[("singlegen.py", "print(1); print(1, end='')")],
+    );
+    sandbox
+        .judge(STRESS)
+        .exits(0)
+        .prints(" B; a spec adds inputs of the full size");
+    sandbox
+        .judge(&["bench"])
+        .exits(0)
+        .prints("largest   3 B; a spec adds");
+    sandbox.write("testcases/boj-1000/input.spec", "N: 1..=9\nA: [1..=9; N]");
+    sandbox.judge(STRESS).exits(0).never_says("a spec adds");
+}
+
+#[test]
+fn questions_after_the_interactor_has_quit_do_not_hide_its_replies() {
+    let body = "for turn in 0..99 { println!(\"? {turn}\"); std::io::stdin().lines().next(); }";
+    let sandbox = Sandbox::with(body, "interactor = 'talk.py'");
+    sandbox.write(
+        "testcases/boj-1/talk.py",
+        "input(); print('higher'); input(); exit('too many')",
+    );
+    sandbox
+        .judge(&["check"])
+        .exits(1)
+        .prints("judge  higher")
+        .prints("the interactor has quit");
+}
+
+#[test]
+fn a_panic_in_a_library_comes_with_the_command_that_shows_the_solutions_line() {
+    let sandbox = Sandbox::with(
+        "Vec::<u64>::with_capacity(std::hint::black_box(usize::MAX));",
+        "",
+    );
+    sandbox
+        .judge(&["check"])
+        .exits(1)
+        .prints("your line judge run boj-1 sample-1 --debug");
+    sandbox
+        .judge(&["run", "boj-1", "sample-1", "--debug"])
+        .exits(1)
+        .notes("crates/boj-1/src/main.rs:2");
+}
+
+#[test]
+fn copy_warns_of_another_compiler_only_once() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.write("judge.toml", "sites.boj.rust = '1.2'");
+    sandbox
+        .judge(&["copy", "1"])
+        .exits(0)
+        .notes("Baekjoon has 1.2");
+    sandbox
+        .judge(&["copy", "1"])
+        .exits(0)
+        .never_says("Baekjoon has");
+}
+
+#[test]
+fn the_workflow_installs_this_judge_and_keeps_its_cache_after_a_failure() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .judge(&["init", "--ci", "https://example.com/THIS_VERSION.git"])
+        .exits(0);
+    let workflow = sandbox.read(".github/workflows/check.yml");
+    let is_pinned = [" --rev=", " --version=0."]
+        .iter()
+        .any(|flag| workflow.contains(flag));
+    assert!(
+        is_pinned && workflow.contains("/THIS_VERSION.git") && workflow.contains("if: always()"),
+        "{workflow}"
+    );
+}
