@@ -4,7 +4,8 @@ import sys
 
 def check(given: list[str], output: list[str], answer: list[str]) -> None:
     """Each is a file's tokens: the input, the solution's output, and one right answer."""
-    raise NotImplementedError("fill in `check`: assert what makes an output right")
+    print("fill in `check`: assert what makes an output right", file=sys.stderr)
+    sys.exit(3)
 
 
 given, output, answer = (open(path).read().split() for path in sys.argv[1:4])

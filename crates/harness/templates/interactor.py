@@ -4,7 +4,8 @@ import sys
 
 def play(secret: list[str]) -> None:
     """`secret` is the tokens of the case's .in file. `input()` reads a line of the solution's."""
-    raise NotImplementedError("fill in `play`, and write what the site hides in a .in file")
+    print("fill in `play`, and write what the site hides in a .in file", file=sys.stderr)
+    sys.exit(3)
 
 
 try:

@@ -151,8 +151,7 @@ fn with_lf(text: String) -> String {
     String::from_utf8_lossy(&text::with_lf(text.into_bytes())).into_owned()
 }
 
-const INTERACTIVE: &str =
-    "interactive; play it with `judge run`, or set `interactor` and remove `skip`";
+const INTERACTIVE: &str = "interactive; play it with `judge run`, or let `judge new --with interactor` start the other side";
 
 /// Gives the draft the name that its problem has here, or a free one if its own is another problem's.
 pub(crate) fn with_own_name(

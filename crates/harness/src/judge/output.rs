@@ -57,7 +57,7 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
     let got = Neighbourhood::around(output, at.got);
     let hint = hint(judging, answer, output);
     let decision = if judging.has_many_answers {
-        let message = "it ran within the limits, and its output may be another right answer; only a checker could say";
+        let message = "it ran within the limits, and its output may be another right answer; a checker could say, and `judge new --with checker` starts one";
         Decision::new(Verdict::Skip, message)
     } else {
         let mut message = format!("wrong answer on line {}", got.number);

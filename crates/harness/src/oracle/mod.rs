@@ -140,7 +140,9 @@ impl<'a> Oracle<'a> {
             Allows::Nothing => {
                 "a generator (gen*) and a reference solution (brute*); an input.spec alone would find crashes and limits"
             }
-            Allows::Running | Allows::Comparing => "a reference solution (brute*)",
+            Allows::Running | Allows::Comparing => {
+                "a reference solution (brute*), which `judge new --with brute` starts"
+            }
         };
         let folder = layout::cases(&self.problem.name);
         let mut reasons = vec![format!("{folder}/ lacks {what}")];

@@ -13,11 +13,9 @@ const SETTINGS: &str = "testcases/boj-1/problem.toml";
 fn fill_in(sandbox: &Sandbox, file: &str, code: &str) {
     let path = format!("testcases/boj-1/{file}");
     let started = sandbox.read(&path);
-    let line = started
-        .lines()
-        .find(|line| line.contains("NotImplementedError"))
-        .unwrap();
-    sandbox.write(&path, started.replace(line.trim(), code));
+    let start = started.find("print(\"fill in").unwrap();
+    let (_, rest) = started.split_once("sys.exit(3)").unwrap();
+    sandbox.write(&path, [&started[..start], code, rest].concat());
 }
 
 #[test]
