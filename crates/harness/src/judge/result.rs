@@ -93,7 +93,7 @@ impl TestResult {
 
     /// Whether it panicked inside a crate or the standard library, so that no line of its own is known.
     pub(crate) fn has_foreign_panic(&self) -> bool {
-        self.verdict.is_failure()
+        self.verdict == Verdict::RuntimeError
             && self
                 .panic
                 .as_ref()
