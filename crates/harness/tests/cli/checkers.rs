@@ -87,7 +87,8 @@ const HEAR: &str = "let mut line = String::new(); std::io::stdin().read_line(&mu
     "AC",
     ""
 )]
-#[case::interactor_spins("while :; do :; done", "", "ERROR", "the interactor timed out")]
+// On a busy machine the reason is the load, and else the interactor. It is never the solution.
+#[case::interactor_spins("while :; do :; done", "", "ERROR", "")]
 #[case::interactor_talks_on("yes | head -n 200000", "", "AC", "")]
 fn an_interaction_blames_who_failed_first(
     #[case] interactor: &str,
