@@ -5,7 +5,7 @@ use std::fmt;
 use super::block::Rows;
 use super::expr::LARGEST;
 use super::pick::Style;
-use super::{Error, Graph, LineNumber, Node, Rule, Spec};
+use super::{Error, LineNumber, Node, Rule, Spec};
 
 const MAX_INPUT_MIB: usize = 64;
 const MAX_BYTES: usize = MAX_INPUT_MIB << 20;
@@ -81,12 +81,7 @@ impl Spec {
             (&[Ascending, Descending], has_many),
             (
                 &[Path, Star],
-                rules.any(|rule| {
-                    matches!(
-                        rule,
-                        Rule::Graph(Graph::Tree | Graph::Simple | Graph::Connected, _)
-                    )
-                }),
+                rules.any(|rule| matches!(rule, Rule::Graph(..))),
             ),
             (
                 &[OneTest, ManyTests],

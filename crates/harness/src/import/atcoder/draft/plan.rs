@@ -36,15 +36,44 @@ pub(super) struct Variable {
 #[derive(Clone)]
 pub(super) struct Block {
     pub(super) count: String,
-    pub(super) rules: Vec<String>,
+    /// Each with what follows its word.
+    pub(super) rules: Vec<(Rule, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rule {
+    Distinct,
+    Sorted,
+    Sum,
+    Simple,
+    Connected,
+    Tree,
+}
+
+impl Rule {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Distinct => "distinct",
+            Self::Sorted => "sorted",
+            Self::Sum => "sum",
+            Self::Simple => "simple",
+            Self::Connected => "connected",
+            Self::Tree => "tree",
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Item {
+    Variable(Id),
+    Literal(String),
 }
 
 #[derive(Clone)]
 pub(super) enum Step {
-    /// Literal tokens, and variables.
     Line {
         is_other_form: bool,
-        items: Vec<Result<Id, String>>,
+        items: Vec<Item>,
     },
     Open(usize),
     Close(usize),
@@ -55,6 +84,8 @@ pub(super) struct Plan {
     pub(super) variables: Vec<Variable>,
     pub(super) blocks: Vec<Block>,
     pub(super) steps: Vec<Step>,
+    /// The story speaks of a directed graph.
+    pub(super) is_directed: bool,
 }
 
 impl Plan {
@@ -109,14 +140,9 @@ impl Plan {
         Some(())
     }
 
-    fn add_part(
-        &mut self,
-        part: &Part,
-        line: &[Part],
-        place: &Variable,
-    ) -> Option<Result<Id, String>> {
+    fn add_part(&mut self, part: &Part, line: &[Part], place: &Variable) -> Option<Item> {
         let (symbol, row_len) = match part {
-            Part::Literal(text) => return Some(Err(text.clone())),
+            Part::Literal(text) => return Some(Item::Literal(text.clone())),
             Part::Single(symbol) => (symbol, None),
             Part::Row(symbol, count) => (symbol, Some(self.count(count, place)?)),
         };
@@ -138,7 +164,7 @@ impl Plan {
             row_len,
             ..place.clone()
         });
-        Some(Ok(self.variables.len() - 1))
+        Some(Item::Variable(self.variables.len() - 1))
     }
 
     fn count(&self, Count { last, offset }: &Count, place: &Variable) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Constraints that are formulas, such as `1 ≤ L_i < R_i ≤ N` or `(A_i, B_i) ≠ (A_j, B_j)`.
 //! Each function gives `None` unless it has taken in all of its formula.
 
-use super::plan::{Id, Plan, plus};
+use super::plan::{Id, Plan, Rule, plus};
 use super::tex::{self, Symbol, Token};
 
 /// A formula between two comparisons.
@@ -107,10 +107,7 @@ impl Plan {
             .filter(|link| link.terms.len() > 1 && link.terms.contains(&dots))
         {
             link.terms.retain(|term| *term != dots);
-            link.terms
-                .iter_mut()
-                .flatten()
-                .for_each(|token| self.generalise(token));
+            link.terms.iter_mut().flatten().for_each(Token::generalise);
             link.terms.dedup();
         }
         let only = |link: &Link| match link.terms.concat()[..] {
@@ -148,14 +145,6 @@ impl Plan {
             variable.is_distinct |= is_strict;
         }
         Some(())
-    }
-
-    pub(super) fn generalise(&self, token: &mut Token) {
-        if let Token::Symbol(symbol) = token
-            && !symbol.index.is_empty()
-        {
-            *symbol = symbol.general();
-        }
     }
 
     /// Each variable takes its bounds from the nearest terms that are known before it. Neighbours
@@ -291,7 +280,7 @@ impl Plan {
         others.reverse();
         match left.iter().all(|term| term.len() == 1) {
             true if is_same && a[0] != Token::Sign('⦃') => self.distinct(&ours),
-            true if bases == others || is_same => self.add_graph_rule("simple"),
+            true if bases == others || is_same => self.add_graph_rule(Rule::Simple),
             _ => None,
         }
     }
@@ -311,7 +300,7 @@ impl Plan {
                 let names = Vec::from_iter(ids.iter().map(|&id| &*self.variables[id].name));
                 self.blocks[block]
                     .rules
-                    .push(format!("distinct({})", names.join(", ")));
+                    .push((Rule::Distinct, format!("({})", names.join(", "))));
             }
             _ => return None,
         }
@@ -413,13 +402,10 @@ impl Plan {
         })
     }
 
-    pub(super) fn add_graph_rule(&mut self, rule: &str) -> Option<()> {
+    pub(super) fn add_graph_rule(&mut self, rule: Rule) -> Option<()> {
         let (block, [u, v]) = self.edges()?;
-        let rule = format!(
-            "{rule}({}, {})",
-            self.variables[u].name, self.variables[v].name
-        );
-        self.blocks[block].rules.push(rule);
+        let ends = format!("({}, {})", self.variables[u].name, self.variables[v].name);
+        self.blocks[block].rules.push((rule, ends));
         Some(())
     }
 }

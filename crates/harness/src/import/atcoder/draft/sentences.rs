@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::plan::Plan;
+use super::plan::{Plan, Rule};
 use super::relations::inside;
 use super::tex::{self, Symbol, Token};
 
@@ -17,9 +17,7 @@ const GRAPH_WORDS: &str = "graph graphs undirected directed forms form forming n
 const TRAVEL_WORDS: &str = "possible to travel between any two pair using some roads road by traversing one can get from other reach reached \
     reachable via city cities town towns island islands bridges station stations vertex vertices more every you go we along railroads highways each through traveling";
 const SUM_WORDS: &str = "sum total over across test tests cases single file for at most does not exceed within per contained";
-const VERBS: [&str; 8] = [
-    "is", "are", "consists", "consist", "has", "have", "contains", "must",
-];
+const VERBS: &str = "is are consists consist has have contains must";
 
 #[derive(Clone, Debug, PartialEq)]
 enum Piece {
@@ -55,6 +53,16 @@ fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known == word)
 }
 
+fn has_any(words: &[&str], list: &str) -> bool {
+    words.iter().any(|word| is_in(list, word))
+}
+
+fn keeps_to(words: &[&str], list: &str) -> bool {
+    words
+        .iter()
+        .all(|word| is_in(FILLERS, word) || is_in(list, word))
+}
+
 /// What a sentence says of its subject.
 #[derive(Default)]
 struct Claims {
@@ -73,7 +81,7 @@ struct Claims {
 }
 
 impl Plan {
-    pub(super) fn understand(&mut self, sentence: &str, is_directed: bool) -> Option<()> {
+    pub(super) fn understand(&mut self, sentence: &str) -> Option<()> {
         let pieces = pieces(sentence);
         let words = Vec::from_iter(pieces.iter().filter_map(|piece| match piece {
             Piece::Word(word) => Some(&**word),
@@ -83,42 +91,58 @@ impl Plan {
             Piece::Formula(formula) => Some(formula),
             _ => None,
         }));
-        let has = |word| words.contains(&word);
-        let keeps_to = |list| {
-            words
-                .iter()
-                .all(|word| is_in(FILLERS, word) || is_in(list, word))
-        };
-        let is_about_nothing = formulas.is_empty() && words.len() == pieces.len();
+        let has = |list| has_any(&words, list);
+        // The `G` of "G is a tree" is no variable.
+        let is_no_variable = |formula: &&Vec<Token>| matches!(&formula[..], [Token::Symbol(symbol)] if self.named(symbol).is_empty());
+        let has_no_code = words.len() + formulas.len() == pieces.len();
 
-        if is_about_nothing && keeps_to("") && (has("integer") || has("integers")) || sentence.contains("整数") && says_only_integers(sentence) {
+        if words.len() == pieces.len() && keeps_to(&words, "") && has("integer integers")
+            || sentence.contains("整数") && says_only_integers(sentence)
+        {
             Some(())
-        } else if formulas.iter().all(|formula| matches!(&formula[..], [Token::Symbol(symbol)] if self.named(symbol).is_empty())) && words.len() + formulas.len() == pieces.len() {
-            let is_negative = has("no") || has("not") || has("neither") || has("without");
-            let has_no_loops = is_negative && (has("loops") || has("loop")) && (has("multi") || has("multiple") || has("parallel"));
-            let can_travel = keeps_to(TRAVEL_WORDS) && (has("any") || has("every")) && ["travel", "reach", "reached", "reachable", "get", "go"].into_iter().any(has);
-            let rules = [("simple", has("simple") || has_no_loops), ("connected", has("connected") || can_travel), ("tree", has("tree"))];
-            let rules = Vec::from_iter(rules.into_iter().filter(|&(_, is_said)| is_said).map(|(rule, _)| rule));
-            (!rules.is_empty() && is_negative == has_no_loops && (can_travel && !is_directed || keeps_to(GRAPH_WORDS))).then_some(())?;
-            rules.into_iter().try_for_each(|rule| self.describe_graph(rule, is_directed))
-        } else if has("sum") && (has("test") || has("tests")) && keeps_to(SUM_WORDS) {
-            let (most, terms) = formulas.split_last().filter(|(_, terms)| !terms.is_empty())?;
+        } else if has_no_code && formulas.iter().all(is_no_variable) {
+            self.understand_graph(&words)
+        } else if has("sum") && has("test tests") && keeps_to(&words, SUM_WORDS) {
+            let (most, terms) = formulas
+                .split_last()
+                .filter(|(_, terms)| !terms.is_empty())?;
             terms.iter().try_for_each(|term| self.limit_sum(term, most))
         } else {
-            let verb = pieces.iter().position(|piece| matches!(piece, Piece::Word(word) if VERBS.contains(&&**word)))?;
-            self.describe(&pieces[..verb], &pieces[verb..])
+            let is_verb = |piece: &Piece| matches!(piece, Piece::Word(word) if is_in(VERBS, word));
+            let (subject, predicate) = pieces.split_at(pieces.iter().position(is_verb)?);
+            self.describe(subject, predicate)
         }
     }
 
+    fn understand_graph(&mut self, words: &[&str]) -> Option<()> {
+        let has = |list| has_any(words, list);
+        let is_negative = has("no not neither without");
+        let has_no_loops = is_negative && has("loop loops") && has("multi multiple parallel");
+        let can_travel = keeps_to(words, TRAVEL_WORDS)
+            && has("any every")
+            && has("travel reach reached reachable get go");
+        let mut rules = Vec::new();
+        rules.extend((has("simple") || has_no_loops).then_some(Rule::Simple));
+        rules.extend((has("connected") || can_travel).then_some(Rule::Connected));
+        rules.extend(has("tree").then_some(Rule::Tree));
+        let is_all_known = can_travel && !self.is_directed || keeps_to(words, GRAPH_WORDS);
+        if rules.is_empty() || is_negative != has_no_loops || !is_all_known {
+            return None;
+        }
+        rules
+            .into_iter()
+            .try_for_each(|rule| self.describe_graph(rule))
+    }
+
     /// A directed graph is simple even with an edge each way.
-    pub(super) fn describe_graph(&mut self, rule: &str, is_directed: bool) -> Option<()> {
-        if rule != "simple" || !is_directed {
+    pub(super) fn describe_graph(&mut self, rule: Rule) -> Option<()> {
+        if rule != Rule::Simple || !self.is_directed {
             return self.add_graph_rule(rule);
         }
         let (_, [u, v]) = self.edges()?;
         let condition = format!("{} != {}", self.variables[u].name, self.variables[v].name);
         self.variables[v].conditions.push(condition);
-        self.add_graph_rule("distinct")
+        self.add_graph_rule(Rule::Distinct)
     }
 
     /// The sum is over the first block, whose rows are the tests.
@@ -128,8 +152,8 @@ impl Plan {
             .iter()
             .rposition(|variable| variable.block == Some(0))?;
         let term = self.formula_within(term, last + 1, &self.variables[last])?;
-        let rule = format!("sum({term}) <= {}", self.formula(most, 0)?);
-        self.blocks[0].rules.push(rule);
+        let bound = format!("({term}) <= {}", self.formula(most, 0)?);
+        self.blocks[0].rules.push((Rule::Sum, bound));
         Some(())
     }
 
@@ -163,10 +187,7 @@ impl Plan {
                         .unwrap_or(vec![term])
                 })
                 .collect();
-            terms
-                .iter_mut()
-                .flatten()
-                .for_each(|token| self.generalise(token));
+            terms.iter_mut().flatten().for_each(Token::generalise);
             terms.retain(|term| !term.is_empty() && *term != [Token::Sign('…')]);
             terms.dedup();
         }

@@ -117,6 +117,17 @@ pub(super) enum Token {
     Sign(char),
 }
 
+impl Token {
+    /// Makes `A_i` of `A_1`.
+    pub(super) fn generalise(&mut self) {
+        if let Self::Symbol(symbol) = self
+            && !symbol.index.is_empty()
+        {
+            *symbol = symbol.general();
+        }
+    }
+}
+
 /// Braces that only group a name go. Others become parentheses, and `\frac` a division.
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let mut tokens = Vec::new();

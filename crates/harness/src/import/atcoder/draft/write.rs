@@ -1,8 +1,8 @@
 //! A plan as the text of a spec.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::plan::{Plan, Step, Variable};
+use super::plan::{Item, Plan, Rule, Step, Variable};
 
 /// How a row like `S_1 S_2 … S_W` of letters or digits is laid out. Only the samples tell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,100 +19,105 @@ impl Plan {
         let mut gaps = Vec::new();
         let mut depth = 0;
         for step in &self.steps {
-            let line = match step {
-                Step::Open(block) => format!("repeat {} {{", self.blocks[*block].count),
-                Step::Close(block) => {
-                    depth -= 1;
-                    ["}".into()]
-                        .into_iter()
-                        .chain(self.rules(*block))
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                }
+            depth -= usize::from(matches!(step, Step::Close(_)));
+            text += &"  ".repeat(depth);
+            text += &match step {
+                Step::Open(block) => format!("repeat {} {{\n", self.blocks[*block].count),
+                Step::Close(block) => format!("}}{}\n", self.rules(*block)),
                 Step::Line {
                     is_other_form,
                     items,
                 } => {
-                    let written = items.iter().map(|item| match item {
-                        Ok(id) => item_of(&self.variables[*id], rows, &mut gaps),
-                        Err(literal) => literal.clone(),
-                    });
-                    let line = Vec::from_iter(written).join(", ");
-                    let conditions = unique(
-                        items
-                            .iter()
-                            .flatten()
-                            .flat_map(|&id| &self.variables[id].conditions),
-                    );
-                    let grouped = |condition: &&String| match conditions.len() > 1
-                        && condition.contains("||")
-                    {
-                        true => format!("({condition})"),
-                        false => condition.to_string(),
-                    };
-                    let condition = Vec::from_iter(conditions.iter().map(grouped)).join(" && ");
-                    let [start, joint] =
-                        [("or ", *is_other_form), (" where ", !condition.is_empty())]
-                            .map(|(word, is_there)| if is_there { word } else { "" });
-                    [start, &line, joint, &condition].concat()
+                    let or = if *is_other_form { "or " } else { "" };
+                    format!("{or}{}\n", self.line(items, rows, &mut gaps))
                 }
             };
-            text += &format!("{}{line}\n", "  ".repeat(depth));
             depth += usize::from(matches!(step, Step::Open(_)));
         }
         (text, gaps)
     }
 
-    fn rules(&self, block: usize) -> Vec<String> {
-        let mut rules = self.blocks[block].rules.clone();
-        for variable in self
-            .variables
-            .iter()
-            .filter(|variable| variable.block == Some(block) && variable.row_len.is_none())
-        {
-            rules.extend(orders(variable).map(|order| format!("{order}({})", variable.name)));
+    fn line(&self, items: &[Item], rows: Rows, gaps: &mut Vec<String>) -> String {
+        let mut conditions = Vec::new();
+        let written = items.iter().map(|item| match item {
+            Item::Variable(id) => {
+                conditions.extend(&self.variables[*id].conditions);
+                item_of(&self.variables[*id], rows, gaps)
+            }
+            Item::Literal(text) => text.clone(),
+        });
+        let mut line = Vec::from_iter(written).join(", ");
+        let conditions = unique(conditions);
+        for (at, condition) in conditions.iter().enumerate() {
+            line += if at == 0 { " where " } else { " && " };
+            match conditions.len() > 1 && condition.contains("||") {
+                true => line += &format!("({condition})"),
+                false => line += condition,
+            }
         }
-        unique(&rules).into_iter().cloned().collect()
+        line
+    }
+
+    fn rules(&self, block: usize) -> String {
+        let mut rules = self.blocks[block].rules.clone();
+        for variable in &self.variables {
+            if variable.block == Some(block) && variable.row_len.is_none() {
+                rules.extend(orders(variable).map(|rule| (rule, format!("({})", variable.name))));
+            }
+        }
+        let rules = Vec::from_iter(
+            rules
+                .iter()
+                .map(|(rule, rest)| format!(" {}{rest}", rule.word())),
+        );
+        unique(&rules).into_iter().map(String::as_str).collect()
     }
 }
 
 fn unique<'a>(texts: impl IntoIterator<Item = &'a String>) -> Vec<&'a String> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     texts
         .into_iter()
         .filter(|&text| seen.insert(text))
         .collect()
 }
 
-/// The bounds, with only one of those that are plain numbers. `function` would pick it.
-fn tightest<'a>(bounds: &'a [String], function: &str) -> Vec<&'a String> {
+#[derive(Clone, Copy)]
+enum Side {
+    Lower,
+    Upper,
+}
+
+/// The tightest of the bounds, as a formula.
+fn tightest(bounds: &[String], side: Side) -> Option<String> {
+    let (function, pick): (_, fn(f64, f64) -> f64) = match side {
+        Side::Lower => ("max", f64::max),
+        Side::Upper => ("min", f64::min),
+    };
     let number = |bound: &String| {
         bound
             .parse::<f64>()
             .ok()
             .filter(|_| !bound.starts_with(char::is_alphabetic))
     };
-    let pick = if function == "min" {
-        f64::min
-    } else {
-        f64::max
-    };
     let best = bounds.iter().filter_map(number).reduce(pick);
-    unique(
+    let kept = unique(
         bounds
             .iter()
             .filter(|bound| number(bound).is_none() || number(bound) == best),
-    )
+    );
+    match Vec::from_iter(kept.into_iter().map(String::as_str))[..] {
+        [] => None,
+        [only] => Some(only.into()),
+        ref several => Some(format!("{function}({})", several.join(", "))),
+    }
 }
 
-fn orders(variable: &Variable) -> impl Iterator<Item = &'static str> {
-    [
-        ("distinct", variable.is_distinct),
-        ("sorted", variable.is_sorted),
-    ]
-    .into_iter()
-    .filter(|(_, holds)| *holds)
-    .map(|(order, _)| order)
+fn orders(variable: &Variable) -> impl Iterator<Item = Rule> {
+    let distinct = variable.is_distinct.then_some(Rule::Distinct);
+    distinct
+        .into_iter()
+        .chain(variable.is_sorted.then_some(Rule::Sorted))
 }
 
 fn item_of(variable: &Variable, rows: Rows, gaps: &mut Vec<String>) -> String {
@@ -123,23 +128,14 @@ fn item_of(variable: &Variable, rows: Rows, gaps: &mut Vec<String>) -> String {
         .iter()
         .find(|low| highs.contains(low))
         .map(std::slice::from_ref);
-    let mut bound = |bounds: &[String], function: &str, side: &str| match tightest(
-        exact.unwrap_or(bounds),
-        function,
-    )[..]
-    {
-        [] => {
-            gaps.push(format!("{name} needs its {side} bound"));
+    let mut bound = |bounds: &[String], side, word: &str| {
+        tightest(exact.unwrap_or(bounds), side).unwrap_or_else(|| {
+            gaps.push(format!("{name} needs its {word} bound"));
             "1".into()
-        }
-        [only] => only.clone(),
-        ref several => format!(
-            "{function}({})",
-            Vec::from_iter(several.iter().map(|bound| bound.as_str())).join(", ")
-        ),
+        })
     };
-    let low = bound(lows, "max", "lower");
-    let high = bound(highs, "min", "upper");
+    let low = bound(lows, Side::Lower, "lower");
+    let high = bound(highs, Side::Upper, "upper");
     if variable.letters.as_ref().is_some_and(BTreeSet::is_empty) {
         gaps.push(format!("{name} needs its letters"));
     }
@@ -155,7 +151,7 @@ fn item_of(variable: &Variable, rows: Rows, gaps: &mut Vec<String>) -> String {
         Some(letters) if low == high => format!("{letters}{{{low}}}"),
         Some(letters) => format!("{letters}{{{low}..={high}}}"),
     };
-    let order = String::from_iter(orders(variable).map(|order| format!(" {order}")));
+    let order = String::from_iter(orders(variable).map(|rule| format!(" {}", rule.word())));
     match &variable.row_len {
         None => format!("{name}: {item}"),
         Some(len) if order.is_empty() && is_letter && rows != Rows::Spaced => {

@@ -1,11 +1,12 @@
 //! Reads an input against a spec. Spaces at a line's end, and blank lines at the file's, do not count.
 
-use std::collections::HashSet;
+mod rules;
+
 use std::ops::Range;
 
 use super::expr::{Expr, LARGEST};
 use super::shrink::Outline;
-use super::{Block, Field, Form, Graph, Item, LineNumber, Node, Order, Rule, Slot, Spec};
+use super::{Field, Form, Item, LineNumber, Node, Slot, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Breach {
@@ -232,7 +233,7 @@ impl<'a> Reader<'a> {
         let (Some(list), Some(len)) = (&field.list, len) else {
             return self.single(slot, field, bounds);
         };
-        let mut series = Series::new(list.order);
+        let mut keys = Vec::new();
         let is_watched = list.order.is_distinct || list.order.is_sorted || self.outline.is_some();
         let mut items = Vec::new();
         let mut left = len;
@@ -242,13 +243,16 @@ impl<'a> Reader<'a> {
         for _ in 0..left {
             self.single(slot, field, bounds)?;
             if is_watched {
-                if let Some(broken) = series.add(self.key(slot)) {
-                    self.note(field.line, format_args!("{} is not {broken}", field.name));
-                }
+                keys.push(self.key(slot));
                 items.extend(self.outline.as_ref().map(|outline| {
                     outline.item(self.at - self.tokens[slot].len()..self.at, &[slot])
                 }));
             }
+        }
+        if list.order.is_sorted && !keys.is_sorted() {
+            self.note(field.line, format_args!("{} is not sorted", field.name));
+        } else if list.order.is_distinct && rules::has_repeat(keys) {
+            self.note(field.line, format_args!("{} is not distinct", field.name));
         }
         if let Some(outline) = &mut self.outline {
             outline.add_list(&list.len, items, list.order.is_distinct);
@@ -349,165 +353,9 @@ impl<'a> Reader<'a> {
             None => (self.values[slot], &[]),
         }
     }
-
-    fn block(&mut self, block: &Block) -> Result<(), Misfit> {
-        let count = self.count(&block.count, block.line)?;
-        let ends = block.rules.iter().find_map(|rule| match rule {
-            Rule::Graph(_, ends) => Some(&ends[..]),
-            _ => None,
-        });
-        // For each rule, what it looks at in all the rows.
-        let mut keys = vec![Vec::new(); block.rules.len()];
-        let mut items = Vec::new();
-        for _ in 0..count {
-            let start = self.at;
-            self.nodes(&block.nodes)?;
-            for (rule, keys) in block.rules.iter().zip(&mut keys) {
-                match rule {
-                    Rule::Sum { term, .. } => {
-                        keys.push((self.value(term, block.rules_line)?, &[][..]))
-                    }
-                    Rule::Sorted(slot) => keys.push(self.key(*slot)),
-                    Rule::Distinct(slots) => keys.extend(slots.iter().map(|&slot| self.key(slot))),
-                    Rule::Graph(_, ends) => keys.extend(ends.map(|slot| self.key(slot))),
-                }
-            }
-            items.extend(
-                self.outline
-                    .as_ref()
-                    .map(|outline| outline.item(start..self.at, ends.unwrap_or_default())),
-            );
-            // All the rows after an empty one are empty too.
-            if self.at == start {
-                break;
-            }
-        }
-        if let Some(outline) = &mut self.outline {
-            outline.add_list(&block.count, items, ends.is_some());
-        }
-        let end = self.at;
-        self.at = end.saturating_sub(1);
-        for (rule, keys) in block.rules.iter().zip(&keys) {
-            if let Some(broken) = self.broken(rule, keys, block.rules_line)? {
-                self.note(
-                    block.rules_line,
-                    format_args!("in the rows that end here, {broken}"),
-                );
-            }
-        }
-        self.at = end;
-        Ok(())
-    }
-
-    fn broken(
-        &self,
-        rule: &Rule,
-        keys: &[Key],
-        line: LineNumber,
-    ) -> Result<Option<String>, Misfit> {
-        let fields = &self.spec.fields;
-        let message = match rule {
-            Rule::Sorted(slot) if !keys.is_sorted() => {
-                format!("{} is not sorted", fields[*slot].name)
-            }
-            Rule::Distinct(slots) if has_repeat(keys.chunks(slots.len())) => {
-                "two rows are not distinct".into()
-            }
-            Rule::Sum { most, .. } => match keys
-                .iter()
-                .fold(0, |sum: i128, key| sum.saturating_add(key.0))
-            {
-                sum if sum > self.value(most, line)? => format!("the sum is {sum}"),
-                _ => return Ok(None),
-            },
-            Rule::Graph(graph, [u, v]) => {
-                let first = self.value(&fields[*u].low, line)?;
-                let vertices = self.value(&fields[*v].high, line)? - first + 1;
-                let edges = Vec::from_iter(keys.chunks(2).map(|ends| {
-                    [
-                        ends[0].0.min(ends[1].0) - first,
-                        ends[0].0.max(ends[1].0) - first,
-                    ]
-                }));
-                match graph {
-                    Graph::Simple if edges.iter().any(|[a, b]| a == b) => {
-                        "an edge is a loop".into()
-                    }
-                    Graph::Simple if has_repeat(edges.iter()) => "an edge is there twice".into(),
-                    Graph::Tree if edges.len() as i128 != vertices - 1 => {
-                        format!("a tree of {vertices} vertices has {} edges", edges.len())
-                    }
-                    Graph::Tree | Graph::Connected if !is_connected(vertices, &edges) => {
-                        "the graph is not connected".into()
-                    }
-                    _ => return Ok(None),
-                }
-            }
-            Rule::Sorted(_) | Rule::Distinct(_) => return Ok(None),
-        };
-        Ok(Some(message))
-    }
 }
 
 type Key<'a> = (i128, &'a [u8]);
-
-/// Watches the items of a list for its order.
-struct Series<'a> {
-    order: Order,
-    last: Option<Key<'a>>,
-    seen: HashSet<Key<'a>>,
-}
-
-impl<'a> Series<'a> {
-    fn new(order: Order) -> Self {
-        Self {
-            order,
-            last: None,
-            seen: HashSet::new(),
-        }
-    }
-
-    /// The word of the rule that this item breaks.
-    fn add(&mut self, key: Key<'a>) -> Option<&'static str> {
-        if self.order.is_sorted && self.last.replace(key) > Some(key) {
-            return Some("sorted");
-        }
-        (self.order.is_distinct && !self.seen.insert(key)).then_some("distinct")
-    }
-}
-
-fn has_repeat<T: Ord>(items: impl Iterator<Item = T>) -> bool {
-    let mut items = Vec::from_iter(items);
-    items.sort_unstable();
-    items.windows(2).any(|pair| pair[0] == pair[1])
-}
-
-/// The vertices are numbered from 0.
-fn is_connected(vertices: i128, edges: &[[i128; 2]]) -> bool {
-    if vertices > edges.len() as i128 + 1
-        || edges
-            .iter()
-            .flatten()
-            .any(|end| !(0..vertices).contains(end))
-    {
-        return false;
-    }
-    let mut parent = Vec::from_iter(0..vertices.max(0) as usize);
-    let mut parts = parent.len();
-    for edge in edges {
-        let [a, b] = edge.map(|end| {
-            let mut at = end as usize;
-            while parent[at] != at {
-                parent[at] = parent[parent[at]];
-                at = parent[at];
-            }
-            at
-        });
-        parts -= usize::from(a != b);
-        parent[a] = b;
-    }
-    parts <= 1
-}
 
 /// Plain decimal: no `+`, and no zero in front.
 fn integer(token: &[u8]) -> Option<i128> {
