@@ -14,7 +14,7 @@ const RENAMED: [(&str, &str); 3] = [
     ("codefestival-2016-final", "cf16-final"),
 ];
 /// Series whose contests are numbered.
-const SERIES: [&str; 4] = ["abc", "arc", "agc", "ahc"];
+pub(crate) const SERIES: [&str; 4] = ["abc", "arc", "agc", "ahc"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Task {

@@ -4,6 +4,7 @@ use percent_encoding::percent_encode_byte;
 
 use super::table::Align::{Left, Right};
 use super::table::table;
+use crate::model::address;
 use crate::ops::list::Entry;
 use crate::oracle::OracleSource;
 use crate::term::{self, DIM, escape};
@@ -47,8 +48,7 @@ pub(crate) fn markdown(entries: &[Entry]) {
     for entry in entries {
         let mut cells: Vec<String> = cells(entry).iter().map(|cell| plain(cell)).collect();
         cells[0] = link(&cells[0], &layout::source(&entry.name));
-        let is_web = |url: &&str| url.starts_with("http://") || url.starts_with("https://");
-        if let Some(url) = entry.url.as_deref().filter(is_web) {
+        if let Some(url) = entry.url.as_deref().filter(|url| address::is_http(url)) {
             let title = Some(&*cells[1]).filter(|title| !title.is_empty());
             cells[1] = link(title.unwrap_or("statement"), url);
         }

@@ -257,14 +257,11 @@ fn read(name: &str, site: &str) -> Reading {
         .split(|letter: char| !letter.is_ascii_alphanumeric())
         .next()
         .unwrap_or_default();
-    let has_task = matches!(
-        task.as_bytes(),
-        [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'] | b"ex"
-    );
+    let has_task = task::is_letter(task);
     let doubtful = |why: &str| Reading::Doubtful(format!("its number is no id: {why}"));
 
     let site = match words[..] {
-        [.., series @ ("abc" | "arc" | "agc" | "ahc")] if has_task => {
+        [.., series] if has_task && task::SERIES.contains(&series) => {
             return Reading::Problem(Name::from_words(
                 &["atcoder"],
                 &[&format!("{series}{digits}-{task}")],
