@@ -9,7 +9,7 @@ use rstest::rstest;
 use serde_json::json;
 
 use crate::import::{COMPANION, companion};
-use crate::support::{ECHO, PATIENCE, Sandbox, eventually, is_running, pid_of, signal, sleeper};
+use crate::support::{ECHO, PATIENCE, Sandbox, eventually, is_running, pid_of, sleeper};
 
 struct Watch<'a> {
     sandbox: &'a Sandbox,
@@ -120,6 +120,8 @@ fn a_checkout_of_many_problems_is_checked_whole_and_without_false_errors() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_save_is_found_after_the_event_queue_overflowed() {
+    use crate::support::signal;
+
     let sandbox = Sandbox::with("", "");
     let watch = Watch::start(&sandbox, 0);
     let queue: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events")
