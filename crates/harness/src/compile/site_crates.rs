@@ -5,7 +5,7 @@
 //! that does not exist. It complains of just the ones that the source uses, and they are built
 //! then. A library's name is guessed from its package's until cargo has been asked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::hash::Hash;
@@ -58,9 +58,9 @@ struct Record {
     /// Cargo's id for each library, by its name in a source. Empty until cargo has been asked.
     ids: BTreeMap<String, String>,
     /// The libraries that are built, by the same names.
-    files: BTreeMap<String, PathBuf>,
+    files: HashMap<String, PathBuf>,
     /// The size of everything that was built, to notice damage.
-    sizes: BTreeMap<PathBuf, u64>,
+    sizes: HashMap<PathBuf, u64>,
 }
 
 pub(super) struct SiteCrates<'a> {

@@ -1,6 +1,7 @@
 //! Tells `Cargo.lock` of new crates, and changes no version in it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
@@ -69,7 +70,7 @@ fn with_copied_entries(workspace: &Workspace, shared: &Table, new: &[Name]) -> O
         .filter(|(_, rest)| !rest.contains("\nsource = "))
         .collect();
 
-    let new: BTreeSet<_> = new.iter().map(Name::as_str).collect();
+    let new: HashSet<_> = new.iter().map(Name::as_str).collect();
     let expected = own.iter().map(|&(name, _)| name).chain(new.iter().copied());
     if !has_only_crates(workspace, expected.collect())
         || entries.iter().any(|(name, _)| new.contains(name))
@@ -92,14 +93,14 @@ fn with_copied_entries(workspace: &Workspace, shared: &Table, new: &[Name]) -> O
 }
 
 /// Whether the folders in `crates/` are exactly these.
-fn has_only_crates(workspace: &Workspace, names: BTreeSet<&str>) -> bool {
+fn has_only_crates(workspace: &Workspace, names: HashSet<&str>) -> bool {
     fs::read_dir(workspace.path(layout::CRATES)).is_ok_and(|entries| {
         let folders = entries
             .flatten()
             .filter(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()));
-        BTreeSet::from_iter(folders.map(|folder| folder.file_name()))
-            .iter()
-            .eq(names)
+        let folders = Vec::from_iter(folders.map(|folder| folder.file_name()));
+        let is_named = |folder: &OsString| folder.to_str().is_some_and(|name| names.contains(name));
+        folders.len() == names.len() && folders.iter().all(is_named)
     })
 }
 
@@ -139,7 +140,7 @@ fn is_entry_for(rest: &str, dependencies: &DocumentMut) -> bool {
         .lines()
         .filter_map(|line| line.strip_prefix(" \"")?.split([' ', '"']).next());
     !rest.contains("\n[")
-        && BTreeSet::from_iter(listed) == dependencies.iter().map(|(name, _)| name).collect()
+        && listed.collect::<HashSet<_>>() == dependencies.iter().map(|(name, _)| name).collect()
 }
 
 /// Cargo rewrites a lock file in place. It gets a copy to work on, among links to the rest of the

@@ -1,7 +1,7 @@
 //! Smaller inputs, cut along the structure that the spec gives: items go from every list that a
 //! count stands for, and values go toward zero. An edit counts only if its result fits the spec.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::expr::Expr;
@@ -121,7 +121,7 @@ impl Spec {
         let tokens = &outline.tokens;
         let is_count = |&id: &TokenId| self.implied.is_count[tokens[id].slot];
         let (counts, values): (Vec<_>, Vec<_>) = (0..tokens.len()).partition(is_count);
-        let limits = BTreeSet::from_iter(values.iter().filter_map(|&id| tokens[id].limit));
+        let limits: HashSet<_> = values.iter().filter_map(|&id| tokens[id].limit).collect();
 
         let mut edits = Vec::new();
         for &count in counts.iter().take(MAX_COUNTS) {
@@ -136,14 +136,14 @@ impl Spec {
                 }));
             }
         }
-        let mut by_name: BTreeMap<Slot, Vec<TokenId>> = BTreeMap::new();
+        let mut by_name = vec![Vec::new(); self.fields.len()];
         let mut by_value: BTreeMap<i128, Vec<TokenId>> = BTreeMap::new();
         for &id in &values {
-            by_name.entry(tokens[id].slot).or_default().push(id);
+            by_name[tokens[id].slot].push(id);
             by_value.entry(tokens[id].value).or_default().push(id);
         }
         let groups = by_name
-            .into_values()
+            .into_iter()
             .chain(by_value.into_values().take(MAX_VALUES))
             .filter(|group| group.len() > 1);
         for group in groups.chain(values.iter().take(MAX_VALUES).map(|&id| vec![id])) {

@@ -1,6 +1,5 @@
 //! A problem's stored cases: `NAME.in`, with `NAME.out` or `NAME.ans`.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -195,7 +194,10 @@ impl Cases {
 
 fn names_in(files: &[String]) -> Vec<CaseName> {
     let cases = files.iter().filter_map(|file| CaseName::of_file(file));
-    Vec::from_iter(BTreeSet::from_iter(cases.map(|(name, _)| name)))
+    let mut names = Vec::from_iter(cases.map(|(name, _)| name));
+    names.sort_unstable();
+    names.dedup();
+    names
 }
 
 /// The right name of a case or a `problem.toml` that an editor gave capitals or a `.txt`.

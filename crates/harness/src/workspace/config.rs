@@ -1,6 +1,6 @@
 //! `judge.toml`, laid over the built-in rows of the sites.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ pub(crate) struct Config {
     pub(super) archives: Vec<String>,
     pub(super) open: Vec<String>,
     /// By what a problem's name starts with.
-    sites: BTreeMap<String, Arc<Site>>,
+    sites: HashMap<String, Arc<Site>>,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! Names for several solutions of one problem, beside those that the workspace has.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use crate::model::{Name, Source};
@@ -44,7 +44,7 @@ pub(super) fn suffixes(paths: &[&Path]) -> Vec<String> {
             .collect()
     };
     let by_name = apart(|path| path.file_name().map_or(path, Path::new));
-    if by_name.iter().collect::<BTreeSet<_>>().len() == paths.len() {
+    if by_name.iter().collect::<HashSet<_>>().len() == paths.len() {
         by_name
     } else {
         apart(|path| path)

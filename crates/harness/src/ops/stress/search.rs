@@ -3,7 +3,7 @@
 //! Every choice follows from the seed, and of several failures the earliest counts. So a run
 //! gives the same result on any number of cores.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
@@ -66,7 +66,7 @@ pub(super) struct Search<'a> {
 pub(super) struct Round {
     tried: usize,
     /// The hash of each input, by its index.
-    drawn: BTreeMap<usize, u64>,
+    drawn: HashMap<usize, u64>,
     /// The lowest index at which each input was seen.
     first_seen: HashMap<u64, usize>,
     /// Of each input that passed.
@@ -81,7 +81,7 @@ pub(super) struct Round {
 
 impl Round {
     fn hashes(&self) -> impl Iterator<Item = &u64> {
-        self.drawn.range(..self.tried).map(|(_, hash)| hash)
+        (0..self.tried).filter_map(|index| self.drawn.get(&index))
     }
 
     fn distinct(&self) -> usize {
