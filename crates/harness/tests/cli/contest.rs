@@ -233,9 +233,12 @@ fn a_pass_on_an_archives_inputs_says_how_large_they_were() {
 fn questions_after_the_interactor_has_quit_do_not_hide_its_replies() {
     let body = "for turn in 0..99 { println!(\"? {turn}\"); std::io::stdin().lines().next(); }";
     let sandbox = Sandbox::with(body, "interactor = 'talk.py'");
+    // A rejection stops the solution, so it waits until the later questions have been asked.
     sandbox.write(
         "testcases/boj-1/talk.py",
-        "input(); print('higher'); input(); exit('too many')",
+        "import os; input(); print('higher'); input(); os.close(1)\n\
+         for _ in range(90): input()\n\
+         exit('too many')",
     );
     sandbox
         .judge(&["check"])
