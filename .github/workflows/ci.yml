@@ -46,7 +46,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        step: [lint, test, stress, crates, oldest]
+        step: [lint, test, stress, crates, layout, oldest]
     steps:
       - uses: actions/checkout@v6
       - uses: Swatinem/rust-cache@v2

@@ -21,11 +21,11 @@ pub(super) struct Artifact {
     pub(super) package_id: String,
     pub(super) target: Target,
     pub(super) filenames: Vec<PathBuf>,
+    pub(super) executable: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Target {
-    pub(super) name: String,
     pub(super) kind: Vec<String>,
 }
 

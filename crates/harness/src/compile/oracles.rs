@@ -40,8 +40,7 @@ impl Builder {
             .args(["--release", "--bin", &binary]);
         let mut artifacts = cargo::artifacts(worker, build)?.into_iter();
         artifacts
-            .find(|artifact| artifact.target.name == binary)
-            .and_then(|artifact| artifact.filenames.into_iter().next())
+            .find_map(|artifact| artifact.executable)
             .context("cargo built no binary")
     }
 

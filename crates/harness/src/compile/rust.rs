@@ -15,8 +15,6 @@ use crate::model::{NotRun, Site, Source};
 use crate::process::{Ending, Limit, Worker};
 
 const TIME_ALLOWED: Duration = Duration::from_secs(120);
-/// rustc's codes for a library that it cannot use.
-const DAMAGED_CRATE: [&str; 3] = ["E0460", "E0514", "E0786"];
 /// What rustc or its linker says when the system fails it. That may not happen a second time.
 const SYSTEM_FAULTS: [&str; 5] = ["(os error", "No space", "quota", "signal: ", "with signal"];
 
@@ -119,9 +117,6 @@ impl Builder {
                     Some(reason) => reason,
                     None => return Ok(Built::store(entry, &out, said.warnings())?),
                 }
-            }
-            Ending::Exit(1) if said.has(&DAMAGED_CRATE) => {
-                return fault("a crate in the cache is damaged; remove target/judge/crates");
             }
             Ending::Exit(1) => {
                 // An error with no place is the source's only if an empty program builds.

@@ -5,13 +5,13 @@
 //! that does not exist. It complains of just the ones that the source uses, and they are built
 //! then. A library's name is guessed from its package's until cargo has been asked.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::hash::Hash;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use toml_edit::ser::to_document;
 use toml_edit::{DocumentMut, table, value};
@@ -28,6 +28,8 @@ use crate::workspace::{self, layout};
 
 /// Every project starts from these versions, which build on AtCoder's compiler.
 const LOCK_FILE: &str = include_str!("../../sites/crates.lock");
+/// rustc's codes for a library that it cannot use.
+const DAMAGED: [&str; 3] = ["E0460", "E0514", "E0786"];
 const RECORD: &str = "built.json";
 /// Cargo's own release profile, spelled out so that nothing in the owner's settings changes it.
 const PROFILE: [&str; 6] = [
@@ -59,7 +61,7 @@ struct Record {
     ids: BTreeMap<String, String>,
     /// The libraries that are built, by the same names.
     files: HashMap<String, PathBuf>,
-    /// The size of everything that was built, to notice damage.
+    /// Every library that cargo reported, with its size to notice damage.
     sizes: HashMap<PathBuf, u64>,
 }
 
@@ -115,19 +117,20 @@ impl<'a> SiteCrates<'a> {
 
     /// What gives rustc the crates.
     pub(super) fn flags(&self) -> Vec<OsString> {
-        let flag = |start: &str, in_project: PathBuf| {
+        let flag = |start: &str, in_project: &Path| {
             OsString::from_iter([start.as_ref(), self.project.join(in_project).as_os_str()])
         };
         let libraries = self.libraries().into_iter();
-        let mut flags =
-            Vec::from_iter(libraries.map(|(name, file)| flag(&format!("--extern={name}="), file)));
-        if !self.record.files.is_empty() {
-            // Macros are built beside the target's own folder.
-            let target = PathBuf::from(layout::TARGET);
-            let folders = [target.join(self.compiler.host()), target];
-            flags.extend(folders.map(|folder| flag("-Ldependency=", folder.join("site/deps"))));
-        }
-        flags
+        let folders =
+            BTreeSet::from_iter(self.record.sizes.keys().filter_map(|file| file.parent()));
+        libraries
+            .map(|(name, file)| flag(&format!("--extern={name}="), &file))
+            .chain(
+                folders
+                    .into_iter()
+                    .map(|folder| flag("-Ldependency=", folder)),
+            )
+            .collect()
     }
 
     /// Gets what rustc lacked, and says whether it should try again.
@@ -140,10 +143,18 @@ impl<'a> SiteCrates<'a> {
         let names = self.libraries().into_iter().map(|(name, _)| name);
         let missed = Vec::from_iter(names.filter(|name| said.mentions(&not_built(name))));
         let is_guessing = self.record.ids.is_empty() && !self.site.crates.is_empty();
+        let title = self.site.title();
         if missed.is_empty() && (!is_guessing || said.unresolved(source).is_empty()) {
+            let is_lost = |name| said.mentions(&format!("can't find crate for `{name}`"));
+            ensure!(
+                !said.has(&DAMAGED)
+                    && !said.mentions("` depends on")
+                    && !self.record.files.keys().any(is_lost),
+                "rustc cannot use a crate of {title} as it was built; remove target/judge/crates\n{}",
+                said.text
+            );
             return Ok(false);
         }
-        let title = self.site.title();
         self.build(worker, missed).with_context(|| {
             format!("cannot build the crates of {title}, which needs the registry once")
         })?;
@@ -163,6 +174,8 @@ impl<'a> SiteCrates<'a> {
         }
         let title = self.site.title();
         term::note(&format!("building {} for {title}, once", names.join(", ")));
+        // Another cargo may build the earlier ones anew, and all must come from one build.
+        names.extend(files.keys().cloned());
         let build = self
             .cargo("build")
             .args(["--profile=site", "--target", self.compiler.host()])
@@ -182,7 +195,11 @@ impl<'a> SiteCrates<'a> {
             let library = library.strip_prefix(&self.project)?.into();
             self.record.files.insert(name, library);
         }
-        for file in artifacts.iter().flat_map(|artifact| &artifact.filenames) {
+        self.record.sizes.clear();
+        let libraries = artifacts
+            .iter()
+            .filter(|artifact| artifact.target.kind != ["custom-build"]);
+        for file in libraries.flat_map(|artifact| &artifact.filenames) {
             let path = file.strip_prefix(&self.project)?.into();
             self.record.sizes.insert(path, file.metadata()?.len());
         }

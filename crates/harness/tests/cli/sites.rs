@@ -4,7 +4,7 @@ use std::fs;
 
 use rstest::rstest;
 
-use crate::support::{ECHO, Sandbox, expect, said};
+use crate::support::{ECHO, Sandbox, expect, real_rustc, said};
 
 #[test]
 fn judge_toml_adds_a_site_and_changes_one() {
@@ -110,6 +110,37 @@ fn a_solution_waits_only_for_its_own_crates_and_they_share_their_types() {
     sandbox.solution("atcoder-a", r#"fn one<T: num_integer::Integer>() -> T { num_traits::One::one() } println!("{}", one::<u8>());"#);
     sandbox.gets("AC", "");
     assert_eq!(built_crates(&sandbox), ["num_integer", "num_traits"]);
+}
+
+#[rstest]
+#[case::the_new_layout(true)]
+#[case::an_upgrade_of_cargo(false)]
+fn crates_are_found_wherever_cargo_puts_them(#[case] starts_new: bool) {
+    let sandbox = Sandbox::new().with_own_cache();
+    sandbox.set_cargo_layout(starts_new);
+    let read = "proconio::input! { n: u8 }";
+    sandbox.problem(
+        "atcoder-a",
+        &format!(r#"{read} println!("{{}}", num_traits::pow(n, 2));"#),
+    );
+    sandbox.gets("AC", "");
+    sandbox.set_cargo_layout(true);
+    sandbox.solution("atcoder-a", &format!(r#"{read} fn square<T: num_integer::Integer + Clone>(n: T) -> T {{ num_traits::pow(n, 2) }} println!("{{}}", square(n));"#));
+    sandbox.gets("AC", "");
+}
+
+#[test]
+fn a_crate_that_judge_cannot_supply_is_not_the_solutions_fault() {
+    let sandbox = Sandbox::new().with_own_cache();
+    sandbox.problem("atcoder-a", r#"println!("{}", num_integer::gcd(1, 2));"#);
+    // This compiler is never told where the crates are that num-integer needs.
+    sandbox.script("bin/rustc", &format!(
+        r#"case "$*" in *--extern=num_integer=*) for word; do shift; case $word in -Ldependency=*) ;; *) set -- "$@" "$word" ;; esac; done ;; esac; exec '{}' "$@""#, real_rustc()));
+    expect(
+        &sandbox.first(&["check", "--rustc", "bin/rustc"]),
+        "ERROR",
+        "cannot use a crate of AtCoder",
+    );
 }
 
 #[test]

@@ -22,10 +22,19 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 /// The longest command builds all of AtCoder's crates.
 const LONGEST_COMMAND: Duration = Duration::from_secs(20 * 60);
 
-/// The toolchain's own programs come first, since they start sooner than rustup's proxies.
+/// The toolchain's own programs come before rustup's proxies, which start slowly. A cargo that was
+/// put before those is still the one in use.
 static PATH: LazyLock<String> = LazyLock::new(|| {
+    let mut folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    let proxies = folders
+        .iter()
+        .position(|folder| folder.join("rustup").exists());
     let toolchain = Path::new(env!("CARGO")).parent().unwrap();
-    format!("{}:{}", toolchain.display(), std::env::var("PATH").unwrap())
+    folders.insert(proxies.unwrap_or(folders.len()), toolchain.into());
+    std::env::join_paths(folders)
+        .unwrap()
+        .into_string()
+        .unwrap()
 });
 
 /// A root manifest that cargo accepts, once there is a crate.
@@ -103,6 +112,16 @@ impl Sandbox {
     pub fn with_own_cache(mut self) -> Self {
         self.shares_builds = false;
         self
+    }
+
+    /// From now on, cargo lays out its builds as it does from 1.100 on, or else as it did before.
+    /// A cargo that has only one layout ignores this.
+    pub fn set_cargo_layout(&self, is_new: bool) {
+        let variables = format!("RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT={is_new}");
+        self.script(
+            "bin/cargo",
+            &format!(r#"{variables} exec '{}' "$@""#, env!("CARGO")),
+        );
     }
 
     pub fn problem(&self, name: &str, body: &str) {
@@ -302,7 +321,8 @@ pub fn sources(module: &Path) -> String {
 
 /// The toolchain's own compiler, not rustup's proxy.
 pub fn real_rustc() -> String {
-    env!("CARGO").replace("bin/cargo", "bin/rustc")
+    let sysroot = said(Command::new("rustc").args(["--print", "sysroot"]), b"");
+    format!("{}/bin/rustc", sysroot.exits(0).stdout.trim_end())
 }
 
 pub fn judge_in(folder: &Path, args: &[&str]) -> Command {

@@ -10,6 +10,7 @@ use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 use rstest::rstest;
+use serde_json::json;
 use support::{Sandbox, repository};
 
 /// `scripts/check.sh`, with stand-ins for cargo and for what it builds.
@@ -26,20 +27,31 @@ fn with_check_sh(cargo: &str) -> Sandbox {
     ] {
         sandbox.copy(&repository().join(file), file);
     }
-    sandbox.script("bin/cargo", &format!("echo built >&2; {cargo}"));
-    sandbox.script("target/release/judge", "");
-    sandbox.shell("scripts/check.sh").exits(0).notes("built");
+    let binary = r#"any "place"/judge"#;
+    let message = json!({"executable": sandbox.root.join(binary), "fresh": false});
+    sandbox.write(
+        "messages",
+        format!("{}\n{message}\n", json!({"executable": null})),
+    );
+    sandbox.script(
+        "bin/cargo",
+        &format!("echo built >&2; {cargo}\ncat messages"),
+    );
+    sandbox.script(binary, "echo ran");
+    sandbox
+        .shell("scripts/check.sh")
+        .exits(0)
+        .notes("built")
+        .prints("ran");
     sandbox
 }
 
 #[test]
 fn check_sh_builds_a_file_that_was_saved_during_the_last_build() {
-    with_check_sh(
-        "sleep 0.05; touch crates/harness/src/lib.rs; sleep 0.05; touch target/release/judge",
-    )
-    .shell("scripts/check.sh")
-    .exits(0)
-    .notes("built");
+    with_check_sh("sleep 0.05; touch crates/harness/src/lib.rs; sleep 0.05; touch any*/judge")
+        .shell("scripts/check.sh")
+        .exits(0)
+        .notes("built");
 }
 
 #[rstest]

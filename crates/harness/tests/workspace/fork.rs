@@ -26,11 +26,11 @@ fn fork() -> Sandbox {
     }
     // The harness is this test's own, and is not built again.
     let judge = r#"exec "$JUDGE" "$@""#;
-    sandbox.script("target/release/judge", judge);
+    sandbox.script("built", judge);
     sandbox.script(
         "bin/cargo",
         &format!(
-            r#"case $1 in build) ;; judge) shift; {judge} ;; *) exec '{}' "$@" ;; esac"#,
+            r#"case $1 in build) echo "{{\"executable\":\"$PWD/built\"}}" ;; judge) shift; {judge} ;; *) exec '{}' "$@" ;; esac"#,
             env!("CARGO")
         ),
     );

@@ -9,9 +9,11 @@ mod wrong_solutions;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
 use rstest::rstest;
+use serde_json::Value;
 use support::{Said, Sandbox, expect, judge_in, repository, said};
 
 fn judge(args: &[&str]) -> Said {
@@ -33,15 +35,30 @@ fn made_once(path: PathBuf, make: impl FnOnce(&Path)) -> PathBuf {
     path
 }
 
-/// The problem's oracle, once `judge` has built it.
+/// The problem's oracle, built with overflow checks as `judge` builds it.
 fn oracle_of(problem: &str) -> PathBuf {
-    let binary = format!("target/judge/oracles/target/release/{problem}-oracle");
-    made_once(repository().join(binary), |_| {
-        let sample = format!("testcases/{problem}/sample-1.in");
-        judge(&["run", problem, &sample])
-            .exits(0)
-            .notes("the answer is right");
-    })
+    let mut build = Command::new(env!("CARGO"));
+    build
+        .current_dir(repository())
+        .args([
+            "build",
+            "--release",
+            "--message-format=json",
+            "-p",
+            "oracles",
+        ])
+        .args(["--bin", &format!("{problem}-oracle")])
+        .args(["--config", "profile.release.overflow-checks=true"])
+        .args([
+            "--target-dir",
+            concat!(env!("CARGO_TARGET_TMPDIR"), "/oracles"),
+        ]);
+    let built = said(&mut build, b"");
+    let messages = built.exits(0).stdout.lines();
+    let mut messages = messages.map(|line| serde_json::from_str::<Value>(line).unwrap());
+    messages
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .unwrap()
 }
 
 /// A workspace with `source` as the problem's solution, and with its samples and its oracle.
