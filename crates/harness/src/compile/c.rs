@@ -2,7 +2,12 @@
 //!
 //! A file is preprocessed on every use, and that text is both the build's key and what is compiled.
 //! So no change to a header can be missed.
+//!
+//! An archive's programs share two large headers, which GCC compiles once, under the same kind of
+//! key. GCC itself decides whether a file can use such a build. If so, the file's text names the
+//! build's folder in place of the header's own text.
 
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
@@ -10,16 +15,17 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::cache::{Built, OUTPUT, Section};
-use super::{Builder, Language};
+use super::{Builder, Helper, Language, Purpose};
 use crate::model::NotRun;
 use crate::process::{Ending, Launch, Worker};
-use crate::workspace::{Program, layout};
+use crate::workspace::{Owner, layout};
 
 const TIME_ALLOWED: Duration = Duration::from_secs(300);
+const LARGE_HEADERS: [&str; 2] = [layout::TESTLIB, "bits/stdc++.h"];
 
 #[derive(Clone, Hash)]
 pub(super) struct Compiler {
-    /// The words of `$CXX` or `$CC`.
+    /// The words of `$CXX` or `$CC`, and then any flags.
     command: Vec<String>,
     version: String,
     /// A static program starts in a third of the time, but needs libraries that some systems lack.
@@ -72,12 +78,8 @@ impl Compiler {
 }
 
 impl Builder {
-    pub(super) fn c(
-        &self,
-        worker: &mut Worker,
-        program: &Program,
-        is_optimised: bool,
-    ) -> Result<PathBuf> {
+    pub(super) fn c(&self, worker: &mut Worker, helper: &Helper) -> Result<PathBuf> {
+        let program = &helper.program;
         let path = self.workspace.path(&program.path);
         let (variable, usual, standard, preprocessed) = match Language::of(&path) {
             Some(Language::C) => ("CC", "cc", "gnu11", "main.i"),
@@ -86,59 +88,114 @@ impl Builder {
         let compiler = self.c_compilers.get(variable, || {
             Ok(Compiler::identify(worker, variable, usual)?)
         });
-        let compiler =
+        let mut compiler =
             compiler.map_err(|not_run| anyhow!("cannot build {program}: {}", not_run.message()))?;
         let standard = format!("-std={}", program.standard.as_deref().unwrap_or(standard));
-        let flags = [
-            standard.as_str(),
-            if is_optimised { "-O2" } else { "-O0" },
-            "-w",
-        ];
+        let level = match helper.purpose {
+            Purpose::Light => "-Og",
+            _ => "-O2",
+        };
+        let flags = [&standard, level, "-w", "-DONLINE_JUDGE", "-DBOJ"];
+        compiler.command.extend(flags.map(String::from));
+        // This spares the making of code for all of testlib that the program does not call.
+        let is_gcc = compiler.version.contains("Free Software Foundation");
+        compiler
+            .command
+            .extend(is_gcc.then(|| "-fwhole-program".into()));
 
         let beside = path.with_file_name(layout::TESTLIB);
         let shared = self.workspace.path(layout::shared_file(layout::TESTLIB));
         let in_archives = self.workspace.archives().map(|archive| archive.testlib());
         let mut testlibs = [beside, shared].into_iter().chain(in_archives);
         let testlib = testlibs.find(|header| header.is_file());
-        let include = testlib.as_deref().and_then(Path::parent);
-        let preprocess = compiler
-            .launch()
-            .args(flags)
-            .args(["-E", "-DONLINE_JUDGE", "-DBOJ"])
-            .args(include.iter().flat_map(|folder| ["-I".as_ref(), *folder]))
-            .args([&path]);
-        let text = compile(worker, preprocess, program)?;
+        let testlib = testlib.as_deref().and_then(Path::parent);
+        // If this fails, the program's own build says why.
+        let precompiled = (first_large_header(&path))
+            .filter(|_| is_gcc && program.owner == Owner::Archive)
+            .and_then(|header| self.precompile(worker, &compiler, header, testlib).ok());
 
-        let entry = self
-            .cache
-            .entry(Section::Helpers, (&compiler, flags, &text));
-        let mut build = || {
-            let folder = worker.empty_folder("build")?;
-            fs::write(folder.join(preprocessed), &text)?;
-            fs::create_dir(folder.join("out"))?;
-            let linking = ["-static", "-s", "-Wl,--gc-sections"];
-            let launch = compiler
-                .launch()
-                .args(flags)
-                .args([preprocessed, "-o", &format!("out/{OUTPUT}"), "-lm"])
-                .args(linking.iter().filter(|_| compiler.links_statically));
-            compile(worker, launch.within(&folder), program)?;
-            Built::store(&entry, &folder.join("out"), Vec::new())
-        };
-        let built = self.cached(&entry, || Ok(build()?));
+        let preprocess = (compiler.launch().args(includes(precompiled.as_deref())))
+            .args(precompiled.iter().map(|_| "-fpch-preprocess"))
+            .args(includes(testlib))
+            .args(["-E".as_ref(), &*path]);
+        let built = compile(worker, preprocess).and_then(|text| {
+            self.build_c(worker, (&compiler, &text), |worker, out| {
+                let source = worker.write(preprocessed, &text)?;
+                let linking = ["-static", "-s", "-Wl,--gc-sections"];
+                let build = (compiler.launch())
+                    .args([&*source, "-o".as_ref(), &out.join(OUTPUT), "-lm".as_ref()])
+                    .args(linking.iter().filter(|_| compiler.links_statically));
+                compile(worker, build).map(drop)
+            })
+        });
+        built.map_err(|error| anyhow!("{program} {error:#}"))
+    }
+
+    /// The folder in which GCC finds the header, compiled.
+    fn precompile(
+        &self,
+        worker: &mut Worker,
+        compiler: &Compiler,
+        header: &str,
+        testlib: Option<&Path>,
+    ) -> Result<PathBuf, NotRun> {
+        self.headers.get((compiler, header, testlib), || {
+            let source = worker.write("header.h", format!("#include <{header}>\n").as_bytes())?;
+            let launch = compiler.launch().args(includes(testlib));
+            let launch = launch.args(["-xc++-header".as_ref(), &*source]);
+            let text = compile(worker, launch.clone().args(["-E", "-P", "-dD"]))?;
+            let built = self.build_c(worker, (compiler, header, text), |worker, out| {
+                compile(worker, launch.args(["-o".as_ref(), &*out.join(OUTPUT)]))?;
+                let sought = out.join(format!("{header}.gch"));
+                fs::create_dir_all(sought.with_file_name(""))?;
+                Ok(fs::hard_link(out.join(OUTPUT), sought)?)
+            })?;
+            Ok(built.with_file_name(""))
+        })
+    }
+
+    /// The cache's file for this key. If it has none, `build` writes one into the folder that it is given.
+    fn build_c(
+        &self,
+        worker: &mut Worker,
+        key: impl Hash,
+        build: impl FnOnce(&mut Worker, &Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let entry = self.cache.entry(Section::Helpers, key);
+        let built = self.cached(&entry, || {
+            let out = worker.empty_folder("build")?;
+            build(worker, &out)?;
+            Ok(Built::store(&entry, &out, Vec::new())?)
+        });
         Ok(built.map_err(NotRun::into_error)?.path)
     }
 }
 
-/// Runs the compiler, and gives what it printed.
-fn compile(worker: &mut Worker, launch: Launch, program: &Program) -> Result<Vec<u8>> {
+fn includes(folder: Option<&Path>) -> impl Iterator<Item = &Path> {
+    folder
+        .into_iter()
+        .flat_map(|folder| ["-I".as_ref(), folder])
+}
+
+/// Only the first header of a file can be a precompiled one.
+fn first_large_header(source: &Path) -> Option<&'static str> {
+    let text = fs::read(source).ok()?;
+    let text = String::from_utf8_lossy(&text);
+    let first = text.lines().find(|line| line.contains("#include"))?;
+    LARGE_HEADERS
+        .into_iter()
+        .find(|header| first.contains(header))
+}
+
+/// Runs the compiler, and gives what it printed. An error is a sentence without its subject.
+fn compile(worker: &mut Worker, launch: Launch) -> Result<Vec<u8>> {
     let ran = worker.capture(launch, b"")?;
     let reason = match ran.ending {
         Ending::Exit(0) => return Ok(ran.stdout),
         Ending::Exit(_) => missing_header(&ran.stderr).unwrap_or("does not compile".into()),
         ending => format!("was not built: the compiler {ending}"),
     };
-    bail!("{program} {reason}\n{}", ran.stderr)
+    bail!("{reason}\n{}", ran.stderr)
 }
 
 /// Names a header that the compiler could not find, in GCC's words or Clang's, with the way out.

@@ -19,8 +19,6 @@ use crate::workspace::Program;
 const PYTHON: &str = "python3";
 /// How a program that the system can start begins: a script, ELF, and the two kinds of Mach-O.
 const PROGRAM_MARKS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-/// Unoptimised, testlib takes over a second to read this much.
-const MANY_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -52,7 +50,7 @@ pub(crate) struct Helper {
 /// What a helper is for, as far as its build goes.
 #[derive(Clone)]
 pub(crate) enum Purpose {
-    /// It does little work, so a quick build matters more than a quick run, until it has much to read.
+    /// It does little work, so a quick build matters more than a quick run.
     Light,
     /// It solves the problem, as a solution on this site would.
     Solving(Arc<Site>, Build),
@@ -76,17 +74,15 @@ impl Helper {
 }
 
 impl Builder {
-    /// How to start a helper that has `time` for reading so many bytes.
+    /// How to start a helper that gets so much time.
     pub(crate) fn launch(
         &self,
         worker: &mut Worker,
         helper: &Helper,
         time: Duration,
-        bytes: usize,
     ) -> Result<Launch> {
-        let is_optimised = !matches!(helper.purpose, Purpose::Light) || bytes >= MANY_BYTES;
-        let words = self.helpers.get((&helper.program.path, is_optimised), || {
-            Ok(self.build_helper(worker, helper, is_optimised)?)
+        let words = self.helpers.get(&helper.program.path, || {
+            Ok(self.build_helper(worker, helper)?)
         });
         let words = words.map_err(NotRun::into_error)?;
         // Python orders a set of strings anew in each run, and a seed must give one input.
@@ -98,16 +94,11 @@ impl Builder {
 
     /// Builds a helper ahead of its first launch.
     pub(crate) fn prepare(&self, worker: &mut Worker, helper: &Helper) -> Result<()> {
-        self.launch(worker, helper, Duration::ZERO, 0).map(drop)
+        self.launch(worker, helper, Duration::ZERO).map(drop)
     }
 
     /// The words that start it.
-    fn build_helper(
-        &self,
-        worker: &mut Worker,
-        helper: &Helper,
-        is_optimised: bool,
-    ) -> Result<Vec<PathBuf>> {
+    fn build_helper(&self, worker: &mut Worker, helper: &Helper) -> Result<Vec<PathBuf>> {
         let program = &helper.program;
         if let Purpose::OracleOf(name) = &helper.purpose {
             let binary = self.oracle(worker, name);
@@ -139,7 +130,7 @@ impl Builder {
                 self.rust_helper(worker, helper)
                     .map_err(NotRun::into_error)?,
             ],
-            Some(Language::Cpp | Language::C) => vec![self.c(worker, program, is_optimised)?],
+            Some(Language::Cpp | Language::C) => vec![self.c(worker, helper)?],
             Some(Language::Python) if !(is_program && is_executable) || has_crlf => {
                 let python = self.python(worker);
                 vec![

@@ -63,6 +63,8 @@ pub(crate) struct Builder {
     toolchains: Toolchains,
     compilers: Memo<Compiler>,
     c_compilers: Memo<c::Compiler>,
+    /// The folder of each precompiled header.
+    headers: Memo<PathBuf>,
     /// The words that start each helper.
     helpers: Memo<Vec<PathBuf>>,
     built: Memo<Built>,
@@ -77,6 +79,7 @@ impl Builder {
             toolchains: Toolchains::read(),
             compilers: Memo::default(),
             c_compilers: Memo::default(),
+            headers: Memo::default(),
             helpers: Memo::default(),
             built: Memo::default(),
         }

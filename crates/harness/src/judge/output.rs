@@ -41,8 +41,7 @@ pub(crate) fn judge_output(
         worker.write("checker.out", &output)?,
         worker.write("checker.ans", &answer)?,
     ];
-    let bytes = test.input.len() + output.len() + answer.len();
-    let launch = builder.launch(worker, &checker.into(), CHECKER_TIME, bytes)?;
+    let launch = builder.launch(worker, &checker.into(), CHECKER_TIME)?;
     let ran = worker
         .capture(launch.args(files), b"")
         .with_context(|| format!("cannot run {checker}"))?;

@@ -201,16 +201,14 @@ impl<'a> Run<'a> {
                 stdout: self.output.clone(),
             },
             Some(program) => {
-                let Test { input, answer } = self.test;
+                let answer = &self.test.answer;
                 let answer = self
                     .worker
                     .write("answer", answer.as_deref().unwrap_or_default())?;
-                let launch = self.built.builder.launch(
-                    self.worker,
-                    &program.into(),
-                    CHECKER_TIME,
-                    input.len(),
-                )?;
+                let launch =
+                    self.built
+                        .builder
+                        .launch(self.worker, &program.into(), CHECKER_TIME)?;
                 let record = match recording {
                     Recording::Off => NOT_RECORDED,
                     Recording::Whole | Recording::IfShort => b"",

@@ -262,9 +262,7 @@ impl<'a> Oracle<'a> {
                 .chain(flags.split(' '));
             return Some(words.map(String::from).collect());
         }
-        let launch = self
-            .launch(worker, &source.part, &source.args, 0, None)
-            .ok()?;
+        let launch = self.launch(worker, &source.part, &source.args, None).ok()?;
         Some(launch.words(self.builder.workspace.root()))
     }
 
@@ -273,13 +271,12 @@ impl<'a> Oracle<'a> {
         worker: &mut Worker,
         part: &Part,
         args: &[String],
-        bytes: usize,
         time: Option<Duration>,
     ) -> Result<Launch> {
         let (helper, call) = part.program().context("it is no program")?;
         let launch = self
             .builder
-            .launch(worker, helper, time.unwrap_or(call.time), bytes)?;
+            .launch(worker, helper, time.unwrap_or(call.time))?;
         Ok(launch
             .args(call.is_by_name.then_some(&part.name))
             .args(args))
@@ -293,7 +290,7 @@ impl<'a> Oracle<'a> {
         input: &[u8],
         time: Option<Duration>,
     ) -> Result<Captured> {
-        let launch = self.launch(worker, part, args, input.len(), time)?;
+        let launch = self.launch(worker, part, args, time)?;
         let said = worker.capture(launch, input);
         said.with_context(|| format!("cannot call {}", part.subject(args)))
     }

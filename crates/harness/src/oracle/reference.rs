@@ -183,8 +183,7 @@ impl Oracle<'_> {
         tests: &[Test],
     ) -> Result<Samples, Fault> {
         let unfit = |error| Fault::new(Owner::Archive, error);
-        self.launch(worker, reference, &[], 0, None)
-            .map_err(unfit)?;
+        self.launch(worker, reference, &[], None).map_err(unfit)?;
         let stored = &self.problem.settings.judging;
         let subject = reference.subject(&[]);
         let mut samples = if tests.is_empty() {

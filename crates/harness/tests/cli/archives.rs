@@ -465,3 +465,19 @@ fn an_import_warns_of_no_key_that_the_archive_adds() {
             .contains("= 1500")
     );
 }
+
+#[test]
+fn a_header_that_was_compiled_ahead_is_never_stale() {
+    let generator = r#"#include "testlib.h"
+        int main() { printf("1\n%d\n", NUMBER); }"#;
+    let changes = [("generator_a.c", ""), ("generator_a.cpp", generator)];
+    let sandbox = stressing(SUM, &changes).with_own_cache();
+    for number in [7, 8, 7] {
+        let header = format!("{TESTLIB}\n#define NUMBER {number}");
+        sandbox.write("../archive/third_party/testlib/testlib.h", header);
+        let made = sandbox.judge(&["generate"]);
+        assert_eq!(made.exits(0).stdout, format!("1\n{number}\n"));
+    }
+    let headers = "find target/judge/helpers -name testlib.h.gch";
+    assert_eq!(sandbox.shell(headers).stdout.lines().count(), 2);
+}
