@@ -15,6 +15,8 @@ use crate::workspace::{Judging, Owner};
 
 /// How long a checker may take, and an interactor once the solution has ended.
 pub(super) const CHECKER_TIME: Duration = Duration::from_secs(10);
+/// Each is a whole output that says that there is no answer.
+const REFUSALS: [&[u8]; 3] = [b"No", b"-1", b"Impossible"];
 
 /// A checker that breaks gives an `ERROR`. Where there is nothing to judge by, any output passes.
 pub(crate) fn judge_output(
@@ -55,8 +57,9 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
     let expected = Neighbourhood::around(answer, at.expected);
     let got = Neighbourhood::around(output, at.got);
     let hint = hint(judging, answer, output);
-    let decision = if judging.has_many_answers {
-        let message = "it ran within the limits, and its output may be another right answer; a checker could say, and `judge new --with checker` starts one";
+    let decision = if judging.has_many_answers && may_both_be_right(answer, output) {
+        let way = judging.way_to_judge();
+        let message = format!("it ran within the limits, and may be another right answer; {way}");
         Decision::new(Verdict::Skip, message)
     } else {
         let mut message = format!("wrong answer on line {}", got.number);
@@ -73,6 +76,13 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
         }),
         ..decision
     }
+}
+
+/// However many answers there are, none is blank, and either all refuse or none does.
+fn may_both_be_right(answer: &[u8], output: &[u8]) -> bool {
+    let [answer, output] = [answer, output].map(<[u8]>::trim_ascii);
+    let refuses = |text: &[u8]| REFUSALS.iter().any(|word| text.eq_ignore_ascii_case(word));
+    (answer.is_empty() || !output.is_empty()) && refuses(answer) == refuses(output)
 }
 
 /// How many lines differ, of how many, where that is several and the lines pair up.
@@ -93,6 +103,8 @@ pub(crate) enum Hint {
     Spacing,
     AnyCase,
     Tolerance(f64),
+    /// The same, where the key `compare` would clash with it.
+    ToleranceAlone(f64),
     /// No key would mend it.
     Remark(&'static str),
 }
@@ -100,9 +112,10 @@ pub(crate) enum Hint {
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Spacing => f.write_str(r#"only spaces and line breaks are swapped, which Baekjoon is said to accept, as `compare = "spacing"` would"#),
+            Self::Spacing => f.write_str(r#"only spaces and line breaks are swapped, which Baekjoon is said to have accepted, as `compare = "spacing"` would"#),
             Self::AnyCase => f.write_str("only capitals differ, which `ignore_case = true` would accept"),
             Self::Tolerance(tolerance) => write!(f, "the numbers are close, and `tolerance = {tolerance:e}` would accept them"),
+            Self::ToleranceAlone(tolerance) => write!(f, "the numbers are close, and `tolerance = {tolerance:e}` in place of `compare` would accept them"),
             Self::Remark(remark) => f.write_str(remark),
         }
     }
@@ -116,7 +129,7 @@ impl Hint {
             match hint {
                 Self::Spacing => keys.compare = Some(Compare::Spacing),
                 Self::AnyCase => keys.ignore_case = Some(true),
-                Self::Tolerance(own) => {
+                Self::Tolerance(own) | Self::ToleranceAlone(own) => {
                     keys.tolerance = Some(own.max(keys.tolerance.unwrap_or(0.0)))
                 }
                 Self::Remark(_) => {}
@@ -145,7 +158,10 @@ fn hint(judging: &Judging, answer: &[u8], output: &[u8]) -> Option<Hint> {
     } else if (answer.contains(&b'.') || output.contains(&b'.'))
         && let Some(tolerance) = [1e-9, 1e-6, 1e-4].into_iter().find(is_close)
     {
-        Hint::Tolerance(tolerance)
+        match judging.compare {
+            None | Some(Compare::Tokens) => Hint::Tolerance(tolerance),
+            Some(_) => Hint::ToleranceAlone(tolerance),
+        }
     } else if str::from_utf8(answer).is_err() {
         Hint::Remark("the expected output is not UTF-8, so check how it was saved")
     } else {
@@ -160,7 +176,7 @@ mod tests {
     use super::*;
 
     #[rstest]
-    #[case(b"1\n2\n", b"1 2\n", true, r#"1; only spaces and line breaks are swapped, which Baekjoon is said to accept, as `compare = "spacing"` would"#)]
+    #[case(b"1\n2\n", b"1 2\n", true, r#"1; only spaces and line breaks are swapped, which Baekjoon is said to have accepted, as `compare = "spacing"` would"#)]
     #[case(
         b"1\n2\n",
         b"1 2\n",
@@ -201,6 +217,7 @@ mod tests {
     ) {
         let judging = Judging {
             comparer: Rule::Lines.into(),
+            compare: None,
             has_many_answers: false,
             checker: None,
             interactor: None,

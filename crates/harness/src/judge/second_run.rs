@@ -5,7 +5,7 @@ use super::{BuiltProblem, Detail, TestResult};
 use crate::compile::Build;
 use crate::model::{Test, Verdict};
 use crate::process::Worker;
-use crate::workspace::OverflowRule;
+use crate::workspace::{OverflowRule, Problem};
 
 /// A failure that the site's build might not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,46 +67,62 @@ impl BuiltProblem<'_> {
         let harmless = self.harmless_overflows.get_or_init(|| {
             let tests = self.problem.tests().into_iter();
             let answered = tests.filter(|(_, test)| test.answer.is_some());
-            let results = answered.map(|(_, test)| self.judge(worker, &test, Detail::Screen));
-            let passes = results.filter(|result| result.verdict == Verdict::Accepted);
-            passes.filter_map(|result| result.panic).collect()
+            let harmless = answered.filter_map(|(_, test)| {
+                let checked = self.run(worker, &self.solution, &test, Detail::Screen);
+                let panic = checked.panic?;
+                (self.run_as_site(worker, &test, Detail::Screen).verdict == Verdict::Accepted)
+                    .then_some(panic)
+            });
+            harmless.collect()
         });
         harmless
             .iter()
             .any(|panic| overflow.panic.as_ref() == Some(panic))
     }
 
+    fn run_as_site(&self, worker: &mut Worker, test: &Test, detail: Detail) -> TestResult {
+        let Problem { source, site, .. } = &self.problem;
+        match self.builder.solution(worker, source, site, Build::Site) {
+            Ok(solution) => self.run(worker, &solution, test, detail),
+            Err(not_run) => not_run.into(),
+        }
+    }
+
     /// Lets the site's own build decide on a failure.
     pub(crate) fn second_run(
         &self,
         worker: &mut Worker,
-        first: TestResult,
+        mut first: TestResult,
         test: &Test,
         detail: Detail,
     ) -> TestResult {
-        let problem = &self.problem;
-        let second =
-            match self
-                .builder
-                .solution(worker, &problem.source, &problem.site, Build::Site)
-            {
-                Ok(solution) => self.run(worker, &solution, test, detail),
-                Err(not_run) => not_run.into(),
-            };
-        match (second.verdict, first.doubt) {
-            (Verdict::Accepted | Verdict::Skip, _) if self.build == Build::Checked => TestResult {
+        let second = self.run_as_site(worker, test, detail);
+        let has_overflowed =
+            first.doubt == Some(Doubt::Overflow) && self.judging.judges_output(test);
+        let is_cleared = match second.verdict {
+            Verdict::Accepted => true,
+            // An output that nothing could judge does not show that an overflow is harmless.
+            Verdict::Skip => !has_overflowed || self.is_harmless(worker, &first),
+            _ => false,
+        };
+        if is_cleared && self.build == Build::Checked {
+            return TestResult {
                 doubt: first.doubt,
                 panic: first.panic,
                 ..second
-            },
-            (Verdict::Accepted | Verdict::Skip | Verdict::Error, _) => second,
-            // The overflow's line says more than whatever came of it.
-            (_, Some(Doubt::Overflow)) if self.judging.judges_output(test) => TestResult {
-                ran_out_of_time: second.ran_out_of_time,
-                ..first
-            },
-            _ => second,
+            };
+        } else if is_cleared || !has_overflowed || second.verdict == Verdict::Error {
+            return second;
         }
+        // The overflow may be the cause of the second failure or not, so both are shown.
+        let messages = first.message.zip(second.message);
+        first.message =
+            messages.map(|(first, second)| format!("{first}\nas the site builds it: {second}"));
+        first.ran_out_of_time = second.ran_out_of_time;
+        if let (Some(first), Some(second)) = (&mut first.evidence, second.evidence) {
+            (first.output, first.difference) = (second.output, second.difference);
+        }
+        first
     }
 }
 

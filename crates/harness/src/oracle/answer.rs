@@ -9,7 +9,6 @@ use super::{Fault, InputSource, Oracle, Role};
 use crate::judge;
 use crate::model::{Test, Verdict};
 use crate::process::Worker;
-use crate::workspace::Owner;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Validation {
@@ -63,7 +62,7 @@ impl Oracle<'_> {
     ) -> Result<(), Fault> {
         let Reply { source, test, .. } = reply;
         let mut tidied = None;
-        // One program's validator is quick, and sees every input.
+        // The validator of a one-program oracle is quick, so it is asked about every input.
         let sees_all = self
             .found
             .with_role(Role::Validator)
@@ -117,7 +116,8 @@ impl Oracle<'_> {
         if reply.is_known_legal.is_none() {
             reply.is_known_legal = Some(self.validate(worker, source, &test.input)?);
         }
-        // A problem with no input has one generator, and an answer. A module only has a name like one's.
+        // A file that prints nothing is most likely a module whose name starts like a generator's.
+        // But it may be the only generator of a problem that has no input.
         let part = &source.part;
         let is_meant = reply.has_answer && self.found.with_role(part.role).count() == 1;
         let is_file = part.program().is_some() && !part.is_called_by_name();
@@ -131,17 +131,19 @@ impl Oracle<'_> {
         Ok(())
     }
 
-    /// An archive's answer must be an output that the checker accepts.
+    /// A checker that rejects the reference's own output cannot be believed of the solution's.
     fn ensure_accepted(&self, worker: &mut Worker, reply: &Reply) -> Result<(), Fault> {
-        let mut references = self.found.with_role(Role::Reference);
-        if references.any(|part| part.owner == Owner::Archive)
+        let judging = &self.found.judging;
+        if let (Some(checker), None) = (&judging.checker, &judging.interactor)
+            && let Some(reference) = self.references(worker)?.first()
             && let Some(answer @ [_, ..]) = reply.test.answer.as_deref()
             && let Some(objection) = self.objection(worker, &reply.test, answer)?
         {
             let error = anyhow!(
-                "the checker does not accept the reference solution's own output: {objection}"
+                "{checker} does not accept the output of {}, so one of the two is wrong: {objection}",
+                reference.subject(&[])
             );
-            return Err(Fault::new(Owner::Archive, error));
+            return Err(Fault::new(checker.owner.min(reference.owner), error));
         }
         Ok(())
     }
@@ -162,8 +164,8 @@ impl Oracle<'_> {
         }
     }
 
-    /// A checker needs no answers if a stored case has none. Nor does one that, with no answer
-    /// given, accepts each stored one as an output, and does not accept an empty output.
+    /// A checker is taken to need no answers if a stored case has none. Otherwise it is tried on each
+    /// stored case with the answer withheld: it must accept that answer, and reject an empty output.
     fn checker_needs_answers(&self, worker: &mut Worker) -> bool {
         let judging = &self.found.judging;
         let mut does_without = || {

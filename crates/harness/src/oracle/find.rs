@@ -201,9 +201,7 @@ impl Found {
                     files[0]
                 ));
                 continue;
-            } else if role == Role::Reference
-                && !self.take_judging(archived, &metadata, settings)?
-            {
+            } else if role == Role::Reference && !self.take_judging(archived, &metadata)? {
                 self.remarks.push(format!(
                     "more than one answer may be right, and {label} has no checker; set `checker` or `tolerance`"
                 ));
@@ -237,19 +235,14 @@ impl Found {
     }
 
     /// Judges as the archive does where `problem.toml` is silent. False if nothing can judge.
-    fn take_judging(
-        &mut self,
-        archived: &Archived,
-        metadata: &Metadata,
-        settings: &Settings,
-    ) -> Result<bool> {
+    fn take_judging(&mut self, archived: &Archived, metadata: &Metadata) -> Result<bool> {
         let judging = &mut self.judging;
         match archived.checker() {
             _ if !judging.needs_answers()
                 || matches!(judging.comparer.rule, Rule::Tolerance(_)) => {}
             Some(checker) => judging.checker = Some(archived.program(checker, metadata)?),
             None if metadata.has_special_judge => return Ok(false),
-            None if settings.has_rule => {}
+            None if judging.compare.is_some() => {}
             None => judging.comparer.rule = Rule::Spacing,
         }
         Ok(true)

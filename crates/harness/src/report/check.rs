@@ -72,8 +72,8 @@ fn row(result: &ProblemResult) -> Vec<String> {
                 format!("{}/{}", passed.count(), cases.len()),
                 millis(cpu.unwrap_or_default()),
                 mebibytes(memory.unwrap_or_default()),
-                match result.verdict() {
-                    Verdict::Skip => "many answers may be right".into(),
+                match (result.verdict(), result.message()) {
+                    (Verdict::Skip, Some(message)) => escape::cut(message, 300),
                     _ => String::new(),
                 },
             ]);

@@ -9,8 +9,8 @@ use super::toml::{self, within};
 use super::{Workspace, layout};
 use crate::model::{Compare, Comparer, Edition, Name, ProblemKeys, Rule, Test};
 
-/// Whose a program or an input is, which says how far it is trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whose a program or an input is. A fault that two share is the earlier one's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Owner {
     Workspace,
     Archive,
@@ -47,6 +47,8 @@ impl fmt::Display for Program {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Judging {
     pub(crate) comparer: Comparer,
+    /// The key `compare`, where it is written.
+    pub(crate) compare: Option<Compare>,
     /// An output that differs from the answer may be right too.
     pub(crate) has_many_answers: bool,
     pub(crate) checker: Option<Program>,
@@ -64,6 +66,16 @@ impl Judging {
     /// Whether a pass on this test says that the output is right, and not just within limits.
     pub(crate) fn judges_output(&self, test: &Test) -> bool {
         test.answer.is_some() || self.interactor.is_some()
+    }
+
+    /// What would settle an output that differs, where there are many answers.
+    pub(crate) fn way_to_judge(&self) -> &'static str {
+        match self.comparer.rule {
+            Rule::Tolerance(_) => {
+                "problem.toml has both `tolerance` and `many_answers`, so remove `many_answers` if the task has one answer"
+            }
+            _ => "`judge new --with checker` starts a checker, which could say",
+        }
     }
 
     pub(crate) fn programs(&self) -> impl Iterator<Item = &Program> {
@@ -89,8 +101,6 @@ pub(crate) struct Settings {
     pub(crate) extra_memory_mb: Option<u64>,
     pub(crate) edition: Option<Edition>,
     pub(crate) judging: Judging,
-    /// Whether `compare` or `tolerance` is there.
-    pub(crate) has_rule: bool,
     pub(crate) oracle: Option<Program>,
     pub(crate) overflow: OverflowRule,
     pub(crate) needs_cases: bool,
@@ -142,12 +152,12 @@ impl Settings {
             edition: keys.edition,
             judging: Judging {
                 comparer,
+                compare: keys.compare,
                 has_many_answers: keys.many_answers == Some(true),
                 checker: program("checker", keys.checker)?,
                 interactor: program("interactor", keys.interactor)?,
                 is_baekjoon: name.site() == "boj",
             },
-            has_rule: keys.compare.is_some() || keys.tolerance.is_some(),
             oracle: program("oracle", keys.oracle)?,
             overflow: match keys.overflow_checks {
                 None => OverflowRule::SiteDecides,

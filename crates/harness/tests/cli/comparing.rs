@@ -6,7 +6,7 @@ use crate::support::{ECHO, Sandbox};
 
 #[rstest]
 #[case::trailing_blanks(b"1 2\n", b"1 2 \n\n", "", "AC", "")]
-#[case::other_layout(b"1\n2\n", b"1 2\n", "", "WA", "Baekjoon is said to accept")]
+#[case::other_layout(b"1\n2\n", b"1 2\n", "", "WA", "Baekjoon is said to have accepted")]
 #[case::spacing(b"1\n2\n", b"1 2\n", "compare = 'spacing'", "AC", "")]
 #[case::tokens(b"1\n2\n", b"1  2\n", "compare = 'tokens'", "AC", "")]
 #[case::exact(b"1\n", b"1 \n", "compare = 'exact'", "WA", "line 1")]
@@ -98,4 +98,16 @@ fn the_difference_is_in_view_wherever_it_is_in_a_line() {
             );
         }
     }
+}
+
+#[rstest]
+#[case("", "`tolerance = 1e-9` would")]
+#[case("compare = 'tokens'", "`tolerance = 1e-9` would")]
+#[case("compare = 'lines'", "`tolerance = 1e-9` in place of `compare`")]
+#[case("compare = 'spacing'", "`tolerance = 1e-9` in place of `compare`")]
+fn a_hint_at_a_tolerance_is_complete(#[case] settings: &str, #[case] hint: &str) {
+    let sandbox = Sandbox::with(r#"println!("1.0");"#, settings);
+    sandbox.gets("WA", hint);
+    sandbox.judge(&["check", "--apply-hints"]).exits(0);
+    sandbox.gets("AC", "");
 }

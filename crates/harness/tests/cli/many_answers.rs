@@ -2,7 +2,7 @@
 
 use rstest::rstest;
 
-use crate::support::{Sandbox, expect};
+use crate::support::{ECHO, Sandbox, expect};
 
 const MANY: &str = "many_answers = true";
 const OTHER: &str = "println!(\"2\");";
@@ -22,10 +22,43 @@ fn a_checker_wins() {
     sandbox.gets("WA", "never");
 }
 
+#[rstest]
+#[case::blank("Yes\n1 2\n", " \n", "WA")]
+#[case::refuses("Yes\n1 2\n", "No", "WA")]
+#[case::refuses_by_number("3\n", "-1", "WA")]
+#[case::fails_to_refuse("IMPOSSIBLE\n", "1 2", "WA")]
+#[case::another_number("3\n", "-12", "SKIP")]
+#[case::only_a_part_refuses("1\n2\n", "-1\n2", "SKIP")]
+#[case::the_answer_is_blank("\n", "1", "SKIP")]
+fn some_outputs_are_wrong_however_many_answers_there_are(
+    #[case] answer: &str,
+    #[case] output: &str,
+    #[case] verdict: &str,
+) {
+    let sandbox = Sandbox::with(ECHO, MANY);
+    sandbox.case("boj-1", "sample-1", output, answer);
+    sandbox.gets(verdict, "");
+}
+
 #[test]
-fn an_overflow_that_changes_the_output_gets_a_warning() {
+fn a_skip_beside_a_tolerance_says_what_to_remove() {
+    let sandbox = Sandbox::with(OTHER, "many_answers = true\ntolerance = 1e-6");
+    sandbox.problem("boj-2", ECHO);
+    let said = sandbox.judge(&["check"]);
+    said.exits(0).prints("remove `many_answers`");
+}
+
+#[test]
+fn only_a_pass_shows_that_an_overflow_is_harmless() {
     let body = "println!(\"{}\", std::hint::black_box(255_u8) + 3);";
-    let said = Sandbox::with(body, MANY).judge(&["check"]);
+    let sandbox = Sandbox::with(body, MANY);
+    sandbox.gets("RE", "overflow");
+    sandbox.write("testcases/boj-1/input.spec", "N: 1..=9");
+    sandbox.write("testcases/boj-1/brute.py", "print(258)");
+    expect(&sandbox.first(&["stress"]), "RE", "overflow");
+
+    sandbox.case("boj-1", "wraps", "", "2\n");
+    let said = sandbox.judge(&["check", "--case", "sample-1"]);
     said.exits(0).prints("SKIP").notes("an overflow wraps");
 }
 

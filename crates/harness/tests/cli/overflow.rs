@@ -37,6 +37,16 @@ fn an_overflow_fails_only_where_it_does_harm(
     Sandbox::with(&format!("{WRAP}\n{rest}"), settings).gets(verdict, reason);
 }
 
+#[test]
+fn an_overflow_does_not_hide_a_wrong_answer() {
+    Sandbox::with(&format!("{WRAP}\nprintln!(\"{{}}\", j.min(7));"), "")
+        .judge(&["check"])
+        .exits(1)
+        .prints("subtract with overflow")
+        .prints("as the site builds it: wrong answer on line 1")
+        .prints("expected  1\n  got       7\n");
+}
+
 #[rstest]
 #[case("std::thread::spawn(work).join().unwrap();")]
 #[case("let _ = std::thread::spawn(work).join();")]

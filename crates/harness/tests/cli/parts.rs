@@ -204,3 +204,20 @@ fn a_typed_input_need_not_be_tidy(#[case] input: &str, #[case] code: i32) {
     );
     said(&mut sandbox.command(&["run", "1"]), input.as_bytes()).exits(code);
 }
+
+#[test]
+fn a_checker_that_rejects_the_references_own_answer_blames_no_solution() {
+    let sandbox = solving("boj-1", SUM);
+    sandbox.write("testcases/boj-1/gen.c", GENERATOR);
+    sandbox.write("testcases/boj-1/brute.c", REFERENCE);
+    sandbox.case("boj-1", "sample-1", "1\n1\n", "1\n");
+    sandbox.write("testcases/boj-1/problem.toml", "checker = 'small.sh'");
+    let small = r#"read -r sum < "$2"; [ -s "$3" ] && [ "$sum" -lt 900 ]"#;
+    sandbox.script("testcases/boj-1/small.sh", small);
+    let problem = sandbox.first(STRESS);
+    expect(
+        &problem,
+        "ERROR",
+        "does not accept the output of testcases/boj-1/brute.c",
+    );
+}

@@ -257,9 +257,10 @@ fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotR
     }
     match oracle.allows() {
         _ if counts.other_answers > 0 => Err(NotRun::NotCompared(format!(
-            "{} ran within the limits; {} got another answer than the reference's, which only a checker could judge",
+            "{} ran within the limits; {} got another answer than the reference's, which may be right too; {}",
             term::counted(counts.ran(), "input"),
-            counts.other_answers
+            counts.other_answers,
+            oracle.judging().way_to_judge()
         ))),
         _ if counts.compared > 0 => Ok(()),
         Allows::Comparing => Err(NotRun::Skip(
