@@ -99,7 +99,7 @@ fn apply_hints(workspace: &Workspace, result: &ProblemResult) -> Result<()> {
         .iter()
         .filter(|case| case.result.verdict.is_failure());
     let keys = Hint::keys(failures.filter_map(|case| case.result.difference()?.hint));
-    match scaffold::set_keys(workspace, &result.name, &keys)?.trim() {
+    match scaffold::set_keys(workspace, &result.name, keys)?.trim() {
         "" => term::note("the report has no hint at a tolerance, at capitals or at spacing"),
         lines => term::note(&format!(
             "{} now has {lines}",

@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The problems to fetch [default: AtCoder's that have no samples and no `skip`]
+    /// The problems to fetch [default: AtCoder's whose page has not been read]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Take every AtCoder problem
@@ -52,11 +52,9 @@ fn wanted(workspace: &Workspace, args: &Args) -> Result<Vec<Name>> {
         return selection.mistake.map_or(Ok(selection.names), Err);
     }
     let mut names = workspace.names()?;
-    names.retain(|name| name.site() == Task::SITE && (args.all || workspace.lacks_samples(name)));
+    names.retain(|name| name.site() == Task::SITE && (args.all || !workspace.has_read_page(name)));
     if names.is_empty() {
-        term::note(
-            "no AtCoder problem lacks its samples; a Baekjoon problem is fetched only by its name",
-        );
+        term::note("no AtCoder problem has a page that has not been read");
     }
     Ok(names)
 }

@@ -72,13 +72,13 @@ impl Importer<'_> {
         }
     }
 
-    /// A task that is here with its samples is not downloaded, so a second run goes on from the first.
+    /// A task whose page has been read is not downloaded, so a second run goes on from the first.
     fn import_contest(&mut self, tasks: Vec<Task>, origin: &str) -> Result<()> {
         ensure!(self.args.name.is_none(), ONE_NAME);
         for task in tasks {
             let url = task.url(origin);
             let there = self.stored.find(&Clue::Known(task.clone()), &task.name());
-            match there.filter(|name| !self.args.force && !self.workspace.lacks_samples(name)) {
+            match there.filter(|name| !self.args.force && self.workspace.has_read_page(name)) {
                 Some(name) => report::written::already_there(name),
                 None if self.is_stopped => break,
                 None => {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::Content;
 use super::download::{Downloader, Stop};
 use crate::model::{Clue, Draft, Guess, Name, Task};
-use crate::workspace::{Workspace, layout};
+use crate::workspace::{Settings, Workspace, layout};
 
 pub(crate) struct StoredPages<'a> {
     workspace: &'a Workspace,
@@ -33,6 +33,8 @@ impl<'a> StoredPages<'a> {
 
     /// What the problem's page holds, under the problem's name.
     pub(crate) fn draft(&mut self, name: &Name) -> Result<Draft> {
+        // With an error in that file, its `url` would be missed and another task guessed.
+        Settings::load(self.workspace, name)?;
         let way_out = format!(
             "put the task's address in {} as `url`",
             layout::settings(name)
@@ -66,7 +68,7 @@ impl<'a> StoredPages<'a> {
         };
         let mut draft = self.page(&url).with_context(|| url.clone())?;
         draft.name = name.clone();
-        draft.completes_settings = true;
+        draft.is_from_page = true;
         draft.warnings.extend(warnings);
         Ok(draft)
     }

@@ -17,8 +17,8 @@ pub(crate) struct Draft {
     pub(crate) spec: Option<String>,
     /// Outputs other than the samples' may be right, and nothing here can tell yet.
     pub(crate) has_special_judge: bool,
-    /// A stored `problem.toml` gets those of the keys that it lacks. Otherwise a warning lists them.
-    pub(crate) completes_settings: bool,
+    /// It is from an AtCoder task's page or from `fetch`, and that page need not be read again.
+    pub(crate) is_from_page: bool,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -51,7 +51,7 @@ impl Draft {
             samples,
             spec: None,
             has_special_judge: false,
-            completes_settings: false,
+            is_from_page: false,
             warnings: Vec::new(),
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Compare;
+use super::ProblemKeys;
 
 /// The default is a site with no row. Helper programs are built as on that one.
 #[derive(Clone, Default)]
@@ -29,16 +29,9 @@ pub(crate) struct Site {
     pub(crate) pause: Duration,
     /// Where requests go in place of the site's own host.
     pub(crate) base_url: Option<String>,
-    pub(crate) new_problem: NewProblem,
-}
-
-/// What a new problem's `problem.toml` takes from its site. It is written there, and not looked up
-/// later, so that a stored problem keeps its meaning when a row is added.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct NewProblem {
-    pub(crate) edition: Option<Edition>,
-    pub(crate) compare: Option<Compare>,
-    pub(crate) ignore_case: bool,
+    /// What a new `problem.toml` takes from its site. It is written there, and not looked up later,
+    /// so that a stored problem keeps its meaning when a row changes.
+    pub(crate) new_problem: ProblemKeys,
 }
 
 impl Site {

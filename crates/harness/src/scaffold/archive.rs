@@ -1,36 +1,26 @@
 //! Copies in what `check` needs from an archive, where the problem lacks it.
 
 use anyhow::Result;
-use toml_edit::DocumentMut;
 
-use super::files;
-use crate::model::{Compare, Draft, Name, Start};
+use crate::model::{Compare, Draft, Name, ProblemKeys, Start};
 use crate::term::escape;
-use crate::workspace::{Archive, Archived, Cases, Settings, Transaction, Workspace, layout};
+use crate::workspace::{Archive, Archived, Cases, Transaction, Workspace, layout};
 
-/// Completes the draft, and adds the checker's files. If there is a `problem.toml`, it gives the
-/// keys which that lacks.
+/// Gives the draft its samples, adds the checker's files, and returns the archive's keys. `own` are
+/// those that the problem has without them.
 pub(super) fn complete(
     workspace: &Workspace,
     change: &mut Transaction,
     draft: &mut Draft,
-) -> Result<DocumentMut> {
+    own: &ProblemKeys,
+) -> Result<ProblemKeys> {
     let name = &draft.name;
     let Some(archived) = workspace.archived(name)? else {
-        return Ok(DocumentMut::new());
+        return Ok(ProblemKeys::default());
     };
     let metadata = archived.metadata()?;
-    let stored = workspace
-        .has(layout::settings(name))
-        .then(|| Settings::written(workspace, name));
-    let Ok(stored) = stored.transpose() else {
-        draft
-            .warnings
-            .push("its problem.toml cannot be read, so nothing was taken from the archive".into());
-        return Ok(DocumentMut::new());
-    };
-    let own = stored.as_ref().unwrap_or(&draft.keys);
-    let mut offered = metadata.keys.clone();
+    draft.has_special_judge |= metadata.has_special_judge;
+    let mut offered = metadata.keys;
     let mut copied = Vec::new();
 
     let cases = Cases::of(workspace, name);
@@ -48,8 +38,6 @@ pub(super) fn complete(
             }
         }
     }
-
-    draft.has_special_judge |= metadata.has_special_judge;
     if let Some(checker) = archived.checker().filter(|_| !own.judges_by_itself()) {
         let path = layout::problem_file(name, checker);
         let code = archived.archive.read(&archived.path(checker))?;
@@ -66,16 +54,7 @@ pub(super) fn complete(
     if !copied.is_empty() {
         add_notice(change, name, &archived, &copied)?;
     }
-    draft.has_special_judge &= offered.checker.is_none() && !own.judges_by_itself();
-
-    let mut all = files::keys(own)?;
-    let mut lacking = files::keys(&offered)?;
-    lacking.retain(|key, _| !all.contains_key(key));
-    if stored.is_none() {
-        all.extend(std::mem::take(&mut lacking).into_table());
-        draft.keys = toml_edit::de::from_document(all)?;
-    }
-    Ok(lacking)
+    Ok(offered)
 }
 
 fn add_testlib(change: &mut Transaction, archive: &Archive) -> Result<()> {

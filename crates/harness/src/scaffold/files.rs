@@ -4,7 +4,7 @@ use anyhow::Result;
 use toml_edit::ser::to_document;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
-use crate::model::{self, Compare, Draft, Edition, Name, ProblemKeys, Site, Source, Start};
+use crate::model::{self, Draft, Edition, Name, ProblemKeys, Site, Source, Start};
 use crate::term::escape;
 use crate::workspace::{Workspace, layout};
 
@@ -52,43 +52,6 @@ pub(super) fn oracle(workspace: &Workspace, name: &Name) -> String {
         false => include_str!("../../templates/oracle-alone.rs"),
     };
     format!("//! The oracle of {name}.\n\n{body}")
-}
-
-/// The keys, with what a new problem takes from its site where they do not say otherwise.
-pub(super) fn with_site(keys: &ProblemKeys, site: &Site) -> ProblemKeys {
-    let new = site.new_problem;
-    let has_rule = keys.compare.is_some() || keys.tolerance.is_some() || keys.checker.is_some();
-    ProblemKeys {
-        edition: keys.edition.or(new.edition),
-        compare: if has_rule { keys.compare } else { new.compare },
-        ignore_case: (new.ignore_case && keys.compare != Some(Compare::Exact)).then_some(true),
-        ..keys.clone()
-    }
-}
-
-pub(super) fn keys(keys: &ProblemKeys) -> Result<DocumentMut> {
-    let mut file = to_document(keys)?;
-    if let Some(tolerance) = keys.tolerance {
-        // `1e-9`, and not a row of zeros to count.
-        file["tolerance"] = format!("{tolerance:e}").parse()?;
-    }
-    Ok(file)
-}
-
-/// A limit that is not known stands as a comment, with its default.
-pub(super) fn settings(known: &ProblemKeys) -> Result<String> {
-    let mut filled = known.clone();
-    filled
-        .time_limit_ms
-        .get_or_insert(ProblemKeys::DEFAULT_TIME_MS);
-    filled
-        .memory_limit_mb
-        .get_or_insert(ProblemKeys::DEFAULT_MEMORY_MB);
-    let (mut file, known) = (keys(&filled)?, keys(known)?);
-    for (mut key, _) in file.iter_mut().filter(|(key, _)| !known.contains_key(key)) {
-        key.leaf_decor_mut().set_prefix("# ");
-    }
-    Ok(file.to_string())
 }
 
 /// Where a `main.rs` came from, as far as its manifest cares.

@@ -1,6 +1,7 @@
 //! Puts drafts on disk. It writes only what is missing, and each problem appears whole.
 
 mod archive;
+mod cases;
 mod files;
 mod init;
 mod lock_file;
@@ -14,12 +15,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::compile::Session;
-use crate::model::{Draft, Name, ProblemKeys, Source, Start, Task};
+use crate::model::{Draft, Name, Source, Start};
 use crate::process::{Launch, Worker};
 use crate::term;
-use crate::workspace::{Cases, Settings, Transaction, Workspace, WriteLock, layout};
+use crate::workspace::{Workspace, WriteLock, layout};
 use files::Author;
 
+pub(crate) use cases::{complete, set_keys};
 pub(crate) use init::{Started, init};
 pub(crate) use with::{With, begin};
 
@@ -79,7 +81,7 @@ impl<'a> Writer<'a> {
     pub(crate) fn write(&mut self, mut draft: Draft, extra: Extra) -> Result<Written> {
         let workspace = self.workspace;
         let mut change = self.lock.begin();
-        let edition = add_cases(workspace, &mut change, &mut draft, extra)?.edition;
+        let edition = cases::add(workspace, &mut change, &mut draft, extra)?.edition;
         if matches!(draft.start, Start::Template)
             && !workspace.has(layout::source(&draft.name))
             && self.new_crates.is_empty()
@@ -124,9 +126,7 @@ impl<'a> Writer<'a> {
                 "disable_all_formatting = true\n",
             )?;
         }
-        let edition = edition
-            .or_else(|| Settings::load(workspace, name).ok()?.edition)
-            .unwrap_or(site.edition);
+        let edition = edition.unwrap_or(site.edition);
         let mut has_new_crate = change.add(
             layout::manifest(name),
             files::manifest(name, &site, edition, (&source, author), &self.shared)?,
@@ -145,70 +145,6 @@ impl<'a> Writer<'a> {
         self.new_crates.extend(has_new_crate.then(|| name.clone()));
         Ok(Written { draft, files })
     }
-}
-
-/// Gives a problem what it lacks in `testcases/`, and leaves its crate alone.
-pub(crate) fn complete(workspace: &Workspace, mut draft: Draft) -> Result<Written> {
-    let lock = workspace.lock()?;
-    let mut change = lock.begin();
-    add_cases(workspace, &mut change, &mut draft, Extra::Nothing)?;
-    let files = change.commit()?;
-    Ok(Written { draft, files })
-}
-
-/// Sets keys in the owner's `problem.toml`, and gives their lines.
-pub(crate) fn set_keys(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<String> {
-    let lock = workspace.lock()?;
-    let mut change = lock.begin();
-    settings::set(workspace, &mut change, name, keys)?;
-    change.commit()?;
-    Ok(files::keys(keys)?.to_string())
-}
-
-/// Adds the samples, `problem.toml` and what an archive has. Returns the keys for a new `problem.toml`.
-fn add_cases(
-    workspace: &Workspace,
-    change: &mut Transaction,
-    draft: &mut Draft,
-    extra: Extra,
-) -> Result<ProblemKeys> {
-    let from_archive = archive::complete(workspace, change, draft)?;
-    if draft.has_special_judge {
-        let warning = "it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml, or `many_answers`";
-        draft.warnings.push(warning.into());
-    }
-    let name = &draft.name;
-    let cases = Cases::of(workspace, name);
-    let is_adopted = matches!(draft.start, Start::Adopted { .. });
-    if is_adopted
-        && draft.samples.is_empty()
-        && draft.keys.skip.is_none()
-        && cases.names()?.is_empty()
-    {
-        draft.keys.needs_cases = Some(false);
-    }
-    let mut keys = match workspace.has(layout::source(name)) {
-        true => draft.keys.clone(),
-        false => files::with_site(&draft.keys, &workspace.site(name)),
-    };
-    if is_adopted && name.site() == Task::SITE {
-        keys.memory_limit_mb
-            .get_or_insert(ProblemKeys::ATCODER_MEMORY_MB);
-    }
-    let mut warnings = match change.add(layout::settings(name), files::settings(&keys)?)? {
-        true => Vec::from_iter(
-            keys.skip
-                .iter()
-                .map(|reason| format!("it is skipped: {reason}")),
-        ),
-        false => settings::complete(workspace, change, draft, from_archive)?,
-    };
-    warnings.extend(samples::add(change, &cases, &draft.samples, extra)?);
-    if let Some(spec) = &draft.spec {
-        change.add(layout::spec(name), spec)?;
-    }
-    draft.warnings.extend(warnings);
-    Ok(keys)
 }
 
 impl Drop for Writer<'_> {

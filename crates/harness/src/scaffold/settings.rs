@@ -1,219 +1,194 @@
-//! Writes a new `problem.toml`, or adds to the owner's and keeps its comments and layout.
+//! Writes a new `problem.toml`, or edits the owner's and keeps its comments and layout.
+//! [`ProblemKeys::or`] decides what it should hold.
 
-use anyhow::{Context, Result};
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use toml_edit::ser::to_document;
 use toml_edit::{Document, DocumentMut, Item};
 
-use super::files;
-use crate::model::{Compare, Draft, Name, ProblemKeys, Rule, Task, address};
+use crate::model::{Name, ProblemKeys, Task, address};
 use crate::text;
 use crate::workspace::{Settings, Transaction, Workspace, layout};
 
-/// Gives the stored file what it lacks of `from_archive`, and of the draft if that may complete it.
-/// Returns warnings.
-pub(super) fn complete(
-    workspace: &Workspace,
-    change: &mut Transaction,
-    draft: &Draft,
-    mut lacking: DocumentMut,
-) -> Result<Vec<String>> {
-    let name = &draft.name;
-    let Ok(mut settings) = Settings::load(workspace, name) else {
-        let warning =
-            "its problem.toml has an error, so nothing was added to it; `judge check` shows it";
-        return Ok(Vec::from_iter(
-            draft.completes_settings.then(|| warning.into()),
-        ));
-    };
-    if draft.completes_settings {
-        let stored = files::keys(&without_guesses(workspace, name)?)?;
-        let mut offered = files::keys(&draft.keys)?;
-        offered.retain(|key, _| {
-            !stored.contains_key(key) && (key != "skip" || settings.judging.interactor.is_none())
-        });
-        lacking.extend(offered.into_table());
-    }
-    let mut warnings = Vec::new();
-    let mut what = "problem.toml stays as it is";
-    if !lacking.is_empty() {
-        match add_keys(workspace, change, name, &lacking) {
-            Ok(Some(completed)) => {
-                settings = completed;
-                what = "problem.toml keeps its own values";
-            }
-            Ok(None) => {}
-            Err(error) => {
-                return Ok(vec![format!(
-                    "{what}, since {error:#}; add these:\n{lacking}"
-                )]);
-            }
-        }
-    }
-    let unapplied = unapplied(&settings, &draft.keys)?;
-    warnings.extend(
-        (!unapplied.is_empty())
-            .then(|| format!("{what}, without these from the source:\n{unapplied}")),
-    );
-    Ok(warnings)
+/// The lines that stand for a limit until it is known.
+const UNKNOWN_TIME: &str = "# time_limit_ms = 2000";
+const UNKNOWN_MEMORY: &str = "# memory_limit_mb = 256";
+/// Under the default limit, right solutions from AtCoder would fail.
+const GUESSED_MEMORY: &str = "memory_limit_mb = 1024 # a guess, until `judge fetch`";
+
+pub(super) struct SettingsFile {
+    pub(super) name: Name,
+    /// With its BOM and its own line ends.
+    old: Option<String>,
+    text: String,
+    /// Its keys, less those that only stand for a value.
+    pub(super) known: ProblemKeys,
 }
 
-/// Sets keys at the owner's wish. A key that would clash with them becomes a comment.
-pub(super) fn set(
-    workspace: &Workspace,
-    change: &mut Transaction,
-    name: &Name,
-    keys: &ProblemKeys,
-) -> Result<()> {
-    let path = layout::settings(name);
-    let mut edit = || -> Result<()> {
-        let stored = Settings::written(workspace, name)?;
-        let has_helper = keys.checker.is_some() || keys.interactor.is_some();
-        let clashes = [
-            ("tolerance", has_helper),
-            ("skip", keys.interactor.is_some()),
-            (
-                "compare",
-                keys.tolerance.is_some() && stored.compare != Some(Compare::Tokens),
-            ),
-        ];
-        let old = if workspace.has(&path) {
-            raw_text(workspace, name)?
-        } else {
-            String::new()
+impl SettingsFile {
+    pub(super) fn read(workspace: &Workspace, name: &Name) -> Result<Self> {
+        let path = layout::settings(name);
+        let mut known = Settings::written(workspace, name).context(path.clone())?;
+        let old = workspace
+            .has(&path)
+            .then(|| workspace.source(path))
+            .transpose()?;
+        let old = old.map(|old| String::from_utf8_lossy(&old.bytes).into_owned());
+        let text = old.clone().unwrap_or_default();
+        known
+            .url
+            .take_if(|url| address::placeholder_contest(url).is_some());
+        // An earlier `judge` wrote its guess without the comment.
+        let is_old_guess = |limit| {
+            limit == 1024
+                && known.title.is_none()
+                && name.site() == Task::SITE
+                && workspace.note(name, "adopted").is_some()
         };
-        let mut text = old.clone();
-        for (key, _) in clashes.into_iter().filter(|(_, clashes)| *clashes) {
-            text = commented_out(&text, key);
+        if line_in(&text, GUESSED_MEMORY).is_some()
+            || known.memory_limit_mb.is_some_and(is_old_guess)
+        {
+            known.memory_limit_mb = None;
         }
-        for (key, value) in files::keys(keys)?.iter() {
-            text = with_key(&text, key, value.to_string().trim());
+        Ok(Self {
+            name: name.clone(),
+            old,
+            text,
+            known,
+        })
+    }
+
+    pub(super) fn is_new(&self) -> bool {
+        self.old.is_none()
+    }
+
+    /// Makes these its keys. A key that is not among them becomes a comment.
+    pub(super) fn set(&mut self, keys: &ProblemKeys) -> Result<()> {
+        let (old, new) = (lines(&self.known)?, lines(keys)?);
+        if self.is_new() {
+            let limits = ProblemKeys {
+                time_limit_ms: Some(0),
+                memory_limit_mb: Some(0),
+                ..ProblemKeys::default()
+            };
+            for (key, _) in lines(&keys.clone().or(limits))?.iter() {
+                let unknown = if key == "time_limit_ms" {
+                    UNKNOWN_TIME
+                } else {
+                    UNKNOWN_MEMORY
+                };
+                self.add_line(
+                    &new.get(key)
+                        .map_or(unknown.into(), |value| format!("{key} = {value}")),
+                );
+            }
+            return Ok(());
         }
-        Settings::parse(&text::decode_utf8(text.clone().into())?, name)?;
-        if text != old && !change.add(path.clone(), &text)? {
-            change.replace(path.clone(), text)?;
+        for (key, _) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
+            self.comment_out(key);
+        }
+        for (key, value) in new.iter() {
+            if old.get(key).map(Item::to_string) != Some(value.to_string()) {
+                self.set_key(key, value.to_string().trim());
+            }
         }
         Ok(())
-    };
-    edit().with_context(|| format!("cannot edit {path}"))
-}
-
-/// With its BOM and its own line ends.
-fn raw_text(workspace: &Workspace, name: &Name) -> Result<String> {
-    String::from_utf8(workspace.source(layout::settings(name))?.bytes)
-        .ok()
-        .context("it is not UTF-8")
-}
-
-fn commented_out(text: &str, key: &str) -> String {
-    let span = |file: Document<&str>| {
-        let (key, value) = file.get_key_value(key)?;
-        Some(key.span()?.start..value.span()?.end)
-    };
-    match Document::parse(text).ok().and_then(span) {
-        Some(span) => format!(
-            "{}# {}{}",
-            &text[..span.start],
-            text[span.clone()].replace('\n', "\n# "),
-            &text[span.end..]
-        ),
-        None => text.into(),
     }
-}
 
-/// The stored keys, less a placeholder for a URL and a limit that `adopt` only guessed.
-fn without_guesses(workspace: &Workspace, name: &Name) -> Result<ProblemKeys> {
-    let mut keys = Settings::written(workspace, name)?;
-    keys.url
-        .take_if(|url| address::placeholder_contest(url).is_some());
-    if name.site() == Task::SITE
-        && keys.title.is_none()
-        && workspace.note(name, "adopted").is_some()
-    {
-        keys.memory_limit_mb
-            .take_if(|&mut limit| limit == ProblemKeys::ATCODER_MEMORY_MB);
-    }
-    Ok(keys)
-}
-
-/// Sets each key that makes sense beside the file's others. If that changes the file, gives what it
-/// comes to.
-fn add_keys(
-    workspace: &Workspace,
-    change: &mut Transaction,
-    name: &Name,
-    keys: &DocumentMut,
-) -> Result<Option<Settings>> {
-    let path = layout::settings(name);
-    let old = raw_text(workspace, name)?;
-    let mut text = old.clone();
-    let mut settings = None;
-    for (key, value) in keys.iter() {
-        let edited = with_key(&text, key, value.to_string().trim());
-        if let Ok(parsed) = Settings::parse(&text::decode_utf8(edited.clone().into())?, name) {
-            text = edited;
-            settings = Some(parsed);
+    pub(super) fn guess_memory_limit(&mut self) {
+        if let Some(line) = line_in(&self.text, UNKNOWN_MEMORY).filter(|_| self.is_new()) {
+            self.text.replace_range(line, GUESSED_MEMORY);
         }
     }
-    if text == old {
-        return Ok(None);
-    }
-    change.replace(path, text)?;
-    Ok(settings)
-}
 
-/// The text with a key set: in its place, in that of the comment that stands for an unknown limit,
-/// or else on a new last line.
-fn with_key(text: &str, key: &str, value: &str) -> String {
-    let mut edited = text.to_owned();
-    let line = format!("{key} = {value}");
-    let span = Document::parse(text)
-        .ok()
-        .and_then(|file| file.get(key).and_then(Item::span));
-    let comments = files::settings(&ProblemKeys::default()).unwrap_or_default();
-    let comment = comments.lines().find(|comment| {
-        comment.starts_with(&format!("# {key} "))
-            && text.lines().any(|line| line.trim_end() == *comment)
-    });
-    if let Some(span) = span {
-        edited.replace_range(span, value);
-    } else if let Some(comment) = comment {
-        edited = text.replacen(comment, &line, 1);
-    } else {
+    pub(super) fn add_line(&mut self, line: &str) {
         let line_end = ["\r\n", "\n", "\r"]
             .into_iter()
-            .find(|end| text.contains(end))
-            .unwrap_or("\n");
-        if !text.is_empty() && !text.ends_with(line_end) {
-            edited += line_end;
+            .find(|end| self.text.contains(end));
+        let line_end = line_end.unwrap_or("\n");
+        if !self.text.is_empty() && !self.text.ends_with(line_end) {
+            self.text += line_end;
         }
-        edited += &(line + line_end);
+        self.text.extend([line, line_end]);
     }
-    edited
+
+    pub(super) fn write(self, change: &mut Transaction) -> Result<()> {
+        let path = layout::settings(&self.name);
+        match self.old {
+            None => change.add(path, self.text).map(drop),
+            Some(old) if old == self.text => Ok(()),
+            Some(old) => {
+                ensure!(
+                    !old.contains(char::REPLACEMENT_CHARACTER),
+                    "it is not UTF-8"
+                );
+                Settings::parse(&text::decode_utf8(self.text.clone().into())?, &self.name)?;
+                change.replace(path, self.text)
+            }
+        }
+    }
+
+    /// The bytes of a key, and those of its value.
+    fn spans(&self, key: &str) -> Option<[Range<usize>; 2]> {
+        let file = Document::parse(&self.text).ok()?;
+        let (key, value) = file.get_key_value(key)?;
+        Some([key.span()?, value.span()?])
+    }
+
+    fn comment_out(&mut self, key: &str) {
+        if let Some([key, value]) = self.spans(key) {
+            let comment = format!(
+                "# {}",
+                self.text[key.start..value.end].replace('\n', "\n# ")
+            );
+            self.text.replace_range(key.start..value.end, &comment);
+        }
+    }
+
+    /// In its own place, in that of the line that stands for it, or else on a new last line.
+    fn set_key(&mut self, key: &str, value: &str) {
+        let spans = self.spans(key);
+        let stand_ins: &[&str] = match spans {
+            Some(_) => &[GUESSED_MEMORY],
+            None => &[UNKNOWN_TIME, UNKNOWN_MEMORY],
+        };
+        let mut stand_ins = stand_ins
+            .iter()
+            .filter(|line| line.contains(&format!("{key} = ")));
+        let line = format!("{key} = {value}");
+        match (stand_ins.find_map(|line| line_in(&self.text, line)), spans) {
+            (Some(stand_in), _) => self.text.replace_range(stand_in, &line),
+            (None, Some([_, old])) => self.text.replace_range(old, value),
+            (None, None) => self.add_line(&line),
+        }
+    }
 }
 
-/// What the source says, and the owner's `problem.toml` does not.
-fn unapplied(ours: &Settings, keys: &ProblemKeys) -> Result<DocumentMut> {
-    let rule = ours.judging.comparer.rule;
-    let has_helper = !ours.judging.needs_answers();
-    files::keys(&ProblemKeys {
-        time_limit_ms: keys
-            .time_limit_ms
-            .filter(|&limit| limit != ours.time_limit_ms),
-        memory_limit_mb: keys
-            .memory_limit_mb
-            .filter(|&limit| limit != ours.memory_limit_mb),
-        extra_memory_mb: keys
-            .extra_memory_mb
-            .filter(|_| ours.extra_memory_mb.is_none()),
-        compare: keys.compare.filter(|_| !has_helper && rule == Rule::Lines),
-        tolerance: keys
-            .tolerance
-            .filter(|_| !has_helper && !matches!(rule, Rule::Tolerance(_))),
-        skip: keys
-            .skip
-            .clone()
-            .filter(|_| ours.skip.is_none() && ours.judging.interactor.is_none()),
-        ..ProblemKeys::default()
+/// The bytes of a whole line of the text.
+fn line_in(text: &str, line: &str) -> Option<Range<usize>> {
+    let mut places = text.match_indices(line).map(|(at, _)| at..at + line.len());
+    places.find(|place| {
+        let before = text[..place.start].chars().next_back();
+        let after = text[place.end..]
+            .trim_start_matches([' ', '\t'])
+            .chars()
+            .next();
+        [before, after]
+            .into_iter()
+            .flatten()
+            .all(|edge| "\n\r\u{feff}".contains(edge))
     })
+}
+
+/// The keys as they are written.
+pub(super) fn lines(keys: &ProblemKeys) -> Result<DocumentMut> {
+    let mut file = to_document(keys)?;
+    if let Some(tolerance) = keys.tolerance {
+        // `1e-9`, and not a row of zeros to count.
+        file["tolerance"] = format!("{tolerance:e}").parse()?;
+    }
+    Ok(file)
 }
 
 #[cfg(test)]
@@ -238,7 +213,28 @@ mod tests {
         "# time_limit_ms = 20000\n",
         "# time_limit_ms = 20000\ntime_limit_ms = 5\n"
     )]
+    #[case(
+        "# time_limit_ms = 20000 # to debug\n# time_limit_ms = 2000 \n",
+        "# time_limit_ms = 20000 # to debug\ntime_limit_ms = 5 \n"
+    )]
+    #[case(
+        "a = 1 # time_limit_ms = 2000\n",
+        "a = 1 # time_limit_ms = 2000\ntime_limit_ms = 5\n"
+    )]
     fn a_key_is_set_and_the_rest_stays(#[case] text: &str, #[case] expected: &str) {
-        assert_eq!(with_key(text, "time_limit_ms", "5"), expected);
+        let mut file = SettingsFile {
+            name: Name::default(),
+            old: Some(text.into()),
+            text: text.into(),
+            known: ProblemKeys::default(),
+        };
+        file.set_key("time_limit_ms", "5");
+        assert_eq!(file.text, expected);
+    }
+
+    #[test]
+    fn an_unknown_limit_shows_its_default() {
+        assert!(UNKNOWN_TIME.ends_with(&format!(" {}", ProblemKeys::DEFAULT_TIME_MS)));
+        assert!(UNKNOWN_MEMORY.ends_with(&format!(" {}", ProblemKeys::DEFAULT_MEMORY_MB)));
     }
 }

@@ -1,11 +1,12 @@
 //! `new --with`: starts the files that stand beside a problem's cases.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::{files, settings, template};
+use super::settings::SettingsFile;
+use super::{cases, files, template};
 use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Source};
 use crate::term::escape;
-use crate::workspace::{Cases, Settings, Transaction, Workspace, layout};
+use crate::workspace::{Cases, Transaction, Workspace, layout};
 
 /// How much of the first sample a new spec shows.
 const SAMPLE_LINES: usize = 12;
@@ -37,7 +38,8 @@ pub(crate) fn begin(workspace: &Workspace, name: &Name, wanted: &[With]) -> Resu
     let cases = Cases::of(workspace, name);
     let mut present = cases.files()?;
     present.sort();
-    let stored = Settings::written(workspace, name).with_context(|| layout::settings(name))?;
+    let file = SettingsFile::read(workspace, name)?;
+    let stored = &file.known;
     let mut keys = ProblemKeys::default();
     let mut to_open = Vec::new();
     for &with in wanted {
@@ -59,7 +61,7 @@ pub(crate) fn begin(workspace: &Workspace, name: &Name, wanted: &[With]) -> Resu
         };
         match with {
             With::Spec => drop(start(layout::SPEC, &None, spec(&cases).as_bytes())?),
-            With::Brute => drop(start("brute.rs", &None, &brute(workspace, name, &stored)?)?),
+            With::Brute => drop(start("brute.rs", &None, &brute(workspace, name, stored)?)?),
             With::Checker => {
                 keys.checker = Some(start(
                     "checker.py",
@@ -77,7 +79,7 @@ pub(crate) fn begin(workspace: &Workspace, name: &Name, wanted: &[With]) -> Resu
             }
         }
     }
-    settings::set(workspace, &mut change, name, &keys)?;
+    cases::overrule(file, &mut change, keys)?;
     Ok(Begun {
         written: change.commit()?,
         to_open,

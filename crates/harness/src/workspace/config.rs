@@ -124,9 +124,12 @@ impl Row {
             .filter(|_| !FIRST_ROWS.contains(&prefix))
             .or(new.edition);
         new.compare = self.compare.or(new.compare);
-        new.ignore_case = self.ignore_case.unwrap_or(new.ignore_case);
+        new.ignore_case = self
+            .ignore_case
+            .or(new.ignore_case)
+            .filter(|&ignores| ignores);
         ensure!(
-            !(new.ignore_case && new.compare == Some(Compare::Exact)),
+            !(new.ignore_case.is_some() && new.compare == Some(Compare::Exact)),
             "\"exact\" ignores nothing; set `ignore_case = false`, or change `compare`"
         );
         Ok(())

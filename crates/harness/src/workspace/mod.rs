@@ -24,7 +24,7 @@ use config::Config;
 
 pub(crate) use archive::{Archive, Archived, Metadata};
 pub(crate) use cases::{Case, Cases, MAX_CASE_MIB};
-pub(crate) use problem::{MAX_SOURCE_MIB, Problem};
+pub(crate) use problem::{MAX_SOURCE_MIB, PAGE_WAS_READ, Problem};
 pub(crate) use select::{Selection, Shard, Wanted};
 pub(crate) use settings::{Judging, OverflowRule, Owner, Program, Settings};
 pub(crate) use transaction::{Transaction, WriteLock};

@@ -6,9 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Case, Cases, Settings, Wanted, Workspace, layout, toml};
 use crate::model::{CaseName, Clue, Crates, Name, NotRun, Site, Source, Task, Test};
-use crate::text;
+use crate::{spec, text};
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
+/// A line of `problem.toml`, where no drafted spec tells the same.
+pub(crate) const PAGE_WAS_READ: &str = "# The task's page has been read.";
 
 impl Workspace {
     /// A file of code as it is now. `path` is from the root, or absolute.
@@ -49,10 +51,11 @@ impl Workspace {
         )
     }
 
-    /// Whether the problem has no samples, and no `skip` to say why.
-    pub(crate) fn lacks_samples(&self, name: &Name) -> bool {
-        !Cases::of(self, name).has_samples()
-            && !Settings::written(self, name).is_ok_and(|keys| keys.skip.is_some())
+    /// Whether the problem has had all that its task's page gives.
+    pub(crate) fn has_read_page(&self, name: &Name) -> bool {
+        let has =
+            |file: String, mark| toml::read(self, &file).is_ok_and(|text| text.contains(mark));
+        has(layout::spec(name), spec::DRAFTED) || has(layout::settings(name), PAGE_WAS_READ)
     }
 
     /// Whether a source is more than a scaffold, or than what the owner's template gave. The

@@ -199,7 +199,7 @@ fn a_cargo_compete_package_brings_its_edition_limits_and_samples() {
         .prints("c.yml: its `timelimit`");
 
     let expected = format!(
-        "url = \"{}\"\ntime_limit_ms = 2500\nmemory_limit_mb = 1024\nedition = \"2018\"\ntolerance = 1e-6\n",
+        "url = \"{}\"\ntime_limit_ms = 2500\nmemory_limit_mb = 1024 # a guess, until `judge fetch`\nedition = \"2018\"\ntolerance = 1e-6\n",
         task("a")
     );
     assert_eq!(

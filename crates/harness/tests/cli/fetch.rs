@@ -47,7 +47,7 @@ fn each_task_is_found_by_its_letter_and_asked_for_once() {
     sandbox
         .judge(&["fetch"])
         .exits(0)
-        .notes("no AtCoder problem lacks");
+        .notes("no AtCoder problem has a page");
     assert!(server.asked().is_empty());
     sandbox
         .judge(&["fetch", "--all"])
@@ -188,4 +188,49 @@ fn baekjoon_is_fetched_by_name_and_other_sites_are_not() {
         .notes("Competitive Companion");
     assert_eq!(server.asked(), ["/problem/99001"]);
     assert!(sandbox.has("testcases/boj-99001/sample-1.in"));
+}
+
+/// The file that the problem has, beside a sample, before its page is read.
+#[rstest]
+#[case::nothing_more("mine.md", "")]
+#[case::a_spec_of_the_owners("input.spec", "N: 1..=9")]
+#[case::a_skip("problem.toml", "skip = 'later'")]
+fn a_page_is_read_once_whatever_the_problem_has(#[case] file: &str, #[case] text: &str) {
+    let (sandbox, server) = adopted(|path| Some(site(path)));
+    sandbox.case("atcoder-abc901-a", "sample-1", "2\n3 4\n", "7\n");
+    sandbox.write(&format!("testcases/atcoder-abc901-a/{file}"), text);
+    sandbox.judge(&["fetch"]).exits(0).prints("3 completed");
+    assert!(sandbox.read(SETTINGS).contains("time_limit_ms = 5250"));
+    server.asked();
+    sandbox.judge(&["fetch"]).exits(0);
+    assert!(server.asked().is_empty());
+}
+
+#[test]
+fn an_error_in_problem_toml_is_no_reason_to_guess_the_task() {
+    let (sandbox, server) = adopted(|path| Some(site(path)));
+    let url = "url = 'https://atcoder.jp/contests/abc901/tasks/abc901_b'";
+    sandbox.write(SETTINGS, format!("{url}\ntime_limit = 1"));
+    let said = sandbox.judge(&["fetch", "abc901_a"]);
+    said.exits(2).notes("line 2, `time_limit = 1`");
+    assert!(server.asked().is_empty());
+    sandbox
+        .judge(&["import", "atcoder.jp/contests/abc901"])
+        .exits(2);
+    assert_eq!(sandbox.list("testcases/atcoder-abc901-a"), ["problem.toml"]);
+}
+
+#[rstest]
+#[case::marked("memory_limit_mb = 1024 # a guess, until `judge fetch`", "976")]
+#[case::of_an_earlier_release("memory_limit_mb = 1024", "976")]
+#[case::the_owners("memory_limit_mb = 512", "512")]
+fn only_a_guessed_limit_gives_way(#[case] line: &str, #[case] limit: &str) {
+    let (sandbox, _server) = adopted(|path| Some(site(path)));
+    sandbox.write(SETTINGS, line);
+    sandbox.judge(&["fetch"]).exits(0);
+    let settings = sandbox.read(SETTINGS);
+    assert!(
+        settings.starts_with(&format!("memory_limit_mb = {limit}\n")),
+        "{settings}"
+    );
 }

@@ -63,7 +63,6 @@ impl Candidate {
             source: source.clone(),
             origin: origin.clone(),
         };
-        draft.completes_settings = true;
         Ok(Self {
             path: file.path.clone(),
             numbered_name: paths::by_number(&file.whole, file.folder, usual_site).ok(),

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::StoredTasks;
-use crate::model::{Draft, Name, Source};
+use crate::model::{Draft, Name, ProblemKeys, Source};
 use crate::term::Progress;
 use crate::workspace::{Workspace, layout};
 use candidate::Candidate;
@@ -148,12 +148,16 @@ impl Survey {
                 }
             };
             if let Some(there) = present.iter().find(|there| there.is(&solution.source)) {
-                self.already_there.push(Draft {
-                    name: there.name.clone(),
-                    // The owner may have removed a key since.
-                    completes_settings: !solution.draft.samples.is_empty(),
+                let name = there.name.clone();
+                let mut draft = Draft {
+                    name,
                     ..solution.draft
-                });
+                };
+                if draft.samples.is_empty() {
+                    // Its keys came with it, and the owner may have removed one since.
+                    draft.keys = ProblemKeys::default();
+                }
+                self.already_there.push(draft);
             } else if let Some(there) = present.iter().find(came_from_it) {
                 let reason = format!(
                     "it has changed since it became {}, which stays as it is",

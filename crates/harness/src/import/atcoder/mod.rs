@@ -66,7 +66,7 @@ fn draft(page: &Page, url: Option<&str>) -> Result<Draft> {
         ..ProblemKeys::default()
     };
     let mut draft = Draft::new(task.name(), keys, Vec::new());
-    draft.completes_settings = true;
+    draft.is_from_page = true;
     if skip.is_some() {
         return Ok(draft);
     }

@@ -1,0 +1,137 @@
+//! Completes a problem's folder in `testcases/`.
+//!
+//! Keys come from the owner's wish, the stored file, the source, an archive and the site. Of two
+//! that differ or clash, the earlier in that list wins.
+
+use anyhow::{Context, Result};
+
+use super::settings::{SettingsFile, lines};
+use super::{Extra, Written, archive, samples};
+use crate::model::{Draft, Name, ProblemKeys, Start, Task};
+use crate::workspace::{Cases, PAGE_WAS_READ, Transaction, Workspace, layout};
+
+/// Gives a problem what it lacks in `testcases/`, and leaves its crate alone.
+pub(crate) fn complete(workspace: &Workspace, mut draft: Draft) -> Result<Written> {
+    let lock = workspace.lock()?;
+    let mut change = lock.begin();
+    add(workspace, &mut change, &mut draft, Extra::Nothing)?;
+    let files = change.commit()?;
+    Ok(Written { draft, files })
+}
+
+/// Sets keys at the owner's wish, and gives their lines.
+pub(crate) fn set_keys(workspace: &Workspace, name: &Name, keys: ProblemKeys) -> Result<String> {
+    let lock = workspace.lock()?;
+    let mut change = lock.begin();
+    let lines = lines(&keys)?.to_string();
+    overrule(SettingsFile::read(workspace, name)?, &mut change, keys)?;
+    change.commit().map(|_| lines)
+}
+
+pub(super) fn overrule(
+    mut file: SettingsFile,
+    change: &mut Transaction,
+    wish: ProblemKeys,
+) -> Result<()> {
+    let path = layout::settings(&file.name);
+    file.set(&wish.or(file.known.clone()))?;
+    file.write(change)
+        .with_context(|| format!("cannot edit {path}"))
+}
+
+/// Adds the samples, the spec, the keys and what an archive has. Returns all the problem's keys.
+pub(super) fn add(
+    workspace: &Workspace,
+    change: &mut Transaction,
+    draft: &mut Draft,
+    extra: Extra,
+) -> Result<ProblemKeys> {
+    let name = &draft.name.clone();
+    let cases = Cases::of(workspace, name);
+    let mut file = SettingsFile::read(workspace, name)?;
+    let stored = file.known.clone();
+    let is_adopted = matches!(draft.start, Start::Adopted { .. });
+    // Any other import only says what it would have set.
+    let is_taken = file.is_new() || draft.is_from_page || is_adopted;
+    let offered = draft.keys.clone();
+    let mut keys = stored.clone().or(if is_taken {
+        offered.clone()
+    } else {
+        ProblemKeys::default()
+    });
+
+    let from_archive = archive::complete(workspace, change, draft, &keys)?;
+    keys = keys.or(from_archive.clone());
+    draft.keys = std::mem::take(&mut draft.keys).or(from_archive);
+    let is_new = !workspace.has(layout::source(name));
+    if is_new
+        && is_adopted
+        && draft.samples.is_empty()
+        && keys.skip.is_none()
+        && cases.names()?.is_empty()
+    {
+        keys.needs_cases.get_or_insert(false);
+    }
+    if is_new && file.is_new() {
+        keys = keys.or(workspace.site(name).new_problem.clone());
+    }
+    file.set(&keys)?;
+    if is_adopted && name.site() == Task::SITE {
+        file.guess_memory_limit();
+    }
+    let spec = draft
+        .spec
+        .as_ref()
+        .map(|spec| change.add(layout::spec(name), spec));
+    if spec.transpose()? != Some(true) && draft.is_from_page && !workspace.has_read_page(name) {
+        file.add_line(PAGE_WAS_READ);
+    }
+
+    let warnings = &mut draft.warnings;
+    if draft.has_special_judge && !keys.judges_by_itself() {
+        warnings.push("it has a special judge, so outputs other than the samples' may be right; set `tolerance` or `checker` in problem.toml, or `many_answers`".into());
+    }
+    if let (None, Some(reason)) = (&stored.skip, &keys.skip) {
+        warnings.push(format!("it is skipped: {reason}"));
+    }
+    let overruled = lines(&overruled(&keys, offered))?;
+    if !overruled.is_empty() {
+        warnings.push(format!(
+            "problem.toml keeps its own values, without these from the source:\n{overruled}"
+        ));
+    }
+    match (file.is_new(), file.write(change)) {
+        (false, Err(error)) => {
+            let (had, mut lacking) = (lines(&stored)?, lines(&keys)?);
+            lacking.retain(|key, _| !had.contains_key(key));
+            warnings.push(format!(
+                "problem.toml stays as it is, since {error:#}; add these:\n{lacking}"
+            ));
+        }
+        (_, written) => written?,
+    }
+    warnings.extend(samples::add(change, &cases, &draft.samples, extra)?);
+    Ok(keys)
+}
+
+/// What a source says of how to judge, and the problem's keys do not.
+fn overruled(keys: &ProblemKeys, offered: ProblemKeys) -> ProblemKeys {
+    let time = keys.time_limit_ms.unwrap_or(ProblemKeys::DEFAULT_TIME_MS);
+    let memory = keys
+        .memory_limit_mb
+        .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB);
+    let has_rule = keys.judges_by_itself();
+    ProblemKeys {
+        time_limit_ms: offered.time_limit_ms.filter(|&limit| limit != time),
+        memory_limit_mb: offered.memory_limit_mb.filter(|&limit| limit != memory),
+        extra_memory_mb: offered
+            .extra_memory_mb
+            .filter(|_| keys.extra_memory_mb.is_none()),
+        compare: offered
+            .compare
+            .filter(|_| !has_rule && keys.compare.is_none()),
+        tolerance: offered.tolerance.filter(|_| !has_rule),
+        skip: (offered.skip).filter(|_| keys.skip.is_none() && keys.interactor.is_none()),
+        ..ProblemKeys::default()
+    }
+}
