@@ -15,8 +15,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::cache::{Built, OUTPUT, Section};
-use super::{Builder, Helper, Language, Purpose};
-use crate::model::NotRun;
+use super::{Builder, Helper, Purpose};
+use crate::model::{Language, NotRun};
 use crate::process::{Ending, Launch, Worker};
 use crate::workspace::{Owner, layout};
 

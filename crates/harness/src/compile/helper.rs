@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::Section;
 use super::{Build, Builder, DEFAULT_RUSTC, rust};
-use crate::model::{Name, NotRun, Site};
+use crate::model::{Language, Name, NotRun, Site};
 use crate::process::{Launch, Worker};
 use crate::text;
 use crate::workspace::Program;
@@ -19,26 +19,6 @@ use crate::workspace::Program;
 const PYTHON: &str = "python3";
 /// How a program that the system can start begins: a script, ELF, and the two kinds of Mach-O.
 const PROGRAM_MARKS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Language {
-    Rust,
-    Cpp,
-    C,
-    Python,
-}
-
-impl Language {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
-            "rs" => Some(Self::Rust),
-            "cpp" | "cc" => Some(Self::Cpp),
-            "c" => Some(Self::C),
-            "py" => Some(Self::Python),
-            _ => None,
-        }
-    }
-}
 
 /// A helper program. It is built when it is first launched.
 #[derive(Clone)]

@@ -25,7 +25,7 @@ use compiler::Compiler;
 use memo::Memo;
 use rustup::Toolchains;
 
-pub(crate) use helper::{Helper, Language, Purpose};
+pub(crate) use helper::{Helper, Purpose};
 pub(crate) use paste::LONE_FILE;
 pub(crate) use session::Session;
 

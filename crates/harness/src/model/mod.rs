@@ -3,6 +3,7 @@
 pub(crate) mod address;
 mod case;
 mod draft;
+mod helper;
 mod keys;
 mod name;
 mod site;
@@ -12,6 +13,7 @@ mod verdict;
 
 pub(crate) use case::{CaseFile, CaseName, Origin, Test};
 pub(crate) use draft::{Draft, NOT_STARTED, Sample, Start};
+pub(crate) use helper::{Language, Role};
 pub(crate) use keys::{Compare, Comparer, ProblemKeys, Rule};
 pub(crate) use name::{Name, natural};
 pub(crate) use site::{Crates, Edition, Package, Site};

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::part::{Call, Code, Part};
 use super::{Allows, Role, rules, spec};
-use crate::compile::{Build, Helper, Language, Purpose};
+use crate::compile::{Build, Helper, Purpose};
 use crate::model::{self, Name, Rule, Site};
 use crate::spec::Spec;
 use crate::workspace::{Archived, Cases, Judging, Metadata, Owner, Settings, Workspace, layout};
@@ -20,12 +20,12 @@ const PART_TIME: Duration = Duration::from_secs(10);
 /// A reference solution also gets this many times the problem's limit, if that is more.
 const REFERENCE_LIMITS: u32 = 5;
 
-/// For each role: its call in one program, how the owner's files for it start, and an archive's.
-const NAMES: [(Role, &str, &[&str], &str); 4] = [
-    (Role::Generator, "generate", &["gen"], "generator"),
-    (Role::Reference, "solve", &["brute", "correct"], "correct"),
-    (Role::Validator, "validate", &["validator"], "validator"),
-    (Role::WorstCase, "worst", &["singlegen"], "singlegen"),
+/// What each role is called in one program.
+const CALLS: [(Role, &str); 4] = [
+    (Role::Generator, "generate"),
+    (Role::Reference, "solve"),
+    (Role::Validator, "validate"),
+    (Role::WorstCase, "worst"),
 ];
 
 pub(super) struct Found {
@@ -142,7 +142,7 @@ impl Found {
             takes_size: true,
             time: ONE_PROGRAM_TIME,
         };
-        for (role, name, ..) in NAMES {
+        for (role, name) in CALLS {
             let code = Code::Program(helper.clone(), call);
             self.parts
                 .push(Part::new(role, Owner::Workspace, name, code).into());
@@ -158,24 +158,21 @@ impl Found {
     ) -> Result<()> {
         let mut files = Cases::of(workspace, name).files()?;
         files.sort_by(|a, b| model::natural(a, b));
-        for file in files.iter().filter(|file| is_runnable(file)) {
+        for (file, role) in files
+            .iter()
+            .filter_map(|file| Some((file, Role::of(file)?)))
+        {
             let path = layout::problem_file(name, file);
-            let has_other_job = settings
-                .judging
-                .programs()
-                .any(|program| program.path == Path::new(&path));
-            let role = NAMES
-                .iter()
-                .find(|(.., starts, _)| starts.iter().any(|start| file.starts_with(start)));
-            if let Some(&(role, ..)) = role.filter(|_| !has_other_job) {
-                if file.ends_with(".rs")
-                    && workspace
-                        .source(path.clone())
-                        .is_ok_and(|source| source.is_unstarted_brute())
-                {
-                    self.remarks.push(format!("{file} is not started"));
-                    continue;
-                }
+            let mut named = settings.judging.programs();
+            if matches!(role, Role::Checker | Role::Interactor)
+                || named.any(|program| program.path == Path::new(&path))
+            {
+                continue;
+            } else if file.ends_with(".rs")
+                && (workspace.source(path.clone())).is_ok_and(|source| source.is_unstarted_brute())
+            {
+                self.remarks.push(format!("{file} is not started"));
+            } else {
                 let helper = Helper {
                     program: path.clone().into(),
                     purpose: Purpose::Solving(site.clone(), Build::Checked),
@@ -190,12 +187,16 @@ impl Found {
     fn add_archived(&mut self, archived: &Archived, settings: &Settings) -> Result<()> {
         let metadata = archived.metadata()?;
         let label = archived.label();
-        for (role, .., start) in NAMES {
-            let files =
-                Vec::from_iter(archived.files.iter().filter(|file| file.starts_with(start)));
+        for (role, _) in CALLS {
+            let files = Vec::from_iter(
+                archived
+                    .files
+                    .iter()
+                    .filter(|file| Role::by_name(file) == Some(role)),
+            );
             if self.has(role) || files.is_empty() {
                 continue;
-            } else if !files.iter().any(|file| is_runnable(file)) {
+            } else if !files.iter().any(|file| Role::of(file).is_some()) {
                 self.remarks.push(format!(
                     "{label}/{} is in a language that judge cannot run",
                     files[0]
@@ -207,7 +208,7 @@ impl Found {
                 ));
                 continue;
             }
-            for file in files.into_iter().filter(|file| is_runnable(file)) {
+            for file in files.into_iter().filter(|file| Role::of(file).is_some()) {
                 // Its solutions were accepted by the site, where an overflow wraps.
                 let helper = Helper {
                     program: archived.program(file, &metadata)?,
@@ -276,8 +277,4 @@ impl Found {
         };
         self.parts.push(part.into());
     }
-}
-
-fn is_runnable(file: &str) -> bool {
-    Language::of(file.as_ref()).is_some()
 }

@@ -36,7 +36,9 @@ use rules::{DECLINED, Outcome};
 pub(crate) use answer::{Reply, Validation};
 pub(crate) use find::{OracleSource, lacks_inputs};
 pub(crate) use part::InputSource;
-pub(crate) use rules::{Allows, Role};
+pub(crate) use rules::Allows;
+
+pub(crate) use crate::model::Role;
 
 /// What the owner's reference gets for a spec's random input. Those are small, so it is a brute
 /// force that is out of its depth if it takes longer.

@@ -1,23 +1,13 @@
 //! What an oracle's parts allow, and what the end of a part's run means. Nothing here starts a
 //! program or reads a file.
 
+use crate::model::Role;
 use crate::process::{Ending, Limit};
 use crate::spec::Request;
 use crate::workspace::Owner;
 
 /// "Too big" from a reference, and "not offered" from any call of one program.
 pub(super) const DECLINED: Ending = Ending::Exit(64);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    /// The input of `judge run`.
-    GivenInput,
-    FixedInput,
-    Generator,
-    WorstCase,
-    Reference,
-    Validator,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Allows {

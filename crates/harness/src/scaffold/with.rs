@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::settings::SettingsFile;
 use super::{cases, files, template};
-use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Source};
+use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Role, Source};
 use crate::term::escape;
 use crate::workspace::{Cases, Transaction, Workspace, layout};
 
@@ -44,14 +44,10 @@ pub(crate) fn begin(workspace: &Workspace, name: &Name, wanted: &[With]) -> Resu
     let mut to_open = Vec::new();
     for &with in wanted {
         let mut start = |file: &str, named: &Option<String>, text: &[u8]| -> Result<String> {
-            let stem = file
-                .split_inclusive('.')
-                .next()
-                .filter(|_| with != With::Spec)
-                .unwrap_or(file);
-            let there = named.as_ref().or(present
-                .iter()
-                .find(|there| there.starts_with(stem) && CaseName::of_file(there).is_none()));
+            let has_job = |there: &&String| {
+                *there == file || Role::of(there).is_some_and(|role| Role::of(file) == Some(role))
+            };
+            let there = named.as_ref().or(present.iter().find(has_job));
             if there.is_none() {
                 change.add(layout::problem_file(name, file), text)?;
             }

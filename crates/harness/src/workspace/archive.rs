@@ -12,19 +12,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{MAX_CASE_MIB, Owner, Program, Workspace, Yaml, layout, toml};
-use crate::model::{self, Name, ProblemKeys, Sample};
+use crate::model::{self, Name, ProblemKeys, Role, Sample};
 use crate::text;
 
 const METADATA: &str = "metadata.yaml";
-/// How the names of a problem's files start, but for its inputs.
-const MATERIAL: [&str; 6] = [
-    METADATA,
-    "correct",
-    "generator",
-    "singlegen",
-    "validator",
-    "checker",
-];
 
 #[derive(Clone)]
 pub(crate) struct Archive {
@@ -144,7 +135,7 @@ impl Archived {
             .collect();
         files.sort_by(|a, b| model::natural(a, b));
         let is_material =
-            |file: &String| is_input(file) || MATERIAL.iter().any(|start| file.starts_with(start));
+            |file: &String| is_input(file) || file == METADATA || Role::by_name(file).is_some();
         Ok(files.iter().any(is_material).then(|| Self {
             archive: archive.clone(),
             id: id.into(),
@@ -226,10 +217,8 @@ impl Archived {
     }
 
     pub(crate) fn checker(&self) -> Option<&str> {
-        self.files.iter().map(String::as_str).find(|file| {
-            file.rsplit_once('.')
-                .is_some_and(|(stem, _)| stem == "checker")
-        })
+        let mut files = self.files.iter().map(String::as_str);
+        files.find(|file| Role::by_name(file) == Some(Role::Checker))
     }
 
     /// The inputs that are stored as they are, samples among them.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::{Case, Cases, Settings, Wanted, Workspace, layout, toml};
-use crate::model::{CaseName, Clue, Crates, Name, NotRun, Site, Source, Task, Test};
+use crate::model::{CaseName, Clue, Crates, Name, NotRun, Role, Site, Source, Task, Test};
 use crate::{spec, text};
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
@@ -127,10 +127,9 @@ impl Problem {
 
     pub(crate) fn unused_helper(&self) -> Option<String> {
         let judging = &self.settings.judging;
-        let is_unused = |file: &String| match file.split_once('.') {
-            _ if CaseName::of_file(file).is_some() => false,
-            Some(("checker", _)) => judging.checker.is_none(),
-            Some(("interactor", _)) => judging.interactor.is_none(),
+        let is_unused = |file: &String| match Role::of(file) {
+            Some(Role::Checker) => judging.checker.is_none(),
+            Some(Role::Interactor) => judging.interactor.is_none(),
             _ => false,
         };
         self.cases.files().ok()?.into_iter().filter(is_unused).min()

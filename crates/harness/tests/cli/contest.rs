@@ -105,6 +105,18 @@ fn a_helper_that_is_not_named_gets_a_warning_and_one_command_names_it() {
     sandbox.gets("WA", "says the checker: too small");
 }
 
+#[test]
+fn a_backup_or_a_note_is_no_helper() {
+    let sandbox = Sandbox::with(ECHO, "");
+    for file in ["checker.py~", "checker.md", "brute.rs.bak", "correct.py"] {
+        sandbox.write(&format!("testcases/boj-1/{file}"), "");
+    }
+    sandbox.judge(&["check"]).exits(0).never_says("is not used");
+    let said = sandbox.judge(&["new", "1", "--with", "checker,brute"]);
+    said.exits(0).prints("checker.py\n").never_says("brute.rs");
+    assert_eq!(sandbox.read(SETTINGS), "checker = \"checker.py\"\n");
+}
+
 #[rstest]
 #[case("1753", "", Ok("boj-1753"))]
 #[case("abc400_a", "", Ok("atcoder-abc400-a"))]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::model::{Name, Task, task};
+use crate::model::{Name, Role, Task, task};
 
 const BAEKJOON_IDS: RangeInclusive<u64> = 1000..=99_999;
 /// Sites that people name a folder for, or put before an id.
@@ -42,15 +42,6 @@ const OTHER_SPELLINGS: [(&str, &str); 8] = [
 ];
 /// A folder with such a number may be a year's, and not a problem's.
 const YEARS: RangeInclusive<u64> = 2010..=2035;
-/// What a file beside a solution is called, at the end of its name, if it is none itself.
-const HELPER_STEMS: [&str; 6] = [
-    "build",
-    "gen",
-    "generator",
-    "checker",
-    "interactor",
-    "validator",
-];
 /// What may stand before an id, and says nothing of its site.
 const PLAIN_PREFIXES: [&str; 7] = ["", "p", "q", "n", "no", "prob", "problem"];
 /// Folders between a problem's own and its source.
@@ -216,11 +207,12 @@ pub(super) fn may_be_a_year(path: &Path, name: &Name) -> bool {
     name.id().parse().is_ok_and(|id| YEARS.contains(&id)) && !has_own_id(path, name.site())
 }
 
+/// Whether the name's last word is a helper's. A brute force is a solution too.
 pub(super) fn is_helper(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    stem.rsplit('_')
-        .next()
-        .is_some_and(|last| HELPER_STEMS.contains(&last))
+    let last = stem.rsplit('_').next().unwrap_or_default();
+    ["build", "generator"].contains(&last)
+        || Role::called(last).is_some_and(|role| role != Role::Reference)
 }
 
 /// The site, if the words of `name` name just one.
