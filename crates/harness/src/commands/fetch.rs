@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::Invocation;
 use crate::import::{Stop, StoredPages};
-use crate::model::{Name, Status, Task};
+use crate::model::{AtCoderTask, Name, Status};
 use crate::process;
 use crate::report::fetch::Report;
 use crate::scaffold;
@@ -52,7 +52,9 @@ fn wanted(workspace: &Workspace, args: &Args) -> Result<Vec<Name>> {
         return selection.mistake.map_or(Ok(selection.names), Err);
     }
     let mut names = workspace.names()?;
-    names.retain(|name| name.site() == Task::SITE && (args.all || !workspace.has_read_page(name)));
+    names.retain(|name| {
+        name.site() == AtCoderTask::SITE && (args.all || !workspace.has_read_page(name))
+    });
     if names.is_empty() {
         term::note("no AtCoder problem has a page that has not been read");
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::Invocation;
 use super::editor::{self, Terminal};
 use crate::import::{self, Content, Downloader, Stop, StoredTasks};
-use crate::model::{Clue, Draft, Name, Status, Task};
+use crate::model::{AtCoderTask, Clue, Draft, Name, Status};
 use crate::report;
 use crate::scaffold::{Extra, Writer};
 use crate::term;
@@ -73,7 +73,7 @@ impl Importer<'_> {
     }
 
     /// A task whose page has been read is not downloaded, so a second run goes on from the first.
-    fn import_contest(&mut self, tasks: Vec<Task>, origin: &str) -> Result<()> {
+    fn import_contest(&mut self, tasks: Vec<AtCoderTask>, origin: &str) -> Result<()> {
         ensure!(self.args.name.is_none(), ONE_NAME);
         for task in tasks {
             let url = task.url(origin);

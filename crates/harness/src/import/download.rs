@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::html::Page;
 use super::{MAX_MIB, OTHER_WAYS};
-use crate::model::{Task, address};
+use crate::model::{AtCoderTask, address, atcoder};
 use crate::process;
 use crate::term;
 use crate::text;
@@ -82,8 +82,8 @@ impl<'a> Downloader<'a> {
         );
         let own_site = address::site(url);
         let site = self.workspace.site_called(&own_site);
-        let pause = match address::atcoder_path(url) {
-            Some(_) => self.workspace.site_called(Task::SITE).pause,
+        let pause = match atcoder::path(url) {
+            Some(_) => self.workspace.site_called(AtCoderTask::SITE).pause,
             None => site.pause,
         };
         let rebased = |url: &str| match &site.base_url {

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::model::{CaseFile, CaseName, Draft, Origin, ProblemKeys, Task, address};
+use crate::model::{self, AtCoderTask, CaseFile, CaseName, Draft, Origin, ProblemKeys, address};
 use crate::text;
 use crate::workspace::{Cases, Settings, Workspace};
 use html::Page;
@@ -36,7 +36,10 @@ pub(crate) enum Content {
     /// One that is unfit does not keep the others out.
     Problems(Vec<Result<Draft>>),
     /// An AtCoder contest's list, and the scheme and host that have its tasks.
-    Contest { tasks: Vec<Task>, origin: String },
+    Contest {
+        tasks: Vec<AtCoderTask>,
+        origin: String,
+    },
 }
 
 /// The URL that a command-line source is, if it is no file.
@@ -50,8 +53,8 @@ pub(crate) fn read(file: &Path) -> Result<Content> {
 
 /// A contest's own page stands for its list.
 pub(crate) fn download(downloader: &mut Downloader, url: &str) -> Result<Content> {
-    let url = match address::atcoder_path(url) {
-        Some((contest, None)) => Task::list_url(address::split_origin(url).0, &contest),
+    let url = match model::atcoder::path(url) {
+        Some((contest, None)) => AtCoderTask::list_url(address::split_origin(url).0, &contest),
         _ => url.into(),
     };
     parse(downloader.get(&url)?, Some(&url))
@@ -78,7 +81,7 @@ fn parse(bytes: Vec<u8>, url: Option<&str>) -> Result<Content> {
                 let tasks = atcoder::list(&page);
                 if !tasks.is_empty() {
                     let origin = url
-                        .map_or(Task::ORIGIN, |url| address::split_origin(url).0)
+                        .map_or(AtCoderTask::ORIGIN, |url| address::split_origin(url).0)
                         .into();
                     return Ok(Content::Contest { tasks, origin });
                 }
@@ -160,7 +163,14 @@ pub(crate) fn with_own_name(
     mut draft: Draft,
 ) -> Draft {
     let mut is_other_task = false;
-    if draft.name.site() == Task::SITE && draft.keys.url.as_deref().and_then(Task::at).is_some() {
+    if draft.name.site() == AtCoderTask::SITE
+        && draft
+            .keys
+            .url
+            .as_deref()
+            .and_then(AtCoderTask::at)
+            .is_some()
+    {
         if let Some(name) = stored.find_draft(&draft).cloned() {
             return Draft { name, ..draft };
         }

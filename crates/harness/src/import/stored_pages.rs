@@ -9,14 +9,14 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::Content;
 use super::download::{Downloader, Stop};
-use crate::model::{Clue, Draft, Guess, Name, Task};
+use crate::model::{AtCoderTask, Clue, Draft, Guess, Name};
 use crate::workspace::{Settings, Workspace, layout};
 
 pub(crate) struct StoredPages<'a> {
     workspace: &'a Workspace,
     downloader: Downloader<'a>,
     /// By contest. A list that could not be had is not asked for again either.
-    lists: HashMap<String, Result<Vec<Task>, String>>,
+    lists: HashMap<String, Result<Vec<AtCoderTask>, String>>,
     /// The last page and its address, since variants of one problem follow each other.
     last: Option<(String, Draft)>,
 }
@@ -46,7 +46,7 @@ impl<'a> StoredPages<'a> {
             .next()
             .and_then(|id| id.parse::<u32>().ok());
         let url = match (self.workspace.clue(name), name.site(), number) {
-            (Some(Clue::Known(task)), ..) => task.url(Task::ORIGIN),
+            (Some(Clue::Known(task)), ..) => task.url(AtCoderTask::ORIGIN),
             (Some(Clue::Guess(guess)), ..) => {
                 let unknown = || format!("cannot find {guess}; {way_out}");
                 let tasks = self.tasks(&guess).with_context(unknown)?;
@@ -58,9 +58,12 @@ impl<'a> StoredPages<'a> {
                         taken.id, other.id
                     ));
                 }
-                tasks.first().with_context(unknown)?.url(Task::ORIGIN)
+                tasks
+                    .first()
+                    .with_context(unknown)?
+                    .url(AtCoderTask::ORIGIN)
             }
-            (None, Task::SITE, _) => bail!("its name tells no task; {way_out}"),
+            (None, AtCoderTask::SITE, _) => bail!("its name tells no task; {way_out}"),
             (None, "boj", Some(number)) => format!("https://www.acmicpc.net/problem/{number}"),
             (None, ..) => bail!(
                 "only AtCoder's and Baekjoon's pages can be fetched; send the problem with Competitive Companion to `judge watch`"
@@ -73,10 +76,10 @@ impl<'a> StoredPages<'a> {
         Ok(draft)
     }
 
-    fn tasks(&mut self, guess: &Guess) -> Result<Vec<&Task>> {
+    fn tasks(&mut self, guess: &Guess) -> Result<Vec<&AtCoderTask>> {
         let contest = guess.contest();
         if !self.lists.contains_key(&contest) {
-            let url = Task::list_url(Task::ORIGIN, &contest);
+            let url = AtCoderTask::list_url(AtCoderTask::ORIGIN, &contest);
             let list = match super::download(&mut self.downloader, &url) {
                 Ok(Content::Contest { tasks, .. }) => Ok(tasks),
                 Ok(Content::Problems(_)) => Err(format!("{url} is no list of tasks")),

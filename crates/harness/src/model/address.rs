@@ -29,16 +29,16 @@ pub(crate) fn to_fetch(source: &str) -> Option<String> {
     source.contains("://").then(|| source.to_owned())
 }
 
-struct Address<'a> {
-    host: String,
+pub(super) struct Address<'a> {
+    pub(super) host: String,
     /// The parts of the path, and of a fragment that is a route, such as `#problem/A`.
-    path: Vec<&'a str>,
+    pub(super) path: Vec<&'a str>,
     /// The query's pairs, less those that only choose a language.
     query: Vec<&'a str>,
 }
 
 impl<'a> Address<'a> {
-    fn parse(url: &'a str) -> Self {
+    pub(super) fn parse(url: &'a str) -> Self {
         let rest = url.trim().split_once("://").map_or(url, |(_, rest)| rest);
         let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
@@ -151,36 +151,7 @@ pub(crate) fn is_same_host(a: &str, b: &str) -> bool {
         .eq_ignore_ascii_case(b.trim_start_matches("www."))
 }
 
-/// The contest of a path like AtCoder's, and the task's id if it has one.
-pub(crate) fn atcoder_path(url: &str) -> Option<(String, Option<String>)> {
-    let address = Address::parse(url);
-    let (contest, id) = match (
-        address.host.strip_suffix(".contest.atcoder.jp"),
-        &address.path[..],
-    ) {
-        (Some(contest), ["tasks", id]) => (contest, Some(*id)),
-        (_, ["contests", contest, "tasks", id]) => (*contest, Some(*id)),
-        (_, ["contests", contest] | ["contests", contest, "tasks"]) => (*contest, None),
-        _ => return None,
-    };
-    [contest]
-        .into_iter()
-        .chain(id)
-        .all(is_plain)
-        .then(|| (contest.to_ascii_lowercase(), id.map(String::from)))
-}
-
-/// The contest of the URL that cargo-compete writes before a contest starts.
-pub(crate) fn placeholder_contest(url: &str) -> Option<String> {
-    match Address::parse(url).path[..] {
-        ["contests", contest, .., last] if last.contains("FIXME") && is_plain(contest) => {
-            Some(contest.to_ascii_lowercase())
-        }
-        _ => None,
-    }
-}
-
-fn is_plain(id: &str) -> bool {
+pub(super) fn is_plain(id: &str) -> bool {
     id.bytes()
         .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }

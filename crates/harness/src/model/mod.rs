@@ -1,6 +1,7 @@
 //! Plain values. Nothing here reads a file or starts a process.
 
 pub(crate) mod address;
+pub(crate) mod atcoder;
 mod case;
 mod draft;
 mod helper;
@@ -8,9 +9,9 @@ mod keys;
 mod name;
 mod site;
 mod source;
-pub(crate) mod task;
 mod verdict;
 
+pub(crate) use atcoder::{AtCoderTask, Clue, Guess};
 pub(crate) use case::{CaseFile, CaseName, Origin, Test};
 pub(crate) use draft::{Draft, NOT_STARTED, Sample, Start};
 pub(crate) use helper::{Language, Role};
@@ -18,5 +19,4 @@ pub(crate) use keys::{Compare, Comparer, ProblemKeys, Rule};
 pub(crate) use name::{Name, natural};
 pub(crate) use site::{Crates, Edition, Package, Site};
 pub(crate) use source::Source;
-pub(crate) use task::{Clue, Guess, Task};
 pub(crate) use verdict::{NotRun, Status, Verdict};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::import::{self, Adoption, LeftOut, Survey};
-use crate::model::{Draft, Name, Status, Task};
+use crate::model::{AtCoderTask, Draft, Name, Status};
 use crate::oracle::OracleSource;
 use crate::scaffold::{Extra, Writer};
 use crate::term::Progress;
@@ -46,7 +46,7 @@ impl CaseSource {
             .ok()
             .filter(|settings| settings.skip.is_none())?;
         Some(match name.site() {
-            Task::SITE => Self::AtCoder,
+            AtCoderTask::SITE => Self::AtCoder,
             _ if OracleSource::of(workspace, name, &settings).is_some() => Self::Oracle,
             "boj" if workspace.archives().next().is_none() => Self::Archive,
             "boj" => Self::Baekjoon,

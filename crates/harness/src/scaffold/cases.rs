@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::settings::{SettingsFile, lines};
 use super::{Extra, Written, archive, samples};
-use crate::model::{Draft, Name, ProblemKeys, Start, Task};
+use crate::model::{AtCoderTask, Draft, Name, ProblemKeys, Start};
 use crate::workspace::{Cases, PAGE_WAS_READ, Transaction, Workspace, layout};
 
 /// Gives a problem what it lacks in `testcases/`, and leaves its crate alone.
@@ -76,7 +76,7 @@ pub(super) fn add(
         keys = keys.or(workspace.site(name).new_problem.clone());
     }
     file.set(&keys)?;
-    if is_adopted && name.site() == Task::SITE {
+    if is_adopted && name.site() == AtCoderTask::SITE {
         file.guess_memory_limit();
     }
     let spec = draft

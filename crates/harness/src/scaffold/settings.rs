@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::ser::to_document;
 use toml_edit::{Document, DocumentMut, Item};
 
-use crate::model::{Name, ProblemKeys, Task, address};
+use crate::model::{AtCoderTask, Name, ProblemKeys, atcoder};
 use crate::text;
 use crate::workspace::{Settings, Transaction, Workspace, layout};
 
@@ -38,12 +38,12 @@ impl SettingsFile {
         let text = old.clone().unwrap_or_default();
         known
             .url
-            .take_if(|url| address::placeholder_contest(url).is_some());
+            .take_if(|url| atcoder::placeholder_contest(url).is_some());
         // An earlier `judge` wrote its guess without the comment.
         let is_old_guess = |limit| {
             limit == 1024
                 && known.title.is_none()
-                && name.site() == Task::SITE
+                && name.site() == AtCoderTask::SITE
                 && workspace.note(name, "adopted").is_some()
         };
         if line_in(&text, GUESSED_MEMORY).is_some()

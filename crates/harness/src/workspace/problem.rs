@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::{Case, Cases, Settings, Wanted, Workspace, layout, toml};
-use crate::model::{CaseName, Clue, Crates, Name, NotRun, Role, Site, Source, Task, Test};
+use crate::model::{AtCoderTask, CaseName, Clue, Crates, Name, NotRun, Role, Site, Source, Test};
 use crate::{spec, text};
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
@@ -41,7 +41,7 @@ impl Workspace {
     /// What a stored problem's files say of its AtCoder task.
     pub(crate) fn clue(&self, name: &Name) -> Option<Clue> {
         let keys = Settings::written(self, name).unwrap_or_default();
-        let has_task = keys.url.as_deref().and_then(Task::at).is_some();
+        let has_task = keys.url.as_deref().and_then(AtCoderTask::at).is_some();
         let from = (!has_task).then(|| self.note(name, "from")).flatten();
         Clue::of(
             name,

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Settings, Workspace, layout, toml};
-use crate::model::{CaseName, Clue, Name, Task, address, task};
+use crate::model::{AtCoderTask, CaseName, Clue, Name, address, atcoder};
 
 const NO_PROBLEMS: &str =
     "there is no problem in crates/; add one with `judge new`, `judge import` or `judge adopt`";
@@ -84,15 +84,15 @@ impl Workspace {
     /// The problem with that letter, in the contest of the one that was saved last.
     fn lettered(&self, word: &str, all: &[Name]) -> Result<Name> {
         let place = |name: &Name| match self.clue(name) {
-            Some(Clue::Known(Task {
+            Some(Clue::Known(AtCoderTask {
                 contest,
                 letter: Some(letter),
                 ..
             })) => Some((contest, letter)),
-            _ => task::split(name.id()),
+            _ => atcoder::split(name.id()),
         };
         let letter = word.to_ascii_lowercase();
-        let last = task::is_letter(&letter)
+        let last = atcoder::is_letter(&letter)
             .then(|| self.saved_last().ok())
             .flatten();
         let Some((last, (contest, _))) =

@@ -120,6 +120,7 @@ fn a_backup_or_a_note_is_no_helper() {
 #[rstest]
 #[case("1753", "", Ok("boj-1753"))]
 #[case("abc400_a", "", Ok("atcoder-abc400-a"))]
+#[case("awc0002_a", "", Ok("atcoder-awc0002-a"))]
 #[case("810D", "", Ok("codeforces-810-d"))]
 #[case("1753", "cses-1068", Err("could be boj-1753 or cses-1753"))]
 #[case("1753_dp", "", Err("no name"))]

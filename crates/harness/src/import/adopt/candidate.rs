@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::walk::Found;
 use super::{beside, paths, suite};
 use crate::import::{MAX_MIB, companion};
-use crate::model::{Draft, Name, ProblemKeys, Source, Start, Task, address};
+use crate::model::{AtCoderTask, Draft, Name, ProblemKeys, Source, Start, address, atcoder};
 use crate::text;
 use crate::workspace::{MAX_SOURCE_MIB, Workspace};
 
@@ -79,9 +79,12 @@ fn problem_of(file: &Found, usual_site: &str) -> Result<Draft> {
         let task = contest
             .task_of(&file.real)
             .context("its cargo-compete package names no problem for it")?;
-        let (name, url) = match address::placeholder_contest(&task.url) {
+        let (name, url) = match atcoder::placeholder_contest(&task.url) {
             Some(contest) => (
-                Name::from_words(&[Task::SITE], &[&format!("{contest}-{}", task.alias)]),
+                Name::from_words(
+                    &[AtCoderTask::SITE],
+                    &[&format!("{contest}-{}", task.alias)],
+                ),
                 None,
             ),
             None => (address::name(&task.url, "", ""), Some(task.url.clone())),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::model::{Name, Role, Task, task};
+use crate::model::{AtCoderTask, Name, Role, atcoder};
 
 const BAEKJOON_IDS: RangeInclusive<u64> = 1000..=99_999;
 /// Sites that people name a folder for, or put before an id.
@@ -85,7 +85,18 @@ pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result
         {
             Ok(Name::from_words(&[site], &[&title]))
         }
-        _ => numbered.or_else(|reason| atcoder_task(&own, site).ok_or(reason)),
+        _ => numbered.or_else(|reason| {
+            let folder = outer_folder(&own)
+                .and_then(Path::file_name)
+                .unwrap_or_default();
+            // Only a name like `abc007_3` tells the site.
+            let is_sure = |name: &Name| {
+                site == AtCoderTask::SITE || name.id().split('-').take(1).any(atcoder::is_series)
+            };
+            atcoder::name_of_file(&title, &folder.to_string_lossy())
+                .filter(is_sure)
+                .ok_or(reason)
+        }),
     }
 }
 
@@ -121,27 +132,6 @@ fn outer_folder(path: &Path) -> Option<&Path> {
         })
     };
     path.ancestors().skip(1).find(|folder| !is_inner(folder))
-}
-
-/// `past202012_j`, or `001` in the folder `typical90`. Only a name like `abc007_3` tells the site.
-fn atcoder_task(own: &Path, site: &str) -> Option<Name> {
-    let slug = |path: &Path| {
-        Some(
-            Name::from_words(&[], &[path.file_name()?.to_str()?])
-                .id()
-                .to_owned(),
-        )
-    };
-    let mut id = slug(own)?;
-    let has_contest = task::split(&id).is_some_and(|(prefix, word)| {
-        prefix.len() > 1 && prefix.parse::<u32>().is_err() && task::is_task_word(&word)
-    });
-    if !has_contest && task::is_task_word(id.split('-').next()?) {
-        id = format!("{}-{id}", slug(outer_folder(own)?)?);
-    }
-    let (prefix, word) = task::split(&id).filter(|(_, word)| task::is_task_word(word))?;
-    (site == Task::SITE || task::is_series(&prefix))
-        .then(|| Name::from_words(&[Task::SITE], &[&format!("{prefix}-{word}")]))
 }
 
 /// The site that the nearest folder names. A title may hold any word, so a problem's own folder
@@ -249,11 +239,11 @@ fn read(name: &str, site: &str) -> Reading {
         .split(|letter: char| !letter.is_ascii_alphanumeric())
         .next()
         .unwrap_or_default();
-    let has_task = task::is_letter(task);
+    let has_task = atcoder::is_letter(task);
     let doubtful = |why: &str| Reading::Doubtful(format!("its number is no id: {why}"));
 
     let site = match words[..] {
-        [.., series] if has_task && task::SERIES.contains(&series) => {
+        [.., series] if has_task && atcoder::SERIES.contains(&series) => {
             return Reading::Problem(Name::from_words(
                 &["atcoder"],
                 &[&format!("{series}{digits}-{task}")],
@@ -332,6 +322,11 @@ mod tests {
     #[case("atcoder/typical90/src/bin/001.rs", Ok("atcoder-typical90-001"))]
     #[case("atcoder/past202012_j.rs", Ok("atcoder-past202012-j"))]
     #[case("atcoder/m_solutions2019_a.rs", Ok("atcoder-m-solutions2019-a"))]
+    #[case("atcoder/tessoku-book/src/bin/a01.rs", Ok("atcoder-tessoku-book-a01"))]
+    #[case("atcoder/APG4b/ex1/main.rs", Ok("atcoder-apg4b-ex1"))]
+    #[case("atcoder/abs/practicea.rs", Ok("atcoder-abs-practicea"))]
+    #[case("awc0002/a.rs", Ok("atcoder-awc0002-a"))]
+    #[case("atcoder/2023/day01.rs", Err("other words"))]
     #[case("atcoder/lib_gcd.rs", Err("neither"))]
     #[case("dp/a.rs", Err("neither"))]
     #[case("kattis/oddities/src/main.rs", Ok("kattis-oddities"))]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::INTERACTIVE;
 use super::html::Page;
-use crate::model::{Draft, ProblemKeys, Task};
+use crate::model::{AtCoderTask, Draft, ProblemKeys};
 use judging::Tolerance;
 use statement::Statement;
 
@@ -43,8 +43,8 @@ fn draft(page: &Page, url: Option<&str>) -> Result<Draft> {
         .iter()
         .filter(|element| element.attribute("property") == "og:url");
     let task = url
-        .and_then(Task::at)
-        .or_else(|| Task::at(metas.next()?.attribute("content")))
+        .and_then(AtCoderTask::at)
+        .or_else(|| AtCoderTask::at(metas.next()?.attribute("content")))
         .context("it does not say which task it is; save the whole page, or import its URL")?;
     let title = page.elements.iter().find(|element| element.is("title"));
     let title = title.and_then(|title| page.text_of(title));
@@ -59,7 +59,7 @@ fn draft(page: &Page, url: Option<&str>) -> Result<Draft> {
     let memory_units = [("K", 1.0 / 1024.0), ("M", 1.0), ("G", 1024.0)];
     let keys = ProblemKeys {
         title: title.map(|title| Vec::from_iter(title.split_whitespace()).join(" ")),
-        url: Some(task.url(Task::ORIGIN)),
+        url: Some(task.url(AtCoderTask::ORIGIN)),
         time_limit_ms: limit(page, ["Time Limit", "実行時間制限"], time_units),
         memory_limit_mb: limit(page, ["Memory Limit", "メモリ制限"], memory_units),
         skip: skip.map(String::from),
@@ -102,15 +102,16 @@ fn limit(page: &Page, labels: [&str; 2], units: [(&str, f64); 3]) -> Option<u64>
 }
 
 /// The tasks of a contest's list, each of whose rows starts with a link on the task's letter.
-pub(super) fn list(page: &Page) -> Vec<Task> {
-    const LONGEST_LETTER: usize = 3;
+pub(super) fn list(page: &Page) -> Vec<AtCoderTask> {
+    const LONGEST_LETTER: usize = "PracticeA".len();
     let rows = page
         .elements
         .windows(3)
         .filter(|row| row[0].is("tr") && row[2].is("a"));
     let tasks = rows.filter_map(|row| {
         let letter = page.text_of(&row[2])?.trim();
-        let task = Task::at(row[2].attribute("href")).filter(|_| letter.len() <= LONGEST_LETTER)?;
+        let task = AtCoderTask::at(row[2].attribute("href"))
+            .filter(|_| letter.len() <= LONGEST_LETTER && !letter.contains(' '))?;
         Some(task.titled(Some(&format!("{letter} - "))))
     });
     tasks.collect()

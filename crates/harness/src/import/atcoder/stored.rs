@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::model::{Clue, Draft, Name, Start, Task};
+use crate::model::{AtCoderTask, Clue, Draft, Name, Start};
 use crate::workspace::Workspace;
 
 /// They are read once, when they are first needed.
@@ -20,7 +20,7 @@ impl<'a> StoredTasks<'a> {
     fn clues(&self) -> &[(Name, Clue)] {
         self.clues.get_or_init(|| {
             let names = self.workspace.names().into_iter().flatten();
-            let names = names.filter(|name| name.site() == Task::SITE);
+            let names = names.filter(|name| name.site() == AtCoderTask::SITE);
             names
                 .filter_map(|name| Some((name.clone(), self.workspace.clue(&name)?)))
                 .collect()

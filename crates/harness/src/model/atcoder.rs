@@ -5,7 +5,8 @@
 
 use std::path::Path;
 
-use super::{Name, address};
+use super::Name;
+use super::address::{self, Address, is_plain};
 
 /// Tasks whose ids start otherwise than their contest's.
 const RENAMED: [(&str, &str); 3] = [
@@ -14,23 +15,23 @@ const RENAMED: [(&str, &str); 3] = [
     ("codefestival-2016-final", "cf16-final"),
 ];
 /// Series whose contests are numbered.
-pub(crate) const SERIES: [&str; 4] = ["abc", "arc", "agc", "ahc"];
+pub(crate) const SERIES: [&str; 5] = ["abc", "arc", "agc", "ahc", "awc"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Task {
+pub(crate) struct AtCoderTask {
     pub(crate) contest: String,
     pub(crate) id: String,
     /// In lower case. `None` where no page has told it.
     pub(crate) letter: Option<String>,
 }
 
-impl Task {
+impl AtCoderTask {
     pub(crate) const SITE: &str = "atcoder";
     pub(crate) const ORIGIN: &str = "https://atcoder.jp";
 
     /// The task that a URL's path names, on any host.
     pub(crate) fn at(url: &str) -> Option<Self> {
-        let (contest, id) = address::atcoder_path(url)?;
+        let (contest, id) = path(url)?;
         Some(Self {
             contest,
             id: id?,
@@ -61,7 +62,7 @@ impl Task {
 /// What a stored problem's files say of its task.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Clue {
-    Known(Task),
+    Known(AtCoderTask),
     Guess(Guess),
 }
 
@@ -88,8 +89,8 @@ impl Clue {
         title: Option<&str>,
         file: Option<&str>,
     ) -> Option<Self> {
-        let url = url.filter(|url| address::site(url) == Task::SITE);
-        if let Some(task) = url.and_then(Task::at) {
+        let url = url.filter(|url| address::site(url) == AtCoderTask::SITE);
+        if let Some(task) = url.and_then(AtCoderTask::at) {
             return Some(Self::Known(task.titled(title)));
         }
         let mut stems = file
@@ -100,9 +101,9 @@ impl Clue {
             .find(|stem| !["main", "src"].contains(stem))
             .and_then(|stem| stem.split(['_', '-']).next())
             .map(plain);
-        let (prefix, word) = match url.and_then(address::placeholder_contest) {
+        let (prefix, word) = match url.and_then(placeholder_contest) {
             Some(contest) => (contest, letter.clone()?),
-            None => split(name.id()).filter(|_| name.site() == Task::SITE)?,
+            None => split(name.id()).filter(|_| name.site() == AtCoderTask::SITE)?,
         };
         let reading = match letter == Some(plain(&word)) {
             true => Reading::Letter,
@@ -113,6 +114,14 @@ impl Clue {
             word,
             reading,
         }))
+    }
+
+    /// Whether the task may be one of that contest's.
+    pub(crate) fn is_in(&self, contest: &str) -> bool {
+        match self {
+            Self::Known(task) => task.contest == contest || task.id.starts_with(contest),
+            Self::Guess(guess) => guess.contest() == contest,
+        }
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
@@ -142,12 +151,14 @@ impl Guess {
             {
                 format!("{prefix}-beginner")
             }
+            // Daily Training's ids have underscores.
+            None if prefix.starts_with("adt-") => prefix.replace('-', "_"),
             None => prefix.clone(),
         }
     }
 
     /// The tasks of a list that it may mean, the likelier first.
-    pub(crate) fn among<'a>(&self, list: &'a [Task]) -> Vec<&'a Task> {
+    pub(crate) fn among<'a>(&self, list: &'a [AtCoderTask]) -> Vec<&'a AtCoderTask> {
         let mut readings = [Reading::EndOfId, Reading::Letter];
         readings.sort_by_key(|&reading| reading != self.reading);
         let find = |reading| list.iter().find(|task| self.reads_as(reading, task));
@@ -160,7 +171,7 @@ impl Guess {
         self.reading == Reading::Letter
     }
 
-    fn reads_as(&self, reading: Reading, task: &Task) -> bool {
+    fn reads_as(&self, reading: Reading, task: &AtCoderTask) -> bool {
         match reading {
             Reading::Letter => {
                 task.letter == Some(plain(&self.word)) && task.contest == self.contest()
@@ -175,7 +186,7 @@ impl Guess {
 
     /// Without the list, the less likely reading counts only where the contest's letters and its
     /// own ids are not shifted against each other, as those of arc058 are.
-    fn fits(&self, task: &Task) -> bool {
+    fn fits(&self, task: &AtCoderTask) -> bool {
         let end_of_id = task.id.strip_prefix(&format!("{}_", task.contest));
         let is_shifted = end_of_id
             .zip(task.letter.as_deref())
@@ -191,6 +202,35 @@ impl Guess {
 impl std::fmt::Display for Guess {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "task `{}` in {}", self.word, self.contest())
+    }
+}
+
+/// The contest of a path like AtCoder's, and the task's id if it has one.
+pub(crate) fn path(url: &str) -> Option<(String, Option<String>)> {
+    let address = Address::parse(url);
+    let (contest, id) = match (
+        address.host.strip_suffix(".contest.atcoder.jp"),
+        &address.path[..],
+    ) {
+        (Some(contest), ["tasks", id]) => (contest, Some(*id)),
+        (_, ["contests", contest, "tasks", id]) => (*contest, Some(*id)),
+        (_, ["contests", contest] | ["contests", contest, "tasks"]) => (*contest, None),
+        _ => return None,
+    };
+    [contest]
+        .into_iter()
+        .chain(id)
+        .all(is_plain)
+        .then(|| (contest.to_ascii_lowercase(), id.map(String::from)))
+}
+
+/// The contest of the URL that cargo-compete writes before a contest starts.
+pub(crate) fn placeholder_contest(url: &str) -> Option<String> {
+    match Address::parse(url).path[..] {
+        ["contests", contest, .., last] if last.contains("FIXME") && is_plain(contest) => {
+            Some(contest.to_ascii_lowercase())
+        }
+        _ => None,
     }
 }
 
@@ -210,16 +250,35 @@ fn is_number(word: &str) -> bool {
     word.len() <= 3 && word.parse::<u16>().is_ok()
 }
 
-/// Whether a word could stand for a task in its contest: `a`, `f2`, `ag` or `001`.
-pub(crate) fn is_task_word(word: &str) -> bool {
-    word.len() <= 2 || is_number(word)
+/// Whether a word could stand for a task in its contest: `a`, `ag`, `001`, `a01`, `ex26` or `practicea`.
+fn is_task_word(word: &str) -> bool {
+    let letters = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let rest = word.strip_prefix("practice");
+    letters.len() <= 2 && word.len() - letters.len() <= 3 || rest.is_some_and(is_letter)
+}
+
+/// The problem for a file called like `past202012_j`, or like `001` in the folder `typical90`.
+pub(crate) fn name_of_file(file: &str, folder: &str) -> Option<Name> {
+    let slug = |text| Name::from_words(&[], &[text]).id().to_owned();
+    let mut id = slug(file);
+    let has_contest = split(&id).is_some_and(|(prefix, word)| {
+        prefix.len() > 1 && prefix.parse::<u32>().is_err() && is_task_word(&word)
+    });
+    if !has_contest && is_task_word(id.split('-').next()?) && !folder.is_empty() {
+        id = format!("{}-{id}", slug(folder));
+    }
+    let (prefix, word) = split(&id).filter(|(_, word)| is_task_word(word))?;
+    Some(Name::from_words(
+        &[AtCoderTask::SITE],
+        &[&format!("{prefix}-{word}")],
+    ))
 }
 
 /// Whether a contest is one like abc049.
 pub(crate) fn is_series(contest: &str) -> bool {
-    contest
-        .split_at_checked(3)
-        .is_some_and(|(series, number)| SERIES.contains(&series) && is_number(number))
+    contest.split_at_checked(3).is_some_and(|(series, number)| {
+        SERIES.contains(&series) && number.len() <= 4 && number.parse::<u16>().is_ok()
+    })
 }
 
 /// The start of an id, and its word for the task. What follows that marks a variant.
@@ -228,6 +287,7 @@ pub(crate) fn split(id: &str) -> Option<(String, String)> {
     let first = |fits: &dyn Fn(&str) -> bool| (1..words.len()).find(|&at| fits(words[at]));
     let at = first(&|word| is_series(words[0]) || is_letter(word))
         .or_else(|| first(&is_number))
+        .or_else(|| first(&is_task_word))
         .or_else(|| first(&|_| true))?;
     Some((words[..at].join("-"), words[at].into()))
 }
@@ -243,9 +303,9 @@ mod tests {
         Clue::of(&name, None, None, Some(file)).unwrap()
     }
 
-    fn task([contest, letter, id]: [&str; 3]) -> Task {
+    fn task([contest, letter, id]: [&str; 3]) -> AtCoderTask {
         let url = format!("https://atcoder.jp/contests/{contest}/tasks/{id}");
-        Task::at(&url)
+        AtCoderTask::at(&url)
             .unwrap()
             .titled(Some(&format!("{letter} - T")))
     }
@@ -266,6 +326,9 @@ mod tests {
     #[case("abc007-c", "abc007_c", ["abc007", "C", "abc007_3"], true)]
     #[case("typical90-001", "001", ["typical90", "001", "typical90_a"], true)]
     #[case("diverta2019-2-a", "x", ["diverta2019-2", "A", "diverta2019_2_a"], true)]
+    #[case("tessoku-book-a01", "a01", ["tessoku-book", "A01", "tessoku_book_a"], true)]
+    #[case("apg4b-ex1", "ex1", ["APG4b", "EX1", "APG4b_cv"], true)]
+    #[case("abs-practicea", "practicea", ["abs", "PracticeA", "practice_1"], true)]
     #[case("tdpc-dice", "tdpc_dice", ["tdpc", "D", "tdpc_dice"], true)]
     fn a_name_means_one_task(
         #[case] id: &str,
@@ -279,6 +342,8 @@ mod tests {
 
     #[rstest]
     #[case("abc049-c", "abc049")]
+    #[case("awc0002-a", "awc0002")]
+    #[case("adt-all-20260612-2-a", "adt_all_20260612_2")]
     #[case("past202012-j", "past202012-open")]
     #[case("past202012-open-j", "past202012-open")]
     #[case("tenka1-2019-a", "tenka1-2019-beginner")]
