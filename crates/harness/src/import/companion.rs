@@ -52,7 +52,7 @@ pub(super) fn parse_stored(json: Vec<u8>) -> Result<Draft> {
     let mut draft = draft(serde_json::from_str(&text::decode_utf8(json)?)?);
     draft
         .samples
-        .retain(|sample| !sample.output.trim().is_empty());
+        .retain(|(_, sample)| !sample.output.trim().is_empty());
     match draft.samples.is_empty() {
         true => Ok(Draft::new(
             draft.name,

@@ -52,6 +52,15 @@ impl Stop {
     }
 }
 
+#[derive(Debug)]
+pub(super) struct NoSuchPage;
+
+impl fmt::Display for NoSuchPage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the site answered HTTP 404, no such page; check the address")
+    }
+}
+
 pub(crate) struct Downloader<'a> {
     workspace: &'a Workspace,
     last_answer: Option<Instant>,
@@ -134,7 +143,7 @@ impl<'a> Downloader<'a> {
                 status @ (401 | 403) => bail!(Stop::refused(&format!(
                     "the site answered HTTP {status}, and may be refusing scripts"
                 ))),
-                404 => bail!("the site answered HTTP 404, no such page; check the address"),
+                404 => bail!(NoSuchPage),
                 status => {
                     let error = anyhow!(
                         "the site answered HTTP {status}; try again later, or {OTHER_WAYS}"

@@ -14,7 +14,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::model::{self, AtCoderTask, CaseFile, CaseName, Draft, Origin, ProblemKeys, address};
+use crate::judge::trimmed;
+use crate::model::{self, AtCoderTask, CaseFile, Draft, ProblemKeys, address};
 use crate::text;
 use crate::workspace::{Cases, Settings, Workspace};
 use html::Page;
@@ -138,12 +139,12 @@ fn review(mut draft: Draft) -> Result<Draft> {
     if let Some(limit @ ..LEAST_USUAL_MEMORY_MB) = keys.memory_limit_mb {
         warnings.push(format!("a memory limit of {limit} MB is unusually small; check `memory_limit_mb` against the page"));
     }
-    for (number, sample) in (1..).zip(&mut draft.samples) {
+    for (name, sample) in &mut draft.samples {
         for text in [&mut sample.input, &mut sample.output] {
             *text = with_lf(std::mem::take(text));
         }
         if sample.input.contains('\u{a0}') || sample.output.contains('\u{a0}') {
-            warnings.push(format!("sample-{number} holds a no-break space (U+00A0), kept as it is; the site's data may have a plain one"));
+            warnings.push(format!("{name} holds a no-break space (U+00A0), kept as it is; the site's data may have a plain one"));
         }
     }
 
@@ -184,10 +185,9 @@ pub(crate) fn with_own_name(
         .title
         .as_ref()
         .filter(|&ours| there.title.is_some_and(|theirs| theirs != *ours));
-    let other_samples = draft.samples.first().is_some_and(|sample| {
-        let stored = Cases::of(workspace, &draft.name)
-            .read_file(&CaseName::numbered(Origin::Sample, 1), CaseFile::In);
-        stored.is_ok_and(|stored| stored != sample.input.as_bytes())
+    let other_samples = draft.samples.first().is_some_and(|(name, sample)| {
+        let stored = Cases::of(workspace, &draft.name).read_file(name, CaseFile::In);
+        stored.is_ok_and(|stored| trimmed(&stored) != trimmed(sample.input.as_bytes()))
     });
     let difference = match (draft.keys.url.as_deref(), there.url.as_deref()) {
         (Some(ours), Some(theirs)) if address::identity(ours) != address::identity(theirs) => {

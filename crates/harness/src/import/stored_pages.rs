@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::Content;
-use super::download::{Downloader, Stop};
+use super::download::{Downloader, NoSuchPage, Stop};
 use crate::model::{AtCoderTask, Clue, Draft, Guess, Name};
 use crate::workspace::{Settings, Workspace, layout};
 
@@ -49,7 +49,7 @@ impl<'a> StoredPages<'a> {
             (Some(Clue::Known(task)), ..) => task.url(AtCoderTask::ORIGIN),
             (Some(Clue::Guess(guess)), ..) => {
                 let unknown = || format!("cannot find {guess}; {way_out}");
-                let tasks = self.tasks(&guess).with_context(unknown)?;
+                let tasks = self.tasks(&guess)?;
                 if let [taken, other] = tasks[..]
                     && !guess.is_letter()
                 {
@@ -83,6 +83,7 @@ impl<'a> StoredPages<'a> {
             let list = match super::download(&mut self.downloader, &url) {
                 Ok(Content::Contest { tasks, .. }) => Ok(tasks),
                 Ok(Content::Problems(_)) => Err(format!("{url} is no list of tasks")),
+                Err(error) if error.is::<NoSuchPage>() => Ok(Vec::new()),
                 Err(error) if error.is::<Stop>() => return Err(error),
                 Err(error) => Err(format!("{url}: {error:#}")),
             };

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Name, ProblemKeys, Source};
+use super::{CaseName, Name, Origin, ProblemKeys, Source};
 
 /// How the `todo!` of every scaffold begins.
 pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
@@ -12,7 +12,7 @@ pub(crate) struct Draft {
     pub(crate) name: Name,
     pub(crate) keys: ProblemKeys,
     pub(crate) start: Start,
-    pub(crate) samples: Vec<Sample>,
+    pub(crate) samples: Vec<(CaseName, Sample)>,
     /// The text of an `input.spec`.
     pub(crate) spec: Option<String>,
     /// Outputs other than the samples' may be right, and nothing here can tell yet.
@@ -42,13 +42,20 @@ pub(crate) struct Sample {
     pub(crate) output: String,
 }
 
+impl Sample {
+    pub(crate) fn numbered(samples: Vec<Self>) -> Vec<(CaseName, Self)> {
+        let names = (1..).map(|number| CaseName::numbered(Origin::Sample, number));
+        names.zip(samples).collect()
+    }
+}
+
 impl Draft {
     pub(crate) fn new(name: Name, keys: ProblemKeys, samples: Vec<Sample>) -> Self {
         Self {
             name,
             keys,
             start: Start::Template,
-            samples,
+            samples: Sample::numbered(samples),
             spec: None,
             has_special_judge: false,
             is_from_page: false,

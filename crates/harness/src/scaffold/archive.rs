@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::model::{Compare, Draft, Name, ProblemKeys, Start};
+use crate::model::{Compare, Draft, Name, ProblemKeys, Sample, Start};
 use crate::term::escape;
 use crate::workspace::{Archive, Archived, Cases, Transaction, Workspace, layout};
 
@@ -25,7 +25,7 @@ pub(super) fn complete(
 
     let cases = Cases::of(workspace, name);
     if draft.samples.is_empty() && !cases.has_samples() {
-        draft.samples = archived.samples()?;
+        draft.samples = Sample::numbered(archived.samples()?);
         if !draft.samples.is_empty() {
             copied.push("the samples");
         } else if cases.names()?.is_empty() && own.skip.is_none() {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Extra;
+use crate::judge::trimmed;
 use crate::model::{CaseFile, CaseName, Origin, Sample};
 use crate::workspace::{Cases, Transaction};
 
@@ -10,7 +11,7 @@ use crate::workspace::{Cases, Transaction};
 pub(super) fn add(
     change: &mut Transaction,
     cases: &Cases,
-    samples: &[Sample],
+    samples: &[(CaseName, Sample)],
     extra: Extra,
 ) -> Result<Option<String>> {
     let replace = extra == Extra::ReplaceSamples && !samples.is_empty();
@@ -25,34 +26,30 @@ pub(super) fn add(
                 .for_each(|file| change.remove(cases.label(old, file)));
         }
     }
-    let samples = || {
-        (1..)
-            .map(|number| CaseName::numbered(Origin::Sample, number))
-            .zip(samples)
-    };
+    // White space at the ends of lines is lost or gained when a sample is pasted.
     let differs = |name: &CaseName, file, text: &String| {
+        let old = || cases.read_file(name, file);
         cases.has_file(name, file)
-            && !cases
-                .read_file(name, file)
-                .is_ok_and(|old| old == text.as_bytes())
+            && !old().is_ok_and(|old| trimmed(&old) == trimmed(text.as_bytes()))
     };
-    let is_stale = |(name, sample): &(CaseName, &Sample)| {
+    let is_stale = |(name, sample): &&(CaseName, Sample)| {
         differs(name, CaseFile::In, &sample.input)
             || CaseFile::ANSWERS
                 .into_iter()
                 .any(|file| differs(name, file, &sample.output))
     };
     // Adding the others could mix the samples of two problems.
-    if !replace && let Some((name, _)) = samples().find(is_stale) {
+    if !replace && let Some((name, _)) = samples.iter().find(is_stale) {
         return Ok(Some(format!(
-            "{name} differs from the source's, so the samples stay as they are; --force replaces them"
+            "{name} differs from the source's, so the samples stay as they are; `judge import --force` replaces them"
         )));
     }
-    for (name, sample) in
-        samples().filter(|(name, _)| replace || !cases.has_file(name, CaseFile::Ans))
+    for (name, sample) in samples
+        .iter()
+        .filter(|(name, _)| replace || !cases.has_file(name, CaseFile::Ans))
     {
-        change.add(cases.label(&name, CaseFile::In), &sample.input)?;
-        change.add(cases.label(&name, CaseFile::Out), &sample.output)?;
+        change.add(cases.label(name, CaseFile::In), &sample.input)?;
+        change.add(cases.label(name, CaseFile::Out), &sample.output)?;
     }
     Ok(None)
 }

@@ -80,7 +80,7 @@ fn what_is_left_out_is_listed_with_the_reason() {
         .prints("1 adopted (0 with samples), 0 already there, 8 left out");
     for reason in [
         "no `main`\n  ../old/1001.rs",
-        "give --site\n  ../old/42.rs",
+        "give --site atcoder\n  ../old/42.rs",
         "id\n  ../old/notes/scratch.rs",
         "the same as ../old/1000.rs",
         "broken/Cargo.toml cannot be read",
@@ -364,4 +364,98 @@ fn the_end_says_how_each_group_gets_its_cases() {
             .read("testcases/atcoder-abc001-1/problem.toml")
             .contains("\nmemory_limit_mb = 1024")
     );
+}
+
+const METADATA: &str = r#"{"timeout_ms": 3000, "judge": {"judge_type": "decimal", "diff": 1e-06},
+    "problem": {"problem_id": "arc065_a", "contest": {"contest_id": "abc049"}}}"#;
+const CONTEST: &str = r#"{"tasks": [
+    {"url": "https://atcoder.jp/contests/adt_all_20260612_2/tasks/abc100_a", "directory": {"path": "a"}},
+    {"url": "https://atcoder.jp/contests/adt_all_20260612_2/tasks/abc200_b", "directory": {"path": "b"}}]}"#;
+
+#[rstest]
+#[case::atcoder_tools("abc049/C/main.rs", "abc049/C/metadata.json", METADATA, "atcoder-arc065-a", &["contests/abc049/tasks/arc065_a", "= 3000", "tolerance = 1e-6"])]
+#[case::atcoder_cli("adt_all_20260612_2/b/src/main.rs", "adt_all_20260612_2/contest.acc.json", CONTEST, "atcoder-abc200-b", &["adt_all_20260612_2/tasks/abc200_b"])]
+fn what_a_tool_noted_of_the_task_comes_along(
+    #[case] solution: &str,
+    #[case] file: &str,
+    #[case] json: &str,
+    #[case] name: &str,
+    #[case] keys: &[&str],
+) {
+    let adopt = ["adopt", "../old", "--site", "atcoder"];
+    let [new, earlier] = [(); 2].map(|()| with_old(&[solution]));
+    earlier.judge(&adopt).exits(0);
+    for (sandbox, counts) in [(&new, "1 adopted"), (&earlier, "1 already there")] {
+        sandbox.write(&format!("../old/{file}"), format!("\u{feff}{json}"));
+        sandbox
+            .judge(&adopt)
+            .exits(0)
+            .prints(counts)
+            .never_says("warning");
+    }
+    let settings = new.read(&format!("testcases/{name}/problem.toml"));
+    assert!(keys.iter().all(|key| settings.contains(key)), "{settings}");
+    new.write(&format!("../old/{file}"), "{");
+    new.judge(&adopt).prints(&format!("{file}: EOF"));
+}
+
+#[test]
+fn every_pair_of_an_input_and_its_answer_comes() {
+    let sandbox = with_old(&["abc190/a/main.rs"]);
+    for case in [
+        "test/sample-1",
+        "test/sample-3",
+        "test/hack-1",
+        "tests/hack-1",
+    ] {
+        for end in ["in", "out"] {
+            sandbox.write(&format!("../old/abc190/a/{case}.{end}"), case);
+        }
+    }
+    sandbox.write("../old/abc190/a/big.in", "");
+    sandbox
+        .judge(&["adopt", "../old"])
+        .exits(0)
+        .notes("no answer beside it");
+    sandbox.judge(&["check"]).exits(0).prints("4 passed");
+    assert_eq!(
+        sandbox.read("testcases/atcoder-abc190-a/sample-3.in"),
+        "test/sample-3"
+    );
+}
+
+#[rstest]
+#[case("abc190", false)]
+#[case("abc266", true)]
+fn a_manifest_that_names_another_contest_gets_a_warning(#[case] folder: &str, #[case] warns: bool) {
+    let sandbox = with_old(&[&format!("{folder}/examples/x.rs")]);
+    sandbox.write(&format!("../old/{folder}/Cargo.toml"), EXAMPLE);
+    let said = sandbox.judge(&["adopt", "../old"]);
+    assert_eq!(
+        said.exits(0).stderr.contains("tells another contest"),
+        warns
+    );
+}
+
+#[test]
+fn a_file_that_only_needs_the_site_is_told_so() {
+    let sandbox = with_old(&["examples/dp_a.rs", "examples/notes.rs"]);
+    let said = sandbox.judge(&["adopt", "../old"]);
+    said.prints("give --site atcoder\n  ../old/examples/dp_a.rs\n");
+    assert_eq!(said.stdout.matches("--site atcoder").count(), 1);
+}
+
+#[rstest]
+#[case("proconio::input! {} println!();")]
+#[case("proconio::input! { n: u8 } println!();")]
+#[case("proconio::input! {\n} println!(\"{}\", 0);")]
+fn a_template_that_reads_or_prints_nothing_is_left_out(#[case] body: &str) {
+    let sandbox = Sandbox::new();
+    for letter in ["a", "b", "c"] {
+        sandbox.write(
+            &format!("../old/abc190/{letter}.rs"),
+            format!("fn main() {{ {body} }}"),
+        );
+    }
+    sandbox.judge(&["adopt", "../old"]).prints("3 left out");
 }

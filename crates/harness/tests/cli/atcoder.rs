@@ -69,6 +69,7 @@ compare = \"tokens\"
 #[case::literal(
     "<p>入力例１</p><pre class=literal-block>\n1 2\n</pre><p>出力例１</p><pre class=literal-block>3\n  </pre>"
 )]
+#[case::answering("<h3>入力例 1</h3><pre>1 2</pre><h3>入力例 1 に対する出力例</h3><pre>3</pre>")]
 #[case::english(
     "<span class=lang-en><h3>Sample Input 1 <span>Copy</span></h3><pre>1 2</pre><h3>Sample Output 1</h3><pre><ol><li>3</li></ol></pre>"
 )]

@@ -234,3 +234,28 @@ fn only_a_guessed_limit_gives_way(#[case] line: &str, #[case] limit: &str) {
         "{settings}"
     );
 }
+
+#[test]
+fn a_sample_that_was_pasted_is_the_same_sample() {
+    let (sandbox, _server) = adopted(|path| Some(site(path)));
+    sandbox.case("atcoder-abc901-a", "sample-1", "2 \r\n3 4", "7");
+    sandbox.judge(&["fetch"]).exits(0).never_says("differs");
+    assert!(sandbox.has("testcases/atcoder-abc901-a/sample-2.in"));
+}
+
+#[rstest]
+#[case("503 Busy\r\nRetry-After: 0", "too busy", false)]
+#[case("500 Oops", "try again later", false)]
+#[case("404 Not Found", "cannot find task", true)]
+fn only_a_list_that_is_not_there_calls_for_a_url(
+    #[case] head: &'static str,
+    #[case] cause: &str,
+    #[case] advises: bool,
+) {
+    let (sandbox, _server) = adopted(move |_| Some((head, String::new())));
+    let said = sandbox.judge(&["fetch"]);
+    assert_eq!(
+        said.exits(2).notes(cause).stderr.contains("as `url`"),
+        advises
+    );
+}

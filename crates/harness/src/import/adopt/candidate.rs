@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::walk::Found;
 use super::{beside, paths, suite};
 use crate::import::{MAX_MIB, companion};
-use crate::model::{AtCoderTask, Draft, Name, ProblemKeys, Source, Start, address, atcoder};
+use crate::model::{AtCoderTask, Clue, Draft, Name, ProblemKeys, Source, Start, address, atcoder};
 use crate::text;
 use crate::workspace::{MAX_SOURCE_MIB, Workspace};
 
 /// How many parts of its path an adopted solution remembers.
 const REMEMBERED_PARTS: usize = 3;
+/// How many parts of its path may be its contest's folder, as in `abc400/a/src/main.rs`.
+const FOLDERS_ABOVE: usize = 4;
 
 pub(super) struct Candidate {
     pub(super) path: PathBuf,
@@ -21,8 +23,8 @@ pub(super) struct Candidate {
     pub(super) origin: String,
     /// With the problem's plain name.
     pub(super) draft: Draft,
-    /// What its path alone gives where it is read for a number. An earlier run may have used that.
-    pub(super) numbered_name: Option<Name>,
+    /// What its path alone may be read as. An earlier run may have used one of those.
+    pub(super) path_names: Vec<Name>,
 }
 
 impl Candidate {
@@ -47,6 +49,18 @@ impl Candidate {
             let warning = "the id is a folder's, and may be a year; see that it is this problem";
             draft.warnings.push(warning.into());
         }
+        let mut folders = file
+            .whole
+            .iter()
+            .rev()
+            .take(FOLDERS_ABOVE)
+            .filter_map(|folder| folder.to_str());
+        if let Some(folder) = folders.find(|folder| atcoder::is_series(folder))
+            && let Some(clue) = Clue::of(&draft.name, draft.keys.url.as_deref(), None, None)
+            && !clue.is_in(folder)
+        {
+            draft.warnings.push(format!("it is from the folder {folder}, but its name or its manifest tells another contest; see that it solves this problem"));
+        }
         let site = workspace.site(&draft.name);
         let is_usual = |edition| {
             [
@@ -65,7 +79,11 @@ impl Candidate {
         };
         Ok(Self {
             path: file.path.clone(),
-            numbered_name: paths::by_number(&file.whole, file.folder, usual_site).ok(),
+            path_names: Vec::from_iter(
+                [paths::by_number, paths::problem_of]
+                    .iter()
+                    .flat_map(|read| read(&file.whole, file.folder, usual_site)),
+            ),
             source,
             origin,
             draft,
@@ -73,7 +91,7 @@ impl Candidate {
     }
 }
 
-/// What cargo-compete says of the file, or else cph, or else its path.
+/// What a tool that the owner used says of the file, or else its path.
 fn problem_of(file: &Found, usual_site: &str) -> Result<Draft> {
     if let Some(contest) = file.package()?.filter(|package| package.is_contest()) {
         let task = contest
@@ -107,13 +125,27 @@ fn problem_of(file: &Found, usual_site: &str) -> Result<Draft> {
         let draft = text::read_file(path, MAX_MIB).and_then(companion::parse_stored);
         draft.with_context(|| format!("cannot read {}", path.display()))
     };
-    let samples = match file.cph.as_ref().map(read_cph).transpose()? {
+    let (mut keys, mut samples) = (ProblemKeys::default(), Vec::new());
+    let folder = paths::own_folder(&file.real).filter(|_| file.cph.is_none());
+    match file.cph.as_ref().map(read_cph).transpose()? {
         Some(draft) if draft.keys.url.as_deref().is_some_and(address::is_http) => return Ok(draft),
         // A problem that was typed in has its file's path for a URL.
-        Some(draft) => draft.samples,
-        None => paths::own_folder(&file.real).map_or(Ok(Vec::new()), beside::samples)?,
+        Some(draft) => samples = draft.samples,
+        None => keys = folder.map_or(Ok(keys), beside::keys)?,
+    }
+    let by_path = |site| paths::problem_of(&file.whole, file.folder, site);
+    let name = match (&keys.url, by_path(usual_site)) {
+        (Some(url), _) => address::name(url, "", ""),
+        (None, Ok(name)) => name,
+        (None, Err(reason)) if by_path(AtCoderTask::SITE).is_ok() => {
+            bail!("{reason}; if it is AtCoder's, give --site atcoder")
+        }
+        (None, Err(reason)) => bail!(reason),
     };
-    let name =
-        paths::problem_of(&file.whole, file.folder, usual_site).map_err(anyhow::Error::msg)?;
-    Ok(Draft::new(name, ProblemKeys::default(), samples))
+    let mut draft = Draft {
+        samples,
+        ..Draft::new(name, keys, Vec::new())
+    };
+    folder.map_or(Ok(()), |folder| beside::add_cases(folder, &mut draft))?;
+    Ok(draft)
 }

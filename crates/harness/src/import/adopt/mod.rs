@@ -103,15 +103,19 @@ pub(crate) fn survey(workspace: &Workspace, roots: &[PathBuf], usual_site: &str)
 fn is_template(source: &Source, copies: usize) -> bool {
     let has_any = |code: &[&str]| code.iter().any(|code| source.has_code(code));
     let is_unfinished = || {
-        has_any(&["todo!", "unimplemented!", "println!(\"Hello, world"])
-            || !has_any(&[
-                "println!",
-                "print!",
-                "writeln!",
-                "write!",
-                "write_all",
-                "copy(",
-            ])
+        has_any(&[
+            "todo!",
+            "unimplemented!",
+            "println!(\"Hello, world",
+            "input! {}",
+        ]) || !has_any(&[
+            "println!(\"",
+            "print!(\"",
+            "writeln!",
+            "write!",
+            "write_all",
+            "copy(",
+        ])
     };
     copies >= SURE_TEMPLATE_COPIES || copies >= TEMPLATE_COPIES && is_unfinished()
 }
@@ -128,10 +132,8 @@ impl Survey {
         solutions: Vec<Candidate>,
         taken: &mut BTreeSet<Name>,
     ) {
-        let numbered = solutions
-            .iter()
-            .filter_map(|solution| solution.numbered_name.as_ref());
-        let present = BTreeSet::from_iter(numbered.chain([problem]))
+        let by_path = solutions.iter().flat_map(|solution| &solution.path_names);
+        let present = BTreeSet::from_iter(by_path.chain([problem]))
             .into_iter()
             .flat_map(|name| Present::with_variants(workspace, name, taken));
         let present = Vec::from_iter(present);

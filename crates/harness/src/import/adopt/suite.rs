@@ -1,13 +1,12 @@
 //! cargo-compete's test suite: a task's limit, its way of comparing, and its samples.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
 use super::beside;
 use crate::import::INTERACTIVE;
-use crate::model::{self, Compare, Draft, ProblemKeys, Sample};
+use crate::model::{Compare, Draft, ProblemKeys, Sample};
 use crate::workspace::Yaml;
 
 /// Adds what the suite holds, if there is one.
@@ -33,25 +32,21 @@ pub(super) fn add(path: &Path, draft: &mut Draft) -> Result<()> {
 
 /// Once the site's full tests are downloaded, the samples are among those files.
 fn add_files(folder: &Path, draft: &mut Draft) -> Result<()> {
-    let entries = fs::read_dir(folder.join("in"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let mut files =
-        Vec::from_iter(entries.filter_map(|entry| entry.file_name().into_string().ok()));
-    files.sort_by(|a, b| model::natural(a, b));
+    let files = beside::file_names(&folder.join("in"));
     let wants_samples = draft.samples.is_empty();
     let (samples, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| {
         wants_samples
             && ["sample", "example"].iter().any(|word| file.contains(word))
             && folder.join("out").join(file).exists()
     });
-    for file in samples {
-        draft.samples.push(beside::sample(
+    let read = |file: &String| {
+        beside::sample(
             &folder.join("in").join(file),
             &folder.join("out").join(file),
-        )?);
-    }
+        )
+    };
+    let samples = samples.into_iter().map(read).collect::<Result<_>>()?;
+    draft.samples.extend(Sample::numbered(samples));
     if !others.is_empty() {
         let warning = "of the tests that its suite's `extend` names, only samples are brought; copy others into testcases/ as NAME.in and NAME.out";
         draft.warnings.push(warning.into());
@@ -102,7 +97,7 @@ fn add_keys_and_cases(suite: &Yaml, draft: &mut Draft) -> Result<()> {
                 output: case.get("out").text()?.into(),
             })
         };
-        draft.samples = cases.iter().filter_map(sample).collect();
+        draft.samples = Sample::numbered(cases.iter().filter_map(sample).collect());
         if draft.samples.len() < cases.len() {
             draft
                 .warnings

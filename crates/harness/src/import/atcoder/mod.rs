@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::INTERACTIVE;
 use super::html::Page;
-use crate::model::{AtCoderTask, Draft, ProblemKeys};
+use crate::model::{AtCoderTask, Draft, ProblemKeys, Sample};
 use judging::Tolerance;
 use statement::Statement;
 
@@ -70,8 +70,9 @@ fn draft(page: &Page, url: Option<&str>) -> Result<Draft> {
     if skip.is_some() {
         return Ok(draft);
     }
-    draft.samples = statement.samples()?;
-    draft.spec = Some(draft::spec(&statement, &draft.samples));
+    let samples = statement.samples()?;
+    draft.spec = Some(draft::spec(&statement, &samples));
+    draft.samples = Sample::numbered(samples);
     let mut has_many_answers = judging::has_many_answers(&statement);
     match judging::tolerance(&statement) {
         Tolerance::NotStated => {}

@@ -145,7 +145,8 @@ fn topic(heading: &str) -> Topic {
         "入力" | "input" | "inputs" => Topic::Input,
         "出力" | "output" | "outputs" => Topic::Output,
         "入力例" | "sampleinput" | "inputexample" => Topic::SampleInput,
-        "出力例" | "sampleoutput" | "outputexample" | "outputforthesampleinput" => {
+        "sampleoutput" | "outputexample" | "outputforthesampleinput" => Topic::SampleOutput,
+        "出力例" | "入力例に対する出力例" | "入力例に対する出力" => {
             Topic::SampleOutput
         }
         _ => Topic::Other,

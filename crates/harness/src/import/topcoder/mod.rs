@@ -116,7 +116,9 @@ mod tests {
         let text = format!(
             "Class:\n A\nMethod signature:\n int f(String[] a)\n1) a rule\nExamples\n{examples}"
         );
-        parse(&text).unwrap().map(|draft| draft.samples)
+        parse(&text)
+            .unwrap()
+            .map(|draft| Vec::from_iter(draft.samples.into_iter().map(|(_, sample)| sample)))
     }
 
     #[test]
@@ -137,7 +139,7 @@ mod tests {
             "Class: A Method signature: int f(String a)\nTime limit (s): 3\n0) \"a b\" Returns: 1";
         let draft = parse(&text.replace(' ', "\u{a0}")).unwrap().unwrap();
         assert_eq!(
-            (draft.keys.time_limit_ms, &*draft.samples[0].input),
+            (draft.keys.time_limit_ms, &*draft.samples[0].1.input),
             (Some(3000), "a\u{a0}b\n")
         );
     }
