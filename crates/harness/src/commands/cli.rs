@@ -47,7 +47,7 @@ Examples:
 
 A PROBLEM is a full name (boj-1780), an id as its site spells it (1780, abc096_a, 810D), or a path
 to its crate or main.rs. A contest (abc096) stands for all of its problems, and a letter (b) for that
-problem in the contest of the one that was saved last.
+problem in the contest of this folder's, or else of the one that was saved last.
 Exit code: 0 all passed, 1 a solution failed, 2 something else is at fault or nothing ran.";
 
 #[derive(Subcommand)]

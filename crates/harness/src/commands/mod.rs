@@ -57,10 +57,7 @@ impl Invocation {
         if let Some(word) = word {
             return self.workspace.select_one(word);
         }
-        let (name, why) = match self.workspace.here() {
-            Some(name) => (name, "of this folder"),
-            None => (self.workspace.saved_last()?, "that was saved last"),
-        };
+        let (name, why) = self.workspace.at_hand()?;
         term::note(&format!("{name}, the problem {why}"));
         Ok(name)
     }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Settings, Workspace, layout, toml};
 use crate::model::{AtCoderTask, CaseName, Clue, Name, address, atcoder};
+use crate::term;
 
 const NO_PROBLEMS: &str =
     "there is no problem in crates/; add one with `judge new`, `judge import` or `judge adopt`";
@@ -81,7 +82,7 @@ impl Workspace {
         }
     }
 
-    /// The problem with that letter, in the contest of the one that was saved last.
+    /// The problem with that letter, in the contest of the one at hand.
     fn lettered(&self, word: &str, all: &[Name]) -> Result<Name> {
         let place = |name: &Name| match self.clue(name) {
             Some(Clue::Known(AtCoderTask {
@@ -92,27 +93,25 @@ impl Workspace {
             _ => atcoder::split(name.id()),
         };
         let letter = word.to_ascii_lowercase();
-        let last = atcoder::is_letter(&letter)
-            .then(|| self.saved_last().ok())
-            .flatten();
-        let Some((last, (contest, _))) =
-            last.and_then(|last| place(&last).map(|place| (last, place)))
-        else {
-            return Err(unknown(word, all));
-        };
+        let at_hand = atcoder::is_letter(&letter).then(|| self.at_hand().ok());
+        let (near, why) = at_hand.flatten().ok_or_else(|| unknown(word, all))?;
+        let (contest, _) = place(&near).ok_or_else(|| unknown(word, all))?;
+        let which = format!("{contest}, the contest of the problem {why}");
         let wanted = Some((contest.clone(), letter));
         let mut names = self.contest_called(&contest, all).into_iter();
-        let name = names.find(|name| name.site() == last.site() && place(name) == wanted);
-        name.with_context(|| {
-            format!(
-                "{contest}, the contest of the problem that was saved last, has no `{word}` here"
-            )
-        })
+        let name = names.find(|name| name.site() == near.site() && place(name) == wanted);
+        let name = name.with_context(|| format!("{which}, has no `{word}` here"))?;
+        term::note(&format!("{name}, from {which}"));
+        Ok(name)
     }
 
-    /// The problem of the current folder.
-    pub(crate) fn here(&self) -> Option<Name> {
-        Some(self.owner_of(&std::env::current_dir().ok()?)?.0)
+    /// The problem of the current folder, or else the one that was saved last, and words that say which.
+    pub(crate) fn at_hand(&self) -> Result<(Name, &'static str)> {
+        let here = std::env::current_dir().unwrap_or_default();
+        Ok(match self.owner_of(&here) {
+            Some((name, _)) => (name, "of this folder"),
+            None => (self.saved_last()?, "that was saved last"),
+        })
     }
 
     /// The problem whose `main.rs` was saved last.
@@ -161,11 +160,35 @@ impl Workspace {
             }
         }
         let spelled = spelling(word);
-        only(&|name| {
+        let named = only(&|name| {
             [name.as_str(), name.id()]
                 .iter()
                 .any(|known| !spelled.is_empty() && spelling(known) == spelled)
-        })
+        })?;
+        // A stored `url` decides, since a problem may be named for its letter and not for its id.
+        let is_url = word.contains("://");
+        let wanted = match is_url {
+            true => address::identity(word),
+            false if word.contains('_') => {
+                address::identity(&format!("{}/tasks/{word}", AtCoderTask::ORIGIN))
+            }
+            false => return Ok(named),
+        };
+        let is_wanted = |name: &Name| {
+            let url = Settings::written(self, name).ok()?.url;
+            Some(
+                address::identity(&url.filter(|url| atcoder::placeholder_contest(url).is_none())?)
+                    == wanted,
+            )
+        };
+        if named
+            .as_ref()
+            .is_some_and(|name| is_wanted(name) != Some(false))
+        {
+            return Ok(named);
+        }
+        let by_url = all.iter().find(|name| is_wanted(name) == Some(true));
+        Ok(by_url.cloned().or(named.filter(|_| !is_url)))
     }
 
     /// The problems whose id starts with the contest's, or whose URL is in that contest.

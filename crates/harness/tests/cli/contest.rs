@@ -176,6 +176,31 @@ fn a_letter_is_a_problem_in_the_contest_that_was_saved_last() {
 }
 
 #[test]
+fn a_letter_is_of_this_folders_contest_and_says_what_it_took() {
+    let sandbox = Sandbox::new();
+    for id in ["abc400-a", "abc400-b", "abc401-b", "abc401-a"] {
+        sandbox.problem(&format!("atcoder-{id}"), ECHO);
+    }
+    let said = sandbox.shell("cd crates/atcoder-abc400-a && $JUDGE run b sample-1");
+    said.exits(0).notes("atcoder-abc400-b, from abc400");
+    let said = sandbox.judge(&["check", "b"]);
+    said.exits(0).notes("atcoder-abc401-b, from abc401");
+}
+
+#[rstest]
+#[case("https://atcoder.jp/contests/arc058/tasks/arc058_a", 0)]
+#[case("https://atcoder.jp/contests/abc042/tasks/arc058_a?lang=en", 0)]
+#[case("arc058_a", 0)]
+#[case("https://atcoder.jp/contests/arc058/tasks/arc058_c", 2)]
+fn a_stored_url_says_which_task_a_problem_is(#[case] word: &str, #[case] code: i32) {
+    let sandbox = Sandbox::new();
+    sandbox.problem("atcoder-arc058-c", ECHO);
+    let url = "url = 'https://atcoder.jp/contests/arc058/tasks/arc058_a'";
+    sandbox.write("testcases/atcoder-arc058-c/problem.toml", url);
+    sandbox.judge(&["check", word]).exits(code);
+}
+
+#[test]
 fn run_takes_a_stored_case_with_its_answer() {
     let sandbox = Sandbox::with(ECHO, "");
     sandbox.case("boj-1", "other", "2\n", "3\n");
