@@ -5,6 +5,8 @@
 # After a change to any of those in this repository itself, `--record` rewrites shipped.txt.
 set -euo pipefail
 CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
+# A file's name may be any bytes, and the tools below must not skip one as binary.
+export LC_ALL=C
 
 readonly SHIPPED=scripts/shipped.txt
 readonly START='<!-- our problems -->' END='<!-- end of our problems -->'
@@ -18,18 +20,18 @@ groups() {
   printf '%s\n' crates/harness/tests/workspace docs/solutions.md
 }
 
-# sums_of_files PATH...: a checksum for each file, and a line that fits none for each link.
+# sums_of_files PATH...: a checksum for each file, and a line that fits none for each link or the like.
 sums_of_files() {
   local path
   for path; do
-    [[ ! -e $path ]] || find "$path" -type f ! -name .DS_Store -exec cksum {} + -o -type l -print
-  done | LC_ALL=C sort -k 3
+    [[ ! -e $path ]] || find "$path" -type f ! -name .DS_Store -exec cksum {} + -o ! -type d ! -type f -exec printf '0 0 %s\n' {} +
+  done | sort -k 3
 }
 
 sum_of_section() { echo "$(sed -n "/^$START/,/^$END/p" "$1" | cksum) $1"; }
 
 # Prints the lines on stdin that were not shipped.
-changed() { grep -vxFf "$SHIPPED" || true; }
+changed() { grep -avxFf "$SHIPPED" || true; }
 
 # drop_lines PAGE ADDRESS: writes into the page, which may be a link.
 drop_lines() {
@@ -82,4 +84,4 @@ done
 # Git keeps no empty folder, and judge needs this one.
 touch testcases/.gitkeep
 cargo update --workspace --quiet
-echo "Done. Start a problem of your own with: cargo judge new boj-1000"
+echo "Done. Start a problem of your own with: cargo judge new abc400_a"

@@ -3,8 +3,11 @@
 //! The new files are written in a staging folder. Then a plan of the renames is put beside them,
 //! and carried out. A rename that fails undoes the earlier ones. If `judge` is killed, the next
 //! command finds the folder: with a plan it finishes the change, and without one it drops it.
+//! It also drops a plan that would replace a file which the owner has changed since.
 
 use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -46,7 +49,19 @@ impl Workspace {
         let folder = self.path(layout::STAGE);
         let finish = || -> Result<()> {
             if let Ok(plan) = fs::read(folder.join(PLAN)) {
-                serde_json::from_slice::<Plan>(&plan)?.carry_out(self, &mut Vec::new())?;
+                let plan: Plan = serde_json::from_slice(&plan)?;
+                plan.ensure_inside()?;
+                let changed = |path: &Path| {
+                    path.symlink_metadata()
+                        .ok()
+                        .map(|file| (file.ctime(), file.ctime_nsec()))
+                };
+                let planned = changed(&folder.join(PLAN));
+                let mut in_place = plan.removals(self).filter(|(_, aside)| !self.has(aside));
+                match in_place.any(|(path, _)| changed(&path) > planned) {
+                    true => plan.put_back(self)?,
+                    false => plan.carry_out(self, &mut Vec::new())?,
+                }
             }
             clear(self);
             Ok(())
@@ -146,22 +161,40 @@ impl Drop for Transaction<'_> {
 }
 
 impl Plan {
+    fn ensure_inside(&self) -> Result<()> {
+        for path in self.removed.iter().chain(&self.added) {
+            let mut parts = Path::new(path).components();
+            ensure!(
+                parts.all(|part| matches!(part, Component::Normal(_))),
+                "{path} is not in the workspace"
+            );
+        }
+        Ok(())
+    }
+
+    /// Each file that goes, and where it is put aside. They all go before any is added.
+    fn removals(&self, workspace: &Workspace) -> impl Iterator<Item = (PathBuf, PathBuf)> {
+        let aside = |number: usize| workspace.path(layout::STAGE).join(number.to_string());
+        (0..)
+            .zip(&self.removed)
+            .map(move |(number, path)| (workspace.path(path), aside(number)))
+    }
+
+    fn put_back(&self, workspace: &Workspace) -> io::Result<()> {
+        (self.removals(workspace))
+            .filter(|(path, aside)| workspace.has(aside) && !workspace.has(path))
+            .try_for_each(|(path, aside)| fs::rename(aside, path))
+    }
+
     /// Makes the renames that are still to be made, and lists them in `done`.
     fn carry_out(&self, workspace: &Workspace, done: &mut Vec<(PathBuf, PathBuf)>) -> Result<()> {
-        for path in self.removed.iter().chain(&self.added) {
-            let is_inside = Path::new(path)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)));
-            ensure!(is_inside, "{path} is not in the workspace");
-        }
         let stage = workspace.path(layout::STAGE);
         let mut rename =
             |from: PathBuf, to: PathBuf| fs::rename(&from, &to).map(|()| done.push((from, to)));
-        for (i, path) in self.removed.iter().enumerate() {
-            let aside = stage.join(i.to_string());
-            if !workspace.has(&aside) && workspace.has(path) {
-                rename(workspace.path(path), aside)
-                    .with_context(|| format!("cannot replace {path}"))?;
+        for (path, aside) in self.removals(workspace) {
+            if !workspace.has(&aside) && workspace.has(&path) {
+                rename(path.clone(), aside)
+                    .with_context(|| format!("cannot replace {}", path.display()))?;
             }
         }
         for path in self.added.iter().filter(|path| stage.join(path).exists()) {

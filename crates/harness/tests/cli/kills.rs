@@ -112,3 +112,26 @@ fn an_adoption_that_is_killed_is_finished_by_the_next() {
         .prints(" 0 left out");
     assert_eq!(sandbox.list("crates").len(), 200);
 }
+
+#[test]
+fn a_plan_is_dropped_once_the_owner_has_edited_what_it_would_replace() {
+    let sandbox = Sandbox::with(ECHO, "# old");
+    let files = [
+        "testcases/boj-1/sample-1.out",
+        "testcases/boj-1/problem.toml",
+    ];
+    for file in files {
+        sandbox.write(&format!(".judge-stage/{file}"), "# planned");
+    }
+    let plan = json!({"removed": files, "added": files});
+    sandbox.write(".judge-stage/plan.json", plan.to_string());
+    // The first file was put aside before the kill.
+    let owner = format!(
+        "mv {} .judge-stage/0; sleep 0.1; echo '# mine' > {}",
+        files[0], files[1]
+    );
+    sandbox.shell(&owner).exits(0);
+    sandbox.gets("AC", "");
+    assert_eq!(sandbox.read(files[1]), "# mine\n");
+    assert!(!sandbox.has(".judge-stage"));
+}

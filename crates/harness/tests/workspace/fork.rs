@@ -89,6 +89,17 @@ fn whatever_was_changed_stays_whole_and_is_listed() {
     assert_eq!(sandbox.read("README.md"), readme);
 }
 
+#[rstest]
+#[case::not_utf8(r"touch $'\xb0\xa1.in'")]
+#[case::a_link_with_a_space("ln -s sample-1.in 'a b'")]
+#[case::a_pipe("mkfifo pipe")]
+fn any_file_of_the_owners_keeps_its_problem(#[case] make: &str) {
+    let sandbox = fork();
+    let line = format!("(cd testcases/boj-3095 && {make}) && LC_ALL=C.UTF-8 {REMOVE}");
+    sandbox.shell(&line).exits(0).prints("Kept boj-3095");
+    assert!(sandbox.has("testcases/boj-3095/sample-1.in"));
+}
+
 #[test]
 fn cdpath_leads_to_no_other_clone() {
     let sandbox = fork();
