@@ -15,7 +15,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::cache::{Built, OUTPUT, Section};
-use super::{Builder, Helper, Purpose};
+use super::{Builder, Helper, Purpose, macos_stack};
 use crate::model::{Language, NotRun};
 use crate::process::{Ending, Launch, Worker};
 use crate::workspace::{Owner, layout};
@@ -124,7 +124,8 @@ impl Builder {
                 let linking = ["-static", "-s", "-Wl,--gc-sections"];
                 let build = (compiler.launch())
                     .args([&*source, "-o".as_ref(), &out.join(OUTPUT), "-lm".as_ref()])
-                    .args(linking.iter().filter(|_| compiler.links_statically));
+                    .args(linking.iter().filter(|_| compiler.links_statically))
+                    .args(cfg!(target_os = "macos").then(|| macos_stack(None)));
                 compile(worker, build).map(drop)
             })
         });

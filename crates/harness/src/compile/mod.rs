@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::model::{NotRun, Site, Source};
-use crate::process::{Launch, Worker};
+use crate::process::{Launch, MACOS_STACK_MIB, Worker};
 use crate::workspace::Workspace;
 use cache::{Built, Cache, Section};
 use compiler::Compiler;
@@ -30,6 +30,12 @@ pub(crate) use paste::LONE_FILE;
 pub(crate) use session::Session;
 
 const DEFAULT_RUSTC: &str = "rustc";
+
+/// What has the linker of macOS give a program this stack, or else the largest.
+fn macos_stack(mib: Option<u64>) -> String {
+    let bytes = mib.unwrap_or(u64::MAX).min(MACOS_STACK_MIB) << 20;
+    format!("-Wl,-stack_size,{bytes:#x}")
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Build {

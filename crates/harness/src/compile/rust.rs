@@ -10,7 +10,7 @@ use super::cache::{Built, OUTPUT, Section};
 use super::compiler::Compiler;
 use super::diagnostics::Diagnostics;
 use super::site_crates::{self, SiteCrates};
-use super::{Build, Builder, LONE_FILE, paste};
+use super::{Build, Builder, LONE_FILE, macos_stack, paste};
 use crate::model::{NotRun, Site, Source};
 use crate::process::{Ending, Limit, Worker};
 
@@ -45,6 +45,10 @@ impl Job<'_> {
             // Stripping changes nothing that runs, and makes a cache entry a tenth of the size.
             flags.push("-Cstrip=symbols".into());
             flags.extend(self.site.flags.iter().cloned());
+        }
+        if self.compiler.host().ends_with("-apple-darwin") {
+            let stack_mb = self.site.stack_mb.filter(|_| self.build != Build::Debug);
+            flags.push(format!("-Clink-arg={}", macos_stack(stack_mb)));
         }
         // No site's compiler has unstable features.
         if self.compiler.is_nightly() {

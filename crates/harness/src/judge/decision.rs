@@ -13,7 +13,7 @@ const FLOOD_BYTES: u64 = 64 * 1024;
 const MESSAGE_CHARS: usize = u16::MAX as usize;
 const MORE_STACK: &str = match cfg!(target_os = "macos") {
     true => "macOS allows no more, so run the deep recursion in a thread with a stack of its own",
-    false => "raise that limit",
+    false => "raise the hard limit, `ulimit -Hs`",
 };
 
 pub(crate) struct Decision {
@@ -163,7 +163,7 @@ impl Decision {
             Crash::Stack if hard_stack_kib < stack_kib => Self::new(
                 Verdict::Error,
                 format!(
-                    "it {ending} with its stack capped at {hard_stack_kib} KiB by this machine's hard limit (`ulimit -Hs`), where the site gives {stack_kib} KiB; {MORE_STACK}"
+                    "it {ending} with its stack capped at {hard_stack_kib} KiB by this machine, where the site gives {stack_kib} KiB; {MORE_STACK}"
                 ),
             ),
             Crash::Stack | Crash::Unknown => {

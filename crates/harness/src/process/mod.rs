@@ -36,7 +36,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use launch::{Launch, Limits};
 pub(crate) use live::LiveRun;
 pub(crate) use os::{
-    catch_interrupts, end_with_parent, hard_stack_limit_kib, is_interrupted, is_ready, today,
+    MACOS_STACK_MIB, catch_interrupts, end_with_parent, hard_stack_limit_kib, is_interrupted,
+    is_ready, today,
 };
 pub(crate) use pool::Pool;
 pub(crate) use supervisor::{SUPERVISE, supervise};

@@ -73,8 +73,14 @@ pub(super) fn set_nonblocking(pipe: impl AsFd) -> nix::Result<()> {
     fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).map(drop)
 }
 
+/// On macOS a limit gives only 64 MiB of stack, but the linker gives up to this.
+pub(crate) const MACOS_STACK_MIB: u64 = 512;
+
 /// The largest stack that a child can be given.
 pub(crate) fn hard_stack_limit_kib() -> u64 {
+    if cfg!(target_os = "macos") {
+        return 1024 * MACOS_STACK_MIB;
+    }
     getrlimit(Resource::RLIMIT_STACK).map_or(u64::MAX, |(_, hard)| hard / 1024)
 }
 

@@ -71,7 +71,7 @@ impl Workspace {
 #[derive(Clone)]
 pub(crate) struct Problem {
     pub(crate) name: Name,
-    /// With the problem's own edition.
+    /// With the problem's own edition and stack.
     pub(crate) site: Arc<Site>,
     pub(crate) settings: Settings,
     pub(crate) source: Source,
@@ -87,9 +87,9 @@ impl Problem {
         );
         let settings = Settings::load(workspace, name)?;
         let mut site = workspace.site(name);
-        if let Some(edition) = settings.edition {
-            Arc::make_mut(&mut site).edition = edition;
-        }
+        let own = Arc::make_mut(&mut site);
+        own.edition = settings.edition.unwrap_or(own.edition);
+        own.stack_mb.get_or_insert(settings.memory_limit_mb);
         Ok(Self {
             name: name.clone(),
             site,

@@ -28,6 +28,22 @@ fn judge_toml_adds_a_site_and_changes_one() {
         .notes("judge.toml: line 1, `archive = []`: unknown field");
 }
 
+#[rstest]
+#[case("memory_limit_mb = 200", "0xc800000")]
+#[case("memory_limit_mb = 1024", "0x20000000")]
+fn on_macos_the_linker_sets_the_stack(#[case] settings: &str, #[case] bytes: &str) {
+    let sandbox = Sandbox::with(ECHO, settings);
+    let identity = r"rustc 1.89.0\nhost: aarch64-apple-darwin\n";
+    let rustc = format!(r#"[ "$1" = -vV ] && exec printf '{identity}'; echo "$@" >&2; exit 9"#);
+    sandbox.script("bin/mac", &rustc);
+    let flag = format!("-Clink-arg=-Wl,-stack_size,{bytes}");
+    expect(
+        &sandbox.first(&["check", "--rustc", "bin/mac"]),
+        "ERROR",
+        &flag,
+    );
+}
+
 #[test]
 fn atcoder_sets_its_cfg_and_its_variable() {
     let sandbox = Sandbox::new();
@@ -41,6 +57,7 @@ fn atcoder_sets_its_cfg_and_its_variable() {
 #[rstest]
 #[case("kattis-a", "compare = \"tokens\"\nignore_case = true\n")]
 #[case("codeforces-1-a", "compare = \"tokens\"\n")]
+#[case("yukicoder-1", "edition = \"2024\"\n")]
 #[case("yosupo-a", "edition = \"2024\"\n")]
 fn only_a_new_problem_is_given_its_sites_keys(#[case] name: &str, #[case] keys: &str) {
     let [new, stored] = [Sandbox::new(), Sandbox::new()];
