@@ -11,9 +11,16 @@ use crate::process::{Captured, Ending, Interaction, Limit, Limits, Usage};
 const FLOOD_BYTES: u64 = 64 * 1024;
 /// How much of a checker's or an interactor's message is kept.
 const MESSAGE_CHARS: usize = u16::MAX as usize;
-const MORE_STACK: &str = match cfg!(target_os = "macos") {
-    true => "macOS allows no more, so run the deep recursion in a thread with a stack of its own",
-    false => "raise the hard limit, `ulimit -Hs`",
+/// What caps the stack, and the way out.
+const STACK_CAP: [&str; 2] = match cfg!(target_os = "macos") {
+    true => [
+        "macOS",
+        "run the deep recursion in a thread with a stack of its own",
+    ],
+    false => [
+        "this machine's hard limit (`ulimit -Hs`)",
+        "raise that limit",
+    ],
 };
 
 pub(crate) struct Decision {
@@ -163,7 +170,8 @@ impl Decision {
             Crash::Stack if hard_stack_kib < stack_kib => Self::new(
                 Verdict::Error,
                 format!(
-                    "it {ending} with its stack capped at {hard_stack_kib} KiB by this machine, where the site gives {stack_kib} KiB; {MORE_STACK}"
+                    "it {ending} with its stack capped at {hard_stack_kib} KiB by {}, where the site gives {stack_kib} KiB; {}",
+                    STACK_CAP[0], STACK_CAP[1]
                 ),
             ),
             Crash::Stack | Crash::Unknown => {
