@@ -5,10 +5,11 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Invocation, conclude};
-use crate::model::Status;
+use crate::model::{Name, Status};
 use crate::ops::stress::{Plan, ProblemResult, stress};
 use crate::process;
 use crate::report;
+use crate::workspace::Cases;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,6 +25,9 @@ pub(crate) struct Args {
     /// Give a problem that passes and has no cases three small ones, for `judge check`
     #[arg(long)]
     keep: bool,
+    /// Take only the problems that have no case, so that a long run goes on where it stopped
+    #[arg(long)]
+    without_cases: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -31,7 +35,15 @@ pub(crate) struct Args {
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let selection = workspace.select(&args.problems)?;
+    let mut selection = workspace.select(&args.problems)?;
+    let has_cases = |name: &Name| {
+        Cases::of(workspace, name)
+            .names()
+            .is_ok_and(|cases| !cases.is_empty())
+    };
+    selection
+        .names
+        .retain(|name| !(args.without_cases && has_cases(name)));
     let plan = Plan {
         seed: args.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         inputs: args.inputs.get(),

@@ -100,7 +100,7 @@ impl<'a> Runner<'a> {
                 oracle.vouch(worker, &mut reply)?;
             }
             if is_saved {
-                objection = oracle.review(worker, &reply).objection;
+                objection = oracle.review(worker, &reply, result.verdict).objection;
             }
             Ok((reply, result))
         };

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use super::part::Part;
 use super::{BRUTE_FORCE_TIME, Fault, InputSource, Oracle, Reply, Role};
 use crate::judge;
-use crate::model::{Origin, Sample, Test};
+use crate::model::{Origin, Sample, Test, Verdict};
 use crate::process::Worker;
 use crate::spec::Request;
 use crate::text;
@@ -51,7 +51,8 @@ impl Oracle<'_> {
     }
 
     /// Asks for a second opinion, and sees whether `check` would judge by the answer as we do.
-    pub(crate) fn review(&self, worker: &mut Worker, reply: &Reply) -> Review {
+    /// `verdict` is the solution's. One that passes is itself a second opinion.
+    pub(crate) fn review(&self, worker: &mut Worker, reply: &Reply, verdict: Verdict) -> Review {
         let mut review = Review::default();
         let (Some(Ok(chosen)), true, Some(answer)) =
             (self.reference.get(), reply.has_answer, &reply.test.answer)
@@ -72,6 +73,10 @@ impl Oracle<'_> {
             }
             _ => None,
         };
+        if verdict == Verdict::Accepted {
+            return review;
+        }
+        let unvouched = chosen.samples == Samples::ThereAreNone;
         let second = chosen.references[1..].iter().find_map(|other| {
             let output = self
                 .solve(worker, other, &reply.source, &reply.test.input)
@@ -88,9 +93,13 @@ impl Oracle<'_> {
                 )
             }
             None if chosen.samples == Samples::NotAsked => return review,
-            None => "there is no second reference to ask".into(),
+            None => {
+                review.objection = review
+                    .objection
+                    .or(unvouched.then_some("nothing confirms the archive's answer"));
+                "there is no second reference to ask".into()
+            }
         };
-        let unvouched = chosen.samples == Samples::ThereAreNone;
         let unvouched = unvouched.then(|| "no sample vouched for the reference".into());
         review.remarks = [remark].into_iter().chain(unvouched).collect();
         review

@@ -96,7 +96,7 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
 fn way_to_cases(source: CaseSource) -> (&'static str, &'static str) {
     match source {
         CaseSource::AtCoder => ("from AtCoder", "judge fetch"),
-        CaseSource::Oracle => ("with an oracle", "judge stress --keep"),
+        CaseSource::Oracle => ("with an oracle", "judge stress --keep --without-cases"),
         CaseSource::Archive => (
             "from Baekjoon",
             "judge adopt again, with `archives` in judge.toml; or judge fetch PROBLEM",

@@ -27,13 +27,17 @@ impl RepeatCommand {
         failure::field("your line", result.has_foreign_panic().then(line))
     }
 
-    fn line(&self, command: &str, problem: &str, flags: &[&str]) -> String {
+    pub(super) fn in_root<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> String {
         let root = self.far_root.as_ref().map(|root| root.to_string_lossy());
         let cd = root.map(|root| format!("cd {} && ", escape::shell_word(&root)));
+        cd.unwrap_or_default() + &escape::shell_line(words)
+    }
+
+    fn line(&self, command: &str, problem: &str, flags: &[&str]) -> String {
         let rustc = self.rustc.as_ref().map(|rustc| rustc.to_string_lossy());
         let mut words = Vec::from_iter(self.has_alias.then_some("cargo"));
         words.extend(["judge", command, problem].iter().chain(flags));
         words.extend(rustc.iter().flat_map(|rustc| ["--rustc", rustc]));
-        cd.unwrap_or_default() + &escape::shell_line(words)
+        self.in_root(words)
     }
 }

@@ -95,32 +95,41 @@ impl Report {
         let name = result.name.as_str();
         let oracle = result.credits.iter().chain(&failure.remarks);
         let kept = whereabouts(&result.name, &failure.kept);
-        let text = failure::screen(&format!("{name} {}", failure.title), &failure.result)
+        let isolate =
+            "a spec would isolate the part that fails; `judge new --with spec` starts one";
+        let made_by = failure::field("made by", failure.made_by.as_ref().map(escape::shell_line));
+        let (input, next) = match &failure.kept {
+            Kept::Saved(case) | Kept::Known(case) => (
+                case.to_string(),
+                self.again
+                    .field("check", name, &["--case", &case.to_string()]),
+            ),
+            Kept::Disputed(case) => (case.to_string(), made_by + &self.repeat(&result.name)),
+            Kept::Aside { path, .. } => (path.clone(), made_by + &self.repeat(&result.name)),
+            Kept::Doubted { path, .. } => {
+                let answer = format!("{}.out", path.trim_end_matches(".in"));
+                let folder = layout::cases(&result.name);
+                let store = self.again.in_root(["mkdir", "-p", &folder])
+                    + " && "
+                    + &escape::shell_line(["cp", path, &answer, &folder]);
+                let store = failure::field("store", ["if the answer is right:".into(), store]);
+                (path.clone(), store + &made_by + &self.repeat(&result.name))
+            }
+        };
+        failure::screen(&format!("{name} {}", failure.title), &failure.result)
             + &failure::compiler_warnings(&failure.result)
             + &failure::field("oracle", oracle.map(escape::visible))
             + &failure::field("kept", [escape::visible(kept)])
-+ &failure::field("smaller", failure.could_be_isolated.then(|| "a spec would isolate the part that fails; `judge new --with spec` starts one".into()))
-+ &self.again.trace(&failure.result, name, &match &failure.kept {
-Kept::Saved(case) | Kept::Known(case) | Kept::Disputed(case) => case.to_string(),
-Kept::Aside { path, .. } => path.clone(),
-});
-        match &failure.kept {
-            Kept::Saved(case) | Kept::Known(case) => {
-                text + &self
-                    .again
-                    .field("check", name, &["--case", &case.to_string()])
-            }
-            Kept::Disputed(_) | Kept::Aside { .. } => {
-                text + &failure::field("made by", failure.made_by.as_ref().map(escape::shell_line))
-                    + &self.repeat(&result.name)
-            }
-        }
+            + &failure::field("smaller", failure.could_be_isolated.then(|| isolate.into()))
+            + &self.again.trace(&failure.result, name, &input)
+            + &next
     }
 
     fn repeat(&self, name: &Name) -> String {
         let seed = self.plan.seed.to_string();
         let inputs = self.plan.inputs.to_string();
-        let flags = ["--seed", &seed, "--inputs", &inputs];
+        let mut flags = vec!["--seed", &seed, "--inputs", &inputs];
+        flags.extend(self.plan.keeps_cases.then_some("--keep"));
         self.again.field("stress", name.as_str(), &flags)
     }
 
@@ -160,7 +169,7 @@ Kept::Aside { path, .. } => path.clone(),
             let input = |case| layout::case_file(&result.name, case, CaseFile::In);
             let (saved, kept) = match result.failure().map(|failure| &failure.kept) {
                 Some(Kept::Saved(case)) => (Some(input(case)), None),
-                Some(Kept::Aside { path, .. }) => (None, Some(path)),
+                Some(Kept::Aside { path, .. } | Kept::Doubted { path, .. }) => (None, Some(path)),
                 _ => (None, result.fault_input.as_ref().map(|(_, path)| path)),
             };
             Problem {
@@ -220,6 +229,8 @@ fn whereabouts(name: &Name, kept: &Kept) -> String {
             "already, as {}, but the answer stored there is not the oracle's; correct one of them",
             input(case)
         ),
-        Kept::Aside { path, why } => format!("as {path}, not as a case: {why}"),
+        Kept::Aside { path, why } | Kept::Doubted { path, why } => {
+            format!("as {path}, not as a case: {why}")
+        }
     }
 }

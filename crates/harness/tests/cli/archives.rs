@@ -446,7 +446,10 @@ fn keep_gives_a_right_solution_cases_that_need_no_archive(
         assert_eq!(inputs().len(), kept);
     }
     sandbox.write("judge.toml", "");
-    sandbox.judge(&["check"]).exits(code).never_says("SKIP");
+    sandbox
+        .judge(&["check"])
+        .exits(0)
+        .prints(&format!("{kept} passed"));
 }
 
 #[test]
@@ -480,4 +483,63 @@ fn a_header_that_was_compiled_ahead_is_never_stale() {
     }
     let headers = "find target/judge/helpers -name testlib.h.gch";
     assert_eq!(sandbox.shell(headers).stdout.lines().count(), 2);
+}
+
+const NO_SAMPLES: [(&str, &str); 2] = [("sample_1.in", ""), ("sample_1.out", "")];
+
+#[rstest]
+#[case::alone("", false)]
+#[case::a_second_reference_agrees(REFERENCE, true)]
+fn an_answer_that_no_sample_vouches_for_needs_a_second_reference(
+    #[case] second: &str,
+    #[case] is_stored: bool,
+) {
+    let sandbox = stressing(
+        DROPS_THE_LAST,
+        &[&NO_SAMPLES[..], &[("correct_b.c", second)]].concat(),
+    );
+    let said = sandbox.judge(STRESS);
+    said.exits(1);
+    assert_eq!(
+        sandbox.has("testcases/boj-1000-fast/stress-1.in"),
+        is_stored
+    );
+    if !is_stored {
+        let (_, store) = said.stdout.split_once("if the answer is right:\n").unwrap();
+        sandbox.shell(store.lines().next().unwrap()).exits(0);
+    }
+    sandbox.gets("WA", "");
+}
+
+/// Its inputs are the numbers from 1 to 100, of which only 7 has the answer 1.
+fn with_one_rare_answer(body: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let read = "let n = std::io::read_to_string(std::io::stdin()).unwrap();";
+    sandbox.solution("boj-1", &format!("{read} println!(\"{{}}\", {body});"));
+    let generator = r#"int puts(const char *); int main(int n, char **argv) { puts(argv[2]); }"#;
+    sandbox.write("testcases/boj-1/gen.c", generator);
+    sandbox.write("testcases/boj-1/brute.py", "print(int(input() == '7'))");
+    sandbox
+}
+
+#[test]
+fn keep_takes_different_answers_and_goes_on_where_it_stopped() {
+    let sandbox = with_one_rare_answer(r#"u8::from(n == "7\n")"#);
+    sandbox.problem("boj-2", "oops");
+    let keep = ["stress", "--keep", "--without-cases", "--inputs", "2"];
+    sandbox.judge(&keep).exits(0).never_says("boj-2");
+    sandbox.judge(&keep).exits(2).never_says("boj-");
+    sandbox.solution("boj-1", r#"println!("0");"#);
+    sandbox.gets("WA", "generated-2");
+}
+
+#[test]
+fn keep_reports_a_failure_that_it_meets() {
+    let sandbox = with_one_rare_answer("0");
+    expect(&sandbox.first(&["stress", "--inputs", "2"]), "AC", "");
+    expect(
+        &sandbox.first(&["stress", "--inputs", "2", "--keep"]),
+        "WA",
+        "",
+    );
 }

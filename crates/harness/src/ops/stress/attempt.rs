@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::anyhow;
 
+use super::generated;
 use crate::judge::{BuiltProblem, Detail, TestResult, Warning};
 use crate::model::Verdict;
 use crate::oracle::{Fault, InputSource, Oracle, Reply, Validation};
@@ -39,6 +40,8 @@ pub(super) struct Tester<'a> {
     pub(super) oracle: &'a Oracle<'a>,
     /// Each kind of warning is given once, and an overflow's once for each line.
     pub(super) warned: Mutex<HashSet<(Discriminant<Warning>, Option<u32>)>>,
+    /// What `--keep` chooses from, if the problem is to get cases.
+    pub(super) small_passes: Option<Mutex<Vec<Reply>>>,
 }
 
 impl Tester<'_> {
@@ -84,11 +87,17 @@ impl Tester<'_> {
                     term::warn(&format!("{name} `{}` {warning}", reply.source));
                 }
             }
-            return Ok(Attempt::Passed(match result.verdict {
+            let output = match result.verdict {
                 Verdict::Skip => Output::Other,
                 _ if self.built.judging.judges_output(&reply.test) => Output::Right,
                 _ => Output::Unanswered,
-            }));
+            };
+            if let (Some(passes), Output::Right) = (&self.small_passes, output)
+                && generated::could_be_case(&reply)
+            {
+                passes.lock().expect("a worker panicked").push(reply);
+            }
+            return Ok(Attempt::Passed(output));
         }
         self.oracle.vouch(worker, &mut reply)?;
         if result.verdict == Verdict::Error {

@@ -3,67 +3,72 @@
 use anyhow::Result;
 
 use super::attempt::Tester;
-use super::search::random_input;
-use crate::judge::Detail;
 use crate::model::{CaseFile, CaseName, Origin, Test, Verdict};
-use crate::oracle::{InputSource, Validation};
+use crate::oracle::Reply;
 use crate::process::Worker;
-use crate::text;
 use crate::workspace::Workspace;
+use crate::{term, text};
 
 const CASES: usize = 3;
-/// How many random inputs there are to choose from.
-const CHOICE: u32 = 30;
 /// About a sample's size: the very smallest inputs try little.
 const BEST_BYTES: usize = 200;
 const MAX_BYTES: usize = 64 * 1024;
 
-/// Returns the paths of the new inputs.
+/// Whether it is small, and `check` would read it back as it is.
+pub(super) fn could_be_case(reply: &Reply) -> bool {
+    let Test { input, answer } = &reply.test;
+    reply.has_answer
+        && input.len().max(answer.as_ref().map_or(0, Vec::len)) <= MAX_BYTES
+        && text::decode(input.clone()).is_ok_and(|text| text == *input)
+}
+
+/// Chooses among the inputs that passed, and returns the paths of the new ones.
 pub(super) fn keep(
     workspace: &Workspace,
     tester: &Tester,
     worker: &mut Worker,
-    seed: u64,
 ) -> Result<Vec<String>> {
-    let oracle = tester.oracle;
-    let random = (1..=CHOICE).filter_map(|size| random_input(oracle, seed, size as usize, size));
-    let sources = oracle.fixed_inputs().into_iter().chain(random);
-    let mut inputs = Vec::from_iter(
-        sources.filter_map(|source| Some((oracle.make(worker, &source).ok()?, source))),
-    );
-    inputs.sort_by_cached_key(|(input, _)| (input.len().abs_diff(BEST_BYTES), input.clone()));
-    inputs.dedup_by(|a, b| a.0 == b.0);
-    let tests = inputs
-        .into_iter()
-        .filter_map(|(input, source)| as_case(tester, worker, &source, input));
-    let tests = Vec::from_iter(tests.take(CASES));
-
-    let cases = &tester.built.problem.cases;
-    let lock = workspace.lock()?;
-    let mut paths = Vec::new();
-    for (number, test) in (1..).zip(tests) {
-        let name = CaseName::numbered(Origin::Generated, number);
-        cases.add(&lock, &name, &test)?;
-        paths.push(cases.label(&name, CaseFile::In));
+    let Tester {
+        built,
+        oracle,
+        small_passes: Some(passes),
+        ..
+    } = tester
+    else {
+        return Ok(Vec::new());
+    };
+    let mut passes = passes.lock().expect("a worker panicked");
+    passes.sort_by_cached_key(|Reply { test, .. }| {
+        (test.input.len().abs_diff(BEST_BYTES), test.input.clone())
+    });
+    passes.dedup_by(|a, b| a.test.input == b.test.input);
+    let mut tests: Vec<Test> = Vec::new();
+    while tests.len() < CASES && !passes.is_empty() {
+        // Cases with one answer would pass a solution that only prints it.
+        let is_new = |reply: &Reply| tests.iter().all(|test| test.answer != reply.test.answer);
+        let best = passes.iter().position(is_new).unwrap_or(0);
+        let mut reply = passes.remove(best);
+        if oracle
+            .review(worker, &reply, Verdict::Accepted)
+            .objection
+            .is_none()
+            && oracle.vouch(worker, &mut reply).is_ok()
+        {
+            tests.push(reply.test);
+        }
     }
-    Ok(paths)
-}
-
-/// The test as `check` would read it, if it is legal and small, and all agree on its answer.
-fn as_case(
-    tester: &Tester,
-    worker: &mut Worker,
-    source: &InputSource,
-    input: Vec<u8>,
-) -> Option<Test> {
-    let Tester { built, oracle, .. } = tester;
-    let input = text::decode(input)
-        .ok()
-        .filter(|input| input.len() <= MAX_BYTES)?;
-    let reply = oracle.ask(worker, source, input, Validation::First).ok()?;
-    let is_fit = reply.has_answer
-        && reply.test.answer.as_ref()?.len() <= MAX_BYTES
-        && built.judge(worker, &reply.test, Detail::Screen).verdict == Verdict::Accepted
-        && oracle.review(worker, &reply).objection.is_none();
-    is_fit.then_some(reply.test)
+    if tests.is_empty() {
+        term::warn(&format!(
+            "{}: no input was kept, since none is small and has an answer that `check` could rely on",
+            built.problem.name
+        ));
+    }
+    let cases = &built.problem.cases;
+    let lock = workspace.lock()?;
+    let store = |(number, test)| {
+        let name = CaseName::numbered(Origin::Generated, number);
+        cases.add(&lock, &name, test)?;
+        Ok(cases.label(&name, CaseFile::In))
+    };
+    (1..).zip(&tests).map(store).collect()
 }

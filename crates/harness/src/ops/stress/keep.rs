@@ -22,6 +22,8 @@ pub(crate) enum Kept {
     Disputed(CaseName),
     /// At this path from the root, because of `why`.
     Aside { path: String, why: &'static str },
+    /// The same, where only a doubt of its answer keeps it from being a case.
+    Doubted { path: String, why: &'static str },
 }
 
 /// `objection` is a reason for which the answer should not be stored as the truth.
@@ -36,7 +38,10 @@ pub(super) fn keep(
         Ok(test) => test,
         Err(why) => {
             let path = set_aside(workspace, &built.problem.name, &found.reply.test)?;
-            return Ok(Kept::Aside { path, why });
+            return Ok(match objection {
+                Some(_) => Kept::Doubted { path, why },
+                None => Kept::Aside { path, why },
+            });
         }
     };
     let cases = &built.problem.cases;

@@ -124,8 +124,8 @@ fn find_failure(
 ) -> Result<Option<KeptFailure>, NotRun> {
     let name = &so_far.name;
     let mut problem = Problem::load_to_run(workspace, name, wanted)?;
-    if plan.keeps_cases && problem.cases.names()?.is_empty() && workspace.archived(name)?.is_some()
-    {
+    let wants_cases = plan.keeps_cases && problem.cases.names()?.is_empty();
+    if wants_cases && workspace.archived(name)?.is_some() {
         // `check` will need the archive's checker, or its way of comparing.
         scaffold::complete(
             workspace,
@@ -151,20 +151,15 @@ fn find_failure(
         built: &built,
         oracle: &oracle,
         warned: Default::default(),
+        small_passes: (wants_cases && built.problem.cases.names()?.is_empty())
+            .then(Default::default),
     };
     let mut search = Search { pool, tester, plan };
     let mut failure = match search.run(&mut so_far.counts) {
         Ok(Some(failure)) => failure,
         Ok(None) => {
             passed(name, &oracle, &so_far.counts)?;
-            if plan.keeps_cases && built.problem.cases.names()?.is_empty() {
-                so_far.generated = generated::keep(workspace, tester, pool.alone(), plan.seed)?;
-                if so_far.generated.is_empty() {
-                    term::warn(&format!(
-                        "{name}: no input was kept, since none is small and has an answer that `check` could rely on"
-                    ));
-                }
-            }
+            so_far.generated = generated::keep(workspace, tester, pool.alone())?;
             return Ok(None);
         }
         Err(Fault { error, input, .. }) => {
@@ -194,7 +189,7 @@ fn find_failure(
 
     let worker = pool.alone();
     let source = &failure.reply.source;
-    let mut review = oracle.review(worker, &failure.reply);
+    let mut review = oracle.review(worker, &failure.reply, failure.result.verdict);
     review.remarks.extend(oracle.caveat(source));
     let is_a_later_answer = failure
         .result

@@ -23,6 +23,8 @@ pub(super) const MAX_SIZE: u32 = 100;
 const FIRST_INPUTS: usize = 12;
 /// A list of inputs is given up once parts have hung or flooded so often.
 const MAX_OVERRUNS: usize = 3;
+/// `--keep` chooses its cases from at least so many random inputs.
+const CHOICE: usize = 30;
 /// Shares of the inputs.
 const MOST: f64 = 0.5;
 const NEARLY_ALL: f64 = 0.9;
@@ -157,6 +159,13 @@ impl Search<'_> {
             return Ok(Some(failure));
         }
         round.ensure_usable(MOST)?;
+        if self.tester.small_passes.is_some() && inputs < CHOICE {
+            let source = |index| random_input(oracle, seed, index + 1, index as u32 + 1);
+            let round = &mut Round::default();
+            if let Some(failure) = self.first_failure("cases", round, CHOICE, source, |_| true)? {
+                return Ok(Some(failure));
+            }
+        }
         self.worst_cases(counts)
     }
 
