@@ -81,7 +81,6 @@ fn every_layout_gives_the_same_sample(#[case] statement: &str) {
 
 #[rstest]
 #[case("An absolute error of 10<sup>-7</sup> is fine.", "tolerance = 1e-7")]
-#[case("A small relative error is fine.", "many_answers = true")]
 #[case("Print any of them.", "many_answers = true")]
 #[case("This is an interactive task.", "skip = \"interactive")]
 #[case("<h3>Input Generation</h3>", "skip = \"a heuristic task")]
@@ -184,4 +183,24 @@ fn a_page_alone_finds_an_overflow_and_says_that_the_spec_was_drafted() {
     sandbox.write(&format!("{FOLDER}/input.spec"), "# mine");
     sandbox.judge(&["import", "page.html", "--force"]).exits(0);
     assert_eq!(sandbox.read(&format!("{FOLDER}/input.spec")), "# mine");
+}
+
+#[rstest]
+#[case(
+    "An output is considered correct within an absolute error of 1e-6.",
+    ""
+)]
+#[case(
+    "An output is considered correct within a small relative error.",
+    "set `tolerance`"
+)]
+fn an_allowed_error_never_excuses_a_wrong_number(#[case] words: &str, #[case] warning: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.html", TASK.replace("Write the total.", words));
+    sandbox
+        .judge(&["import", "page.html"])
+        .exits(0)
+        .notes(warning);
+    sandbox.solution("atcoder-arc902-a", r#"println!("-12345");"#);
+    sandbox.gets("WA", "");
 }

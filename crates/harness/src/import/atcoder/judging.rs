@@ -82,13 +82,15 @@ pub(super) enum Tolerance {
     NotUnderstood,
 }
 
-/// The text of some sections, in lower case, and without white space or TeX's braces.
-fn words(statement: &Statement, is_wanted: impl Fn(Topic) -> bool) -> String {
+/// The sentences of some sections, in lower case, and without white space or TeX's braces.
+fn sentences(statement: &Statement, is_wanted: impl Fn(Topic) -> bool) -> Vec<String> {
     let sections = statement
         .sections
         .iter()
         .filter(|section| is_wanted(section.topic));
-    squeezed(&String::from_iter(sections.map(|section| section.text)))
+    let text = String::from_iter(sections.map(|section| section.text));
+    let text = text.replace(". ", "。").replace(".\n", "。");
+    text.split_inclusive(['。', '．']).map(squeezed).collect()
 }
 
 fn squeezed(text: &str) -> String {
@@ -102,8 +104,8 @@ fn squeezed(text: &str) -> String {
     }))
 }
 
-fn task_words(statement: &Statement) -> String {
-    words(statement, |topic| {
+fn task_sentences(statement: &Statement) -> Vec<String> {
+    sentences(statement, |topic| {
         !matches!(topic, Topic::SampleInput | Topic::SampleOutput)
     })
 }
@@ -113,17 +115,25 @@ fn has_any(text: &str, phrases: &[&str]) -> bool {
 }
 
 pub(super) fn is_interactive(statement: &Statement) -> bool {
-    has_any(
-        &task_words(statement),
-        &[
-            "インタラクティブ",
-            "対話式",
-            "対話型",
-            "interactivetask",
-            "interactiveproblem",
-            "flush",
-        ],
-    )
+    says_interactive(&task_sentences(statement).concat())
+}
+
+/// It says so, or it has the output flushed.
+fn says_interactive(text: &str) -> bool {
+    let kinds = [
+        "インタラクティブ",
+        "対話式",
+        "対話型",
+        "interactivetask",
+        "interactiveproblem",
+    ];
+    let flushes_output = text.split("flush").skip(1).any(|rest| {
+        let object = rest
+            .trim_start_matches("the")
+            .trim_start_matches("standard");
+        object.starts_with("output") || object.starts_with("stdout")
+    });
+    flushes_output || has_any(text, &kinds) || has_any(text, &["出力をflush", "出力をフラッシュ"])
 }
 
 pub(super) fn is_heuristic(statement: &Statement) -> bool {
@@ -135,9 +145,19 @@ pub(super) fn is_heuristic(statement: &Statement) -> bool {
 }
 
 pub(super) fn has_many_answers(statement: &Statement) -> bool {
-    let explanations = words(statement, |topic| topic == Topic::SampleOutput);
+    let text = |mut sentences: Vec<String>| {
+        sentences.retain(|sentence| !is_about_one_answer(sentence));
+        sentences.concat()
+    };
+    let explanations = text(sentences(statement, |topic| topic == Topic::SampleOutput));
     let is_tolerant = tolerance(statement) != Tolerance::NotStated;
-    asks_for_any(&task_words(statement)) || !is_tolerant && has_any(&explanations, &ACCEPTS_OTHERS)
+    asks_for_any(&text(task_sentences(statement)))
+        || !is_tolerant && has_any(&explanations, &ACCEPTS_OTHERS)
+}
+
+/// A sentence about an error or a blank line only says how the one answer may be written.
+fn is_about_one_answer(sentence: &str) -> bool {
+    has_any(sentence, &["誤差", "error", "空行"]) || small_number(sentence).is_some()
 }
 
 fn asks_for_any(text: &str) -> bool {
@@ -152,7 +172,7 @@ fn asks_for_any(text: &str) -> bool {
 }
 
 pub(super) fn tolerance(statement: &Statement) -> Tolerance {
-    tolerance_in(&task_words(statement))
+    tolerance_in(&task_sentences(statement).concat())
 }
 
 fn tolerance_in(text: &str) -> Tolerance {
@@ -195,6 +215,7 @@ mod tests {
 
     use super::Tolerance::*;
     use super::*;
+    use crate::import::html::Page;
 
     #[rstest]
     #[case("絶対誤差または相対誤差が 10^{-6} 以下なら正解", Of(1e-6))]
@@ -208,13 +229,51 @@ mod tests {
         assert_eq!(tolerance_in(&squeezed(text)), expected);
     }
 
+    fn read<T>(task: &str, sample: &str, question: fn(&Statement) -> T) -> T {
+        let html = format!(
+            "<div id=task-statement><h3>Output</h3>{task}<h3>Sample Output 1</h3>{sample}</div>"
+        );
+        question(&Statement::of(&Page::parse(&html).unwrap()))
+    }
+
     #[rstest]
-    #[case("そのような列を 1 つ求めてください", true)]
-    #[case("塗り方をひとつ構築せよ", true)]
-    #[case("With multiple\nsolutions, pick freely.", true)]
-    #[case("個数を表す整数 1 つを出力せよ", false)]
-    #[case("Cards may be played in any order. Is N a multiple of 3?", false)]
-    fn only_some_words_mean_many_answers(#[case] text: &str, #[case] expected: bool) {
-        assert_eq!(asks_for_any(&squeezed(text)), expected);
+    #[case("そのような列を 1 つ求めてください", "", true)]
+    #[case("塗り方をひとつ構築せよ", "", true)]
+    #[case("With multiple\nsolutions, pick freely.", "", true)]
+    #[case("Print any one. The absolute error may be 1e-6.", "", true)]
+    #[case("Print a path.", "Going left is also accepted.", true)]
+    #[case("個数を表す整数 1 つを出力せよ", "", false)]
+    #[case("Cards may be played in any order. Is N a multiple of 3?", "", false)]
+    #[case(
+        "An output is considered correct with a small relative error.",
+        "",
+        false
+    )]
+    #[case("An output is considered correct if it is off by 10^{-3}.", "", false)]
+    #[case("絶対誤差は 0.01 まで。", "2.001 も正解になります。", false)]
+    #[case("Print the list.", "空行だけでも正解になります。", false)]
+    fn only_some_words_mean_many_answers(
+        #[case] task: &str,
+        #[case] sample: &str,
+        #[case] expected: bool,
+    ) {
+        assert_eq!(read(task, sample, has_many_answers), expected);
+    }
+
+    #[rstest]
+    #[case("This is an interactive task.", true)]
+    #[case("After each question, flush the standard output.", true)]
+    #[case("毎回、標準出力を flush すること。", true)]
+    #[case(
+        "Five cards of one suit are a flush. Output how many there are.",
+        false
+    )]
+    #[case("A field of lush grass has N cows.", false)]
+    #[case("Print to Standard Output whether the hand is a flush.", false)]
+    fn only_an_output_that_is_flushed_is_an_interaction(
+        #[case] task: &str,
+        #[case] expected: bool,
+    ) {
+        assert_eq!(read(task, "", is_interactive), expected);
     }
 }

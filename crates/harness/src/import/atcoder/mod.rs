@@ -73,17 +73,16 @@ fn draft(page: &Page, url: Option<&str>) -> Result<Draft> {
     let samples = statement.samples()?;
     draft.spec = Some(draft::spec(&statement, &samples));
     draft.samples = Sample::numbered(samples);
-    let mut has_many_answers = judging::has_many_answers(&statement);
+    draft.keys.many_answers = judging::has_many_answers(&statement).then_some(true);
     match judging::tolerance(&statement) {
         Tolerance::NotStated => {}
         Tolerance::Of(tolerance) => draft.keys.tolerance = Some(tolerance),
         Tolerance::NotUnderstood => {
-            has_many_answers = true;
-            let warning = "it allows an error whose size was not understood; set `tolerance` in place of `many_answers`";
+            let warning =
+                "it allows an error whose size was not understood; set `tolerance` in problem.toml";
             draft.warnings.push(warning.into());
         }
     }
-    draft.keys.many_answers = has_many_answers.then_some(true);
     Ok(draft)
 }
 
