@@ -53,18 +53,36 @@ pub(crate) enum OracleSource {
 }
 
 impl OracleSource {
-    /// `None` unless answers can be compared.
+    /// `None` unless there are inputs and a reference. It goes by the names of an archive's files,
+    /// since reading them would double the time of `list`.
     pub(crate) fn of(workspace: &Workspace, name: &Name, settings: &Settings) -> Option<Self> {
-        let found = Found::find(workspace, name, settings, &workspace.site(name)).ok()?;
-        let has = |owner| found.parts.iter().any(|part| part.owner == owner);
-        (found.allows() == Allows::Comparing).then(|| {
-            match (has(Owner::Workspace), has(Owner::Archive)) {
-                _ if found.parts.iter().any(|part| part.is_called_by_name()) => Self::Program,
-                (true, true) => Self::PartsAndArchive,
-                (true, false) => Self::Parts,
-                (false, _) => Self::Archive,
-            }
-        })
+        let own = Found::own(workspace, name, settings, &workspace.site(name)).ok()?;
+        if own.is_one_program() {
+            return Some(Self::Program);
+        }
+        let archived = workspace.archived(name).ok()?;
+        let mut roles = Vec::from_iter(
+            archived
+                .iter()
+                .flat_map(Archived::roles)
+                .filter(|&role| !own.has_program(role)),
+        );
+        let source = match (own.parts.is_empty(), roles.is_empty()) {
+            (true, _) => Self::Archive,
+            (false, true) => Self::Parts,
+            (false, false) => Self::PartsAndArchive,
+        };
+        roles.extend(own.parts.iter().map(|part| part.role));
+        let has_no_input = || {
+            archived.is_some_and(|archived| {
+                archived
+                    .metadata()
+                    .is_ok_and(|metadata| metadata.is_output_only)
+            })
+        };
+        (rules::allows(&roles) == Allows::Comparing
+            || roles.contains(&Role::Reference) && has_no_input())
+        .then_some(source)
     }
 }
 
@@ -77,6 +95,22 @@ pub(crate) fn lacks_inputs(workspace: &Workspace, name: &Name) -> bool {
 
 impl Found {
     pub(super) fn find(
+        workspace: &Workspace,
+        name: &Name,
+        settings: &Settings,
+        site: &Arc<Site>,
+    ) -> Result<Self> {
+        let mut found = Self::own(workspace, name, settings, site)?;
+        if !found.is_one_program()
+            && let Some(archived) = workspace.archived(name)?
+        {
+            found.add_archived(&archived, settings)?;
+            found.archived = Some(archived);
+        }
+        Ok(found)
+    }
+
+    fn own(
         workspace: &Workspace,
         name: &Name,
         settings: &Settings,
@@ -107,10 +141,6 @@ impl Found {
         }
         if found.parts.is_empty() {
             found.add_own_files(workspace, name, settings, site)?;
-            if let Some(archived) = workspace.archived(name)? {
-                found.add_archived(&archived, settings)?;
-                found.archived = Some(archived);
-            }
         }
         if let Some(spec) = spec::load(workspace, name)? {
             found.todo = spec
@@ -130,6 +160,15 @@ impl Found {
 
     pub(super) fn has(&self, role: Role) -> bool {
         self.with_role(role).next().is_some()
+    }
+
+    /// A spec only adds its inputs to an archive's.
+    fn has_program(&self, role: Role) -> bool {
+        self.with_role(role).any(|part| part.program().is_some())
+    }
+
+    fn is_one_program(&self) -> bool {
+        self.parts.iter().any(|part| part.is_called_by_name())
     }
 
     pub(super) fn allows(&self) -> Allows {
@@ -194,7 +233,7 @@ impl Found {
                     .iter()
                     .filter(|file| Role::by_name(file) == Some(role)),
             );
-            if self.has(role) || files.is_empty() {
+            if self.has_program(role) || files.is_empty() {
                 continue;
             } else if !files.iter().any(|file| Role::of(file).is_some()) {
                 self.remarks.push(format!(

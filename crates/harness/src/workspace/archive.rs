@@ -221,6 +221,19 @@ impl Archived {
         files.find(|file| Role::by_name(file) == Some(Role::Checker))
     }
 
+    /// What its files would be to an oracle.
+    pub(crate) fn roles(&self) -> impl Iterator<Item = Role> {
+        let role = |file: &String| {
+            is_input(file)
+                .then_some(Role::FixedInput)
+                .or_else(|| Role::of(file))
+        };
+        self.files
+            .iter()
+            .filter_map(role)
+            .filter(|&role| role != Role::Checker)
+    }
+
     /// The inputs that are stored as they are, samples among them.
     pub(crate) fn fixed_inputs(&self) -> impl Iterator<Item = &str> {
         self.files
