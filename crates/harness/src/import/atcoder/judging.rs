@@ -4,75 +4,39 @@ use super::statement::{Statement, Topic};
 
 /// How many characters around the mention of an error may hold its size.
 const REACH: usize = 120;
-const ERRORS: [&str; 6] = [
-    "絶対誤差",
-    "相対誤差",
-    "absoluteerror",
-    "relativeerror",
-    "absoluteorrelative",
-    "relativeorabsolute",
-];
 
-/// What the task, or the section on its output, says where several answers are right.
-const ASKS_FOR_ANY: [&str; 36] = [
-    "どれを出力しても",
-    "いずれを出力しても",
-    "どちらを出力しても",
-    "どれを答えても",
-    "どの順で出力しても",
-    "どの順番で出力しても",
-    "どのような順番で出力しても",
-    "任意の順で出力",
-    "任意の順序で出力",
-    "任意の順番で出力",
-    "一例を",
-    "かは任意です",
-    "発見して",
-    "constructany",
-    "printsucha",
-    "printasequenceofoperations",
-    "anyofthemwillbeaccepted",
-    "anyofthemisaccepted",
-    "anyofthemwillbeconsidered",
-    "anyofthemisconsidered",
-    "anyofthemmaybeprinted",
-    "outputisconsideredcorrect",
-    "printanysuch",
-    "printanyofthem",
-    "printanyone",
-    "outputanyofthem",
-    "printonesuch",
-    "findonesuch",
-    "showonesuch",
-    "constructonesuch",
-    "printoneway",
-    "multiplesolutions",
-    "multipleanswers",
-    "multiplepossiblesolutions",
-    "multiplevalid",
-    "multiplecorrect",
+// A wording is a row of parts, with spaces between them. In each part, `|` sets apart the words that
+// may stand there. A part that ends in `|` may be left out.
+
+const ERRORS: [&str; 2] = [
+    "絶対|相対 誤差",
+    "absolute|relative error|orrelative|orabsolute",
 ];
-const ONE: [&str; 4] = ["1つ", "1個", "一つ", "ひとつ"];
-/// What is done with that one.
-const VERBS: [&str; 8] = [
-    "求め",
-    "出力",
-    "構成",
-    "構築",
-    "示",
-    "見つけ",
-    "挙げ",
-    "答え",
+/// What a task says where several answers are right.
+const ASKS_FOR_ANY: [&str; 10] = [
+    "どれを|いずれを|どちらを 出力しても|答えても",
+    "どの|どのような 順|順番 で出力しても",
+    "任意の 順|順序|順番 で出力",
+    "1つ|1個|一つ|ひとつ を| 求め|出力|構成|構築|示|見つけ|挙げ|答え",
+    "一例を|かは任意です|発見して",
+    "print|output|find|show|construct anyofthem|anysuch|onesuch",
+    "constructany|printsucha|printanyone|printoneway|printasequenceofoperations",
+    "anyofthem willbe|is|maybe accepted|considered|printed",
+    "multiple solutions|answers|possiblesolutions|valid|correct",
+    "outputisconsideredcorrect",
 ];
 /// What the explanation of a sample says then.
-const ACCEPTS_OTHERS: [&str; 7] = [
-    "も正解に",
-    "も正解と",
-    "も正解です",
-    "も正答と",
-    "alsoaccepted",
-    "alsobeaccepted",
-    "alsobeconsideredcorrect",
+const ACCEPTS_OTHERS: [&str; 2] = [
+    "も 正解に|正解と|正解です|正答と",
+    "also be| accepted|consideredcorrect",
+];
+/// Such a sentence only says how the one answer may be written, or that it is one integer.
+const ONE_ANSWER: [&str; 2] = ["誤差|error|空行", "整数 1つ|1個|一つ|ひとつ"];
+const INTERACTIVE: [&str; 4] = [
+    "インタラクティブ|対話式|対話型",
+    "interactive task|problem",
+    "flush the| standard| output|stdout",
+    "出力を flush|フラッシュ",
 ];
 
 #[derive(Debug, PartialEq)]
@@ -110,65 +74,45 @@ fn task_sentences(statement: &Statement) -> Vec<String> {
     })
 }
 
-fn has_any(text: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| text.contains(phrase))
+/// Every text that has one of these wordings.
+fn phrases(wordings: &[&str]) -> Vec<String> {
+    let longer = |starts: Vec<String>, part: &str| {
+        let ends =
+            |start: &String| Vec::from_iter(part.split('|').map(|word| format!("{start}{word}")));
+        starts.iter().flat_map(ends).collect()
+    };
+    let all = wordings
+        .iter()
+        .flat_map(|wording| wording.split(' ').fold(vec![String::new()], longer));
+    all.collect()
+}
+
+fn has_any(text: &str, wordings: &[&str]) -> bool {
+    phrases(wordings).iter().any(|phrase| text.contains(phrase))
 }
 
 pub(super) fn is_interactive(statement: &Statement) -> bool {
-    says_interactive(&task_sentences(statement).concat())
-}
-
-/// It says so, or it has the output flushed.
-fn says_interactive(text: &str) -> bool {
-    let kinds = [
-        "インタラクティブ",
-        "対話式",
-        "対話型",
-        "interactivetask",
-        "interactiveproblem",
-    ];
-    let flushes_output = text.split("flush").skip(1).any(|rest| {
-        let object = rest
-            .trim_start_matches("the")
-            .trim_start_matches("standard");
-        object.starts_with("output") || object.starts_with("stdout")
-    });
-    flushes_output || has_any(text, &kinds) || has_any(text, &["出力をflush", "出力をフラッシュ"])
+    has_any(&task_sentences(statement).concat(), &INTERACTIVE)
 }
 
 pub(super) fn is_heuristic(statement: &Statement) -> bool {
-    let headings = ["入力生成", "採点方法", "ツール", "Input Generation"];
-    statement
+    let mut headings = statement
         .sections
         .iter()
-        .any(|section| has_any(section.heading, &headings))
+        .map(|section| squeezed(section.heading));
+    headings.any(|heading| has_any(&heading, &["入力生成|採点方法|ツール|inputgeneration"]))
 }
 
 pub(super) fn has_many_answers(statement: &Statement) -> bool {
-    let text = |mut sentences: Vec<String>| {
-        sentences.retain(|sentence| !is_about_one_answer(sentence));
-        sentences.concat()
+    let says = |mut sentences: Vec<String>, wordings: &[&str]| {
+        sentences
+            .retain(|sentence| !has_any(sentence, &ONE_ANSWER) && small_number(sentence).is_none());
+        has_any(&sentences.concat(), wordings)
     };
-    let explanations = text(sentences(statement, |topic| topic == Topic::SampleOutput));
+    let explanations = sentences(statement, |topic| topic == Topic::SampleOutput);
     let is_tolerant = tolerance(statement) != Tolerance::NotStated;
-    asks_for_any(&text(task_sentences(statement)))
-        || !is_tolerant && has_any(&explanations, &ACCEPTS_OTHERS)
-}
-
-/// A sentence about an error or a blank line only says how the one answer may be written.
-fn is_about_one_answer(sentence: &str) -> bool {
-    has_any(sentence, &["誤差", "error", "空行"]) || small_number(sentence).is_some()
-}
-
-fn asks_for_any(text: &str) -> bool {
-    let asks_for_one = |one: &&str| {
-        text.match_indices(one).any(|(at, _)| {
-            let rest = text[at + one.len()..].trim_start_matches('を');
-            // "Print one integer" is about the format.
-            !text[..at].ends_with("整数") && VERBS.iter().any(|verb| rest.starts_with(verb))
-        })
-    };
-    has_any(text, &ASKS_FOR_ANY) || ONE.iter().any(asks_for_one)
+    says(task_sentences(statement), &ASKS_FOR_ANY)
+        || !is_tolerant && says(explanations, &ACCEPTS_OTHERS)
 }
 
 pub(super) fn tolerance(statement: &Statement) -> Tolerance {
@@ -176,7 +120,7 @@ pub(super) fn tolerance(statement: &Statement) -> Tolerance {
 }
 
 fn tolerance_in(text: &str) -> Tolerance {
-    let mut mentions = Vec::from_iter(ERRORS.iter().filter_map(|error| text.find(error)));
+    let mut mentions = Vec::from_iter(phrases(&ERRORS).iter().filter_map(|error| text.find(error)));
     mentions.sort_unstable();
     let after = |&at: &usize| small_number(&String::from_iter(text[at..].chars().take(REACH)));
     let before = |&at: &usize| {
