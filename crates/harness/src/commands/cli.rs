@@ -32,16 +32,16 @@ const AFTER_HELP: &str = "\
 Examples:
   judge init solutions
   judge adopt ../old-solutions
-  judge import https://acmicpc.net/problem/1000
   judge fetch
-  judge new 1000 --with spec,brute
+  judge import https://atcoder.jp/contests/abc400
   judge watch
-  judge check 1000
-  judge run 1000 input.txt
-  judge stress 1000
-  judge generate 1000
-  judge bench 1000
-  judge copy 1000
+  judge check abc400
+  judge run b input.txt
+  judge new b --with spec,brute
+  judge stress b
+  judge generate b
+  judge bench b
+  judge copy b
   judge list
   judge completions bash
 
@@ -71,22 +71,22 @@ enum Command {
     Bench(bench::Args),
     /// Write the files that a problem lacks, offline
     #[command(
-        after_help = "Examples:\n  judge new boj-1000\n  judge new abc400_a\n  judge new b --with spec,brute"
+        after_help = "Examples:\n  judge new abc400_a\n  judge new 1158\n  judge new b --with spec,brute"
     )]
     New(new::Args),
     /// Add a problem and its samples from a URL or a file
     #[command(
-        after_help = "Examples:\n  judge import https://acmicpc.net/problem/1000\n  judge import https://atcoder.jp/contests/abc400\n  judge import saved-page.html"
+        after_help = "Examples:\n  judge import https://atcoder.jp/contests/abc400\n  judge import saved-page.html"
     )]
     Import(import::Args),
     /// Download the samples and limits of problems that are already here
-    #[command(after_help = "Examples:\n  judge fetch\n  judge fetch abc400 boj-1000")]
+    #[command(after_help = "Examples:\n  judge fetch\n  judge fetch abc400")]
     Fetch(fetch::Args),
     /// Check a problem when it is saved, and receive Competitive Companion
     #[command(after_help = "Example:\n  judge watch --port 10043")]
     Watch(watch::Args),
     /// Check a solution, then put its main.rs on the clipboard (on stdout in a pipe)
-    #[command(after_help = "Examples:\n  judge copy 1780\n  judge copy 1780 > submit.rs")]
+    #[command(after_help = "Examples:\n  judge copy b\n  judge copy abc400_b > submit.rs")]
     Copy(copy::Args),
     /// Show the index of problems
     #[command(after_help = "Example:\n  judge list --markdown")]

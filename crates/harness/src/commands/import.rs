@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A URL or a file: an AtCoder task or contest, a Baekjoon page, Competitive Companion JSON, or a TopCoder statement
+    /// A URL or a file: an AtCoder task or contest, a saved Baekjoon page, Competitive Companion JSON, or a TopCoder statement
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<String>,
     /// Call the problem this, as <site>-<id>

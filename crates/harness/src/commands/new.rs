@@ -60,6 +60,9 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     for written in all {
         let begun = written.and_then(|mut written| {
             to_open.extend(written.new_source());
+            if written.draft.name.site() == "boj" && written.new_source().is_some() && workspace.archives().next().is_none() {
+                term::note("Baekjoon has closed; for its cases, name an archive in judge.toml and run this again");
+            }
             if !args.with.is_empty() {
                 let begun = scaffold::begin(workspace, &written.draft.name, &args.with)?;
                 written.files.extend(begun.written);

@@ -12,7 +12,7 @@ mod topcoder;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::judge::trimmed;
 use crate::model::{self, AtCoderTask, CaseFile, Draft, ProblemKeys, address};
@@ -31,6 +31,9 @@ pub(crate) const MAX_MIB: u64 = 8;
 const LEAST_USUAL_MEMORY_MB: u64 = 4;
 
 const OTHER_WAYS: &str = "save the page from a browser and import the file, or send it with Competitive Companion to `judge watch`";
+
+const BAEKJOON_CLOSED: &str =
+    "Baekjoon has closed, so name an archive in judge.toml and start the problem with `judge new`";
 
 /// What a source holds.
 pub(crate) enum Content {
@@ -58,7 +61,13 @@ pub(crate) fn download(downloader: &mut Downloader, url: &str) -> Result<Content
         Some((contest, None)) => AtCoderTask::list_url(address::split_origin(url).0, &contest),
         _ => url.into(),
     };
-    parse(downloader.get(&url)?, Some(&url))
+    let content = downloader
+        .get(&url)
+        .and_then(|page| parse(page, Some(&url)));
+    match address::site(&url) == "boj" {
+        true => content.context(BAEKJOON_CLOSED),
+        false => content,
+    }
 }
 
 pub(crate) fn download_problem(downloader: &mut Downloader, url: &str) -> Result<Draft> {
@@ -105,7 +114,7 @@ fn parse(bytes: Vec<u8>, url: Option<&str>) -> Result<Content> {
             bail!(Stop::refused("it is a bot challenge, not the problem"))
         }
         None => bail!(
-            "it is not a Baekjoon page, an AtCoder task or list of tasks, Competitive Companion JSON or a TopCoder statement; for other sites, send the problem with Competitive Companion to `judge watch`"
+            "it is not an AtCoder task or list of tasks, a Baekjoon page, Competitive Companion JSON or a TopCoder statement; for other sites, send the problem with Competitive Companion to `judge watch`"
         ),
     }
 }

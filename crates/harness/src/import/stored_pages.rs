@@ -66,7 +66,7 @@ impl<'a> StoredPages<'a> {
             (None, AtCoderTask::SITE, _) => bail!("its name tells no task; {way_out}"),
             (None, "boj", Some(number)) => format!("https://www.acmicpc.net/problem/{number}"),
             (None, ..) => bail!(
-                "only AtCoder's and Baekjoon's pages can be fetched; send the problem with Competitive Companion to `judge watch`"
+                "this site's pages cannot be fetched; send the problem with Competitive Companion to `judge watch`"
             ),
         };
         let mut draft = self.page(&url).with_context(|| url.clone())?;

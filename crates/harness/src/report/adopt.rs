@@ -99,9 +99,12 @@ fn way_to_cases(source: CaseSource) -> (&'static str, &'static str) {
         CaseSource::Oracle => ("with an oracle", "judge stress --keep --without-cases"),
         CaseSource::Archive => (
             "from Baekjoon",
-            "judge adopt again, with `archives` in judge.toml; or judge fetch PROBLEM",
+            "judge adopt again, with `archives` in judge.toml: the site has closed",
         ),
-        CaseSource::Baekjoon => ("from Baekjoon", "judge fetch PROBLEM"),
+        CaseSource::Baekjoon => (
+            "from Baekjoon",
+            "no archive can judge them; judge new PROBLEM --with spec,brute",
+        ),
         CaseSource::Companion => (
             "from other sites",
             "judge watch, and send each with Competitive Companion",

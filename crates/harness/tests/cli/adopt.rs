@@ -356,7 +356,7 @@ fn the_end_says_how_each_group_gets_its_cases() {
         "5 solutions with no case, which `judge check` only compiles:
   2   from AtCoder       judge fetch
   1   with an oracle     judge stress --keep --without-cases
-  1   from Baekjoon      judge fetch PROBLEM
+  1   from Baekjoon      no archive can judge them; judge new PROBLEM --with spec,brute
   1   from other sites   judge watch,",
     );
     assert!(

@@ -259,3 +259,17 @@ fn only_a_list_that_is_not_there_calls_for_a_url(
         advises
     );
 }
+
+#[rstest]
+#[case(&["fetch", "1158"], 2)]
+#[case(&["import", "acmicpc.net/problem/1158"], 2)]
+#[case(&["new", "1159"], 0)]
+fn baekjoon_is_said_to_have_closed(#[case] args: &[&str], #[case] code: i32) {
+    let (sandbox, _server) = adopted(|path| Some(site(path)));
+    sandbox.solution("boj-1158", "");
+    sandbox
+        .judge(args)
+        .exits(code)
+        .notes("Baekjoon has closed")
+        .notes("archive");
+}
