@@ -114,7 +114,7 @@ fn parse(bytes: Vec<u8>, url: Option<&str>) -> Result<Content> {
             bail!(Stop::refused("it is a bot challenge, not the problem"))
         }
         None => bail!(
-            "it is not an AtCoder task or list of tasks, a Baekjoon page, Competitive Companion JSON or a TopCoder statement; for other sites, send the problem with Competitive Companion to `judge watch`"
+            "it is not a Baekjoon page, an AtCoder task or list of tasks, Competitive Companion JSON or a TopCoder statement; for other sites, send the problem with Competitive Companion to `judge watch`"
         ),
     }
 }

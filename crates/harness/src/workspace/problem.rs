@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Case, Cases, Settings, Wanted, Workspace, layout, toml};
 use crate::model::{AtCoderTask, CaseName, Clue, Crates, Name, NotRun, Role, Site, Source, Test};
-use crate::{spec, text};
+use crate::spec;
+use crate::text;
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
 /// A line of `problem.toml`, where no drafted spec tells the same.

@@ -19,7 +19,7 @@ fn from_nothing_to_a_check_with_cargo_working_throughout() {
     sandbox
         .judge(&["init"])
         .exits(0)
-        .prints("judge new boj-1000")
+        .prints("judge import atcoder.jp/")
         .never_says("warning");
     sandbox.cargo("check");
     sandbox

@@ -6,8 +6,9 @@ use super::attempt::Tester;
 use crate::model::{CaseFile, CaseName, Origin, Test, Verdict};
 use crate::oracle::Reply;
 use crate::process::Worker;
+use crate::term;
+use crate::text;
 use crate::workspace::Workspace;
-use crate::{term, text};
 
 const CASES: usize = 3;
 /// About a sample's size: the very smallest inputs try little.
