@@ -28,6 +28,8 @@ const WORDS: usize = MAX_N.div_ceil(64);
 /// The fewest centres that grow together. They lie more than a radius apart, so the radius of
 /// a crowd stays below 64.
 const CROWD: usize = 34;
+// At radius 63 a word holds at most one centre, so no crowd is left to shift by 64.
+const _: () = assert!(CROWD > WORDS);
 
 /// A bit for each column, between two empty words: x counts from 64.
 type Row = [u64; WORDS + 2];
