@@ -18,6 +18,11 @@ pub(crate) fn read_file(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
     Ok(fs::read(path)?)
 }
 
+/// As [`read_file`], for a format that must be Unicode.
+pub(crate) fn read_utf8(path: &Path, max_mib: u64) -> Result<String> {
+    decode_utf8(read_file(path, max_mib)?)
+}
+
 /// Reads a stream to its end, and gives up past `max_mib`.
 pub(crate) fn read_stream(stream: impl Read, max_mib: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -83,19 +88,13 @@ pub(crate) fn decode_page(bytes: &[u8]) -> String {
     // A run of no-break spaces in Windows-1252 would be taken for a Russian word, so it counts as
     // one.
     let runs = bytes.chunk_by(|a, b| a.is_ascii() == b.is_ascii());
-    let runs = runs.map(|run| {
-        if run.iter().all(|&byte| byte == 0xa0) {
-            &run[..1]
-        } else {
-            run
-        }
+    let runs = runs.map(|run| match run.iter().all(|&byte| byte == 0xa0) {
+        true => &run[..1],
+        false => run,
     });
     detector.feed(&runs.collect::<Vec<_>>().concat(), true);
-    detector
-        .guess(None, Utf8Detection::Allow)
-        .decode(bytes)
-        .0
-        .into_owned()
+    let encoding = detector.guess(None, Utf8Detection::Allow);
+    encoding.decode(bytes).0.into_owned()
 }
 
 /// CRs before an LF go. In a text with no LF at all, each CR is a line end.

@@ -44,19 +44,12 @@ impl<'a> Address<'a> {
         let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         let route = fragment.split('/').filter(|_| fragment.contains('/'));
         let mut parts = rest.split('/').chain(route);
-        let host = parts
-            .next()
-            .unwrap_or_default()
-            .split(':')
-            .next()
-            .unwrap_or_default();
+        let authority = parts.next().unwrap_or_default().to_ascii_lowercase();
+        let host = authority.split(':').next().unwrap_or_default();
         let is_telling =
             |pair: &&str| !matches!(pair.split('=').next(), Some("" | "locale" | "lang"));
         Self {
-            host: host
-                .to_ascii_lowercase()
-                .trim_start_matches("www.")
-                .to_owned(),
+            host: host.trim_start_matches("www.").to_owned(),
             path: parts.filter(|part| !part.is_empty()).collect(),
             query: query.split('&').filter(is_telling).collect(),
         }
@@ -69,6 +62,14 @@ impl<'a> Address<'a> {
             Some("codeforc") => "codeforces",
             label => label.unwrap_or(&self.host),
         }
+    }
+
+    /// The parts of the path and the query that tell one problem from another.
+    fn telling_parts(&self) -> Vec<&str> {
+        let bare = |part: &&'a str| part.trim_end_matches(".php").trim_end_matches(".html");
+        let path = self.path.iter().map(bare);
+        let values = self.query.iter().filter_map(|pair| pair.rsplit('=').next());
+        Vec::from_iter(path.filter(|part| !FILLER.contains(part)).chain(values))
     }
 
     /// The id, on a site whose ids are known to be unique.
@@ -87,24 +88,11 @@ impl<'a> Address<'a> {
 /// The name for a problem at `url`. Where that says too little, `group` and `title` stand in.
 pub(crate) fn name(url: &str, group: &str, title: &str) -> Name {
     let address = Address::parse(url);
-    let id = address.known_id().unwrap_or_else(|| {
-        let path = address
-            .path
-            .iter()
-            .map(|part| part.trim_end_matches(".php").trim_end_matches(".html"));
-        let values = address
-            .query
-            .iter()
-            .filter_map(|pair| pair.rsplit('=').next());
-        path.filter(|part| !FILLER.contains(part))
-            .chain(values)
-            .collect::<Vec<_>>()
-            .join("-")
-    });
-    let site = [
-        address.site(),
-        group.split(" - ").next().unwrap_or_default(),
-    ];
+    let id = address
+        .known_id()
+        .unwrap_or_else(|| address.telling_parts().join("-"));
+    let group = group.split(" - ").next().unwrap_or_default();
+    let site = [address.site(), group];
     Name::from_words(&site, &[&id, title, &text::fingerprint(title.as_bytes())])
 }
 
@@ -128,20 +116,15 @@ pub(crate) fn site(url: &str) -> String {
 }
 
 pub(crate) fn is_http(url: &str) -> bool {
-    let scheme = url
-        .split_once("://")
-        .map(|(scheme, _)| scheme.to_ascii_lowercase());
-    matches!(scheme.as_deref(), Some("http" | "https"))
+    let scheme = url.split_once("://").unwrap_or_default().0;
+    matches!(&*scheme.to_ascii_lowercase(), "http" | "https")
 }
 
 /// The scheme with the host and the port, and the rest.
 pub(crate) fn split_origin(url: &str) -> (&str, &str) {
     let host = url.find("://").map_or(0, |at| at + "://".len());
-    url.split_at(
-        url[host..]
-            .find(['/', '?', '#'])
-            .map_or(url.len(), |at| host + at),
-    )
+    let end = url[host..].find(['/', '?', '#']);
+    url.split_at(end.map_or(url.len(), |at| host + at))
 }
 
 /// Whether two URLs have one host and port, with or without `www`.
@@ -171,14 +154,10 @@ pub(crate) fn is_in_contest(url: &str, contest: &str) -> bool {
 /// Equal for two URLs of one problem, and for no others.
 pub(crate) fn identity(url: &str) -> String {
     let address = Address::parse(url);
+    let (path, query) = (address.path.join("/"), address.query.join("&"));
     match address.known_id() {
         Some(id) => format!("{} {}", address.site(), id.to_ascii_lowercase()),
-        None => format!(
-            "{}/{}?{}",
-            address.host,
-            address.path.join("/"),
-            address.query.join("&")
-        ),
+        None => format!("{}/{path}?{query}", address.host),
     }
 }
 

@@ -55,8 +55,13 @@ impl AtCoderTask {
     }
 
     pub(crate) fn name(&self) -> Name {
-        Name::from_words(&[Self::SITE], &[&self.id])
+        name(&self.id)
     }
+}
+
+/// The problem's name for an id such as `abc049-c`.
+pub(crate) fn name(id: &str) -> Name {
+    Name::from_words(&[AtCoderTask::SITE], &[id])
 }
 
 /// What a stored problem's files say of its task.
@@ -188,11 +193,10 @@ impl Guess {
     /// own ids are not shifted against each other, as those of arc058 are.
     fn fits(&self, task: &AtCoderTask) -> bool {
         let end_of_id = task.id.strip_prefix(&format!("{}_", task.contest));
-        let is_shifted = end_of_id
-            .zip(task.letter.as_deref())
-            .is_some_and(|(end, letter)| {
-                end != letter && is_letter(end) && is_letter(letter) && letter != "ex"
-            });
+        let is_shifted = match (end_of_id, task.letter.as_deref()) {
+            (Some(end), Some(own)) => end != own && is_letter(end) && is_letter(own) && own != "ex",
+            _ => false,
+        };
         [Reading::Letter, Reading::EndOfId]
             .into_iter()
             .any(|reading| (reading == self.reading || !is_shifted) && self.reads_as(reading, task))
@@ -208,20 +212,15 @@ impl std::fmt::Display for Guess {
 /// The contest of a path like AtCoder's, and the task's id if it has one.
 pub(crate) fn path(url: &str) -> Option<(String, Option<String>)> {
     let address = Address::parse(url);
-    let (contest, id) = match (
-        address.host.strip_suffix(".contest.atcoder.jp"),
-        &address.path[..],
-    ) {
+    let old_contest = address.host.strip_suffix(".contest.atcoder.jp");
+    let (contest, id) = match (old_contest, &address.path[..]) {
         (Some(contest), ["tasks", id]) => (contest, Some(*id)),
         (_, ["contests", contest, "tasks", id]) => (*contest, Some(*id)),
         (_, ["contests", contest] | ["contests", contest, "tasks"]) => (*contest, None),
         _ => return None,
     };
-    [contest]
-        .into_iter()
-        .chain(id)
-        .all(is_plain)
-        .then(|| (contest.to_ascii_lowercase(), id.map(String::from)))
+    let is_legal = is_plain(contest) && id.is_none_or(is_plain);
+    is_legal.then(|| (contest.to_ascii_lowercase(), id.map(String::from)))
 }
 
 /// The contest of the URL that cargo-compete writes before a contest starts.
@@ -268,10 +267,7 @@ pub(crate) fn name_of_file(file: &str, folder: &str) -> Option<Name> {
         id = format!("{}-{id}", slug(folder));
     }
     let (prefix, word) = split(&id).filter(|(_, word)| is_task_word(word))?;
-    Some(Name::from_words(
-        &[AtCoderTask::SITE],
-        &[&format!("{prefix}-{word}")],
-    ))
+    Some(name(&format!("{prefix}-{word}")))
 }
 
 /// Whether a contest is one like abc049.

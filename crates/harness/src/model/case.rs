@@ -42,9 +42,8 @@ impl CaseFile {
     }
 
     pub(crate) fn with_extension(extension: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|file| file.extension() == extension)
+        let mut files = Self::ALL.into_iter();
+        files.find(|file| file.extension() == extension)
     }
 }
 
@@ -79,6 +78,10 @@ impl CaseName {
             Origin::Stress => format!("stress-{number}"),
             Origin::Generated => format!("generated-{number}"),
         })
+    }
+
+    pub(crate) fn is_sample(&self) -> bool {
+        self.number(Origin::Sample).is_some()
     }
 
     /// The N of `<origin>-N`.

@@ -7,7 +7,7 @@ use super::{CaseName, Name, Origin, ProblemKeys, Source};
 /// How the `todo!` of every scaffold begins.
 pub(crate) const NOT_STARTED: &str = "todo!(\"not started";
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Draft {
     pub(crate) name: Name,
     pub(crate) keys: ProblemKeys,
@@ -23,17 +23,15 @@ pub(crate) struct Draft {
 }
 
 /// What a new `main.rs` holds.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) enum Start {
+    #[default]
     Template,
     /// A scaffold that fits this very problem.
     Scaffold(String),
     /// An existing solution, labelled with the end of its path. `origin` is the whole path's
     /// fingerprint.
-    Adopted {
-        source: Source,
-        origin: String,
-    },
+    Adopted { source: Source, origin: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -43,6 +41,11 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    pub(crate) fn new(input: impl Into<String>, output: impl Into<String>) -> Self {
+        let (input, output) = (input.into(), output.into());
+        Self { input, output }
+    }
+
     pub(crate) fn numbered(samples: Vec<Self>) -> Vec<(CaseName, Self)> {
         let names = (1..).map(|number| CaseName::numbered(Origin::Sample, number));
         names.zip(samples).collect()
@@ -54,12 +57,8 @@ impl Draft {
         Self {
             name,
             keys,
-            start: Start::Template,
             samples: Sample::numbered(samples),
-            spec: None,
-            has_special_judge: false,
-            is_from_page: false,
-            warnings: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -29,19 +29,16 @@ const NAMES: [(&str, Role); 7] = [
 impl Role {
     /// The role that has just this name.
     pub(crate) fn called(word: &str) -> Option<Self> {
-        Some(
-            NAMES
-                .into_iter()
-                .find(|(name, _)| name.trim_end_matches('*') == word)?
-                .1,
-        )
+        let fits = |name: &str| name.trim_end_matches('*') == word;
+        Some(NAMES.into_iter().find(|(name, _)| fits(name))?.1)
     }
 
     /// The role that a file is named for, even if it is a backup or in an unknown language.
     pub(crate) fn by_name(file: &str) -> Option<Self> {
         let stem = file.split('.').next()?;
-        let fits = |name: &str| {
-            (name.strip_suffix('*')).map_or(stem == name, |start| stem.starts_with(start))
+        let fits = |name: &str| match name.strip_suffix('*') {
+            Some(start) => stem.starts_with(start),
+            None => stem == name,
         };
         Some(NAMES.into_iter().find(|(name, _)| fits(name))?.1)
     }

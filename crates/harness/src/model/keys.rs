@@ -46,12 +46,12 @@ impl ProblemKeys {
             (later.compare, later.checker, later.interactor) = (None, None, None);
         }
         later.skip.take_if(|_| self.interactor.is_some());
-        later
-            .ignore_case
-            .take_if(|_| self.compare == Some(Compare::Exact));
-        later
-            .compare
-            .take_if(|rule| *rule == Compare::Exact && self.ignore_case == Some(true));
+        if self.compare == Some(Compare::Exact) {
+            later.ignore_case = None;
+        }
+        if self.ignore_case == Some(true) {
+            later.compare.take_if(|rule| *rule == Compare::Exact);
+        }
         Self {
             title: self.title.or(later.title),
             url: self.url.or(later.url),

@@ -31,12 +31,10 @@ impl Name {
         let site = slug(sites, "", 24);
         let id = slug(ids, "-", 56);
         // Cargo refuses a package whose name starts with a digit.
-        let lead = if site.starts_with(char::is_numeric) {
-            "oj"
-        } else {
-            ""
-        };
-        Self(format!("{lead}{site}-{id}"))
+        match site.starts_with(char::is_numeric) {
+            true => Self(format!("oj{site}-{id}")),
+            false => Self(format!("{site}-{id}")),
+        }
     }
 
     /// Whether a name could start with this, before its first hyphen.
@@ -107,21 +105,17 @@ pub(crate) fn natural(a: &str, b: &str) -> Ordering {
         let runs = name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
         runs.map(|run| {
             let value = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            let first = if run[0].is_ascii_digit() {
-                b'0'
-            } else {
-                run[0]
-            };
-            (first, value.len(), value)
+            match run[0] {
+                b'0'..=b'9' => (b'0', value.len(), value),
+                first => (first, value.len(), value),
+            }
         })
     }
     // Most names start alike. Only the last run of what they share can tell them apart.
     let [a, b] = [a, b].map(str::as_bytes);
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let from = a[..shared]
-        .iter()
-        .rposition(|byte| !byte.is_ascii_digit())
-        .map_or(0, |at| at + 1);
+    let digits = a[..shared].iter().rev().take_while(|b| b.is_ascii_digit());
+    let from = shared - digits.count();
     key(&a[from..]).cmp(key(&b[from..])).then_with(|| a.cmp(b))
 }
 

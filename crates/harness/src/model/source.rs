@@ -56,10 +56,8 @@ impl Source {
 
     pub(crate) fn is_unstarted_brute(&self) -> bool {
         let bytes = text::with_lf(self.bytes.clone());
-        let code = bytes
-            .splitn(2, |&byte| byte == b'\n')
-            .nth(1)
-            .unwrap_or_default();
+        let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+        let code = parts.nth(1).unwrap_or_default();
         self.is_scaffold() || Self::unstarted_brute(code.into()) == bytes
     }
 
@@ -76,15 +74,11 @@ impl Source {
 
     /// The source as a whole program. In a function problem, the site supplies `main`.
     pub(crate) fn with_main(&self) -> Self {
-        let main: &[u8] = if self.has_main() {
-            b""
-        } else {
-            b"\nfn main() {}\n"
-        };
-        Self {
-            label: self.label.clone(),
-            bytes: [&self.bytes, main].concat(),
+        let mut whole = self.clone();
+        if !self.has_main() {
+            whole.bytes.extend(b"\nfn main() {}\n");
         }
+        whole
     }
 
     /// Those of `offered` that a path in the code starts with. This serves manifests: for a build,

@@ -28,14 +28,12 @@ impl Workspace {
     /// The archives that `judge.toml` names, whether they are there or not.
     pub(crate) fn archives(&self) -> impl Iterator<Item = Archive> {
         self.config.archives.iter().map(|label| {
-            let in_home = Path::new(label)
-                .strip_prefix("~")
-                .ok()
-                .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-            Archive {
-                label: label.clone(),
-                root: in_home.unwrap_or_else(|| self.path(label)),
-            }
+            let root = match (Path::new(label).strip_prefix("~"), std::env::home_dir()) {
+                (Ok(rest), Some(home)) => home.join(rest),
+                _ => self.path(label),
+            };
+            let label = label.clone();
+            Archive { label, root }
         })
     }
 
@@ -76,10 +74,7 @@ impl Archive {
     /// Its folder's own name.
     pub(crate) fn name(&self) -> String {
         let root = self.root.canonicalize().unwrap_or_default();
-        root.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
+        root.file_name().unwrap_or_default().display().to_string()
     }
 
     /// A link may lead to another problem's file, but not to one of the owner's.
@@ -149,32 +144,26 @@ impl Archived {
 
     /// Its folder, for reports.
     pub(crate) fn label(&self) -> String {
-        Path::new(&self.archive.label)
-            .join(&self.id)
-            .display()
-            .to_string()
+        let folder = Path::new(&self.archive.label).join(&self.id);
+        folder.display().to_string()
     }
 
     pub(crate) fn metadata(&self) -> Result<Metadata> {
         let path = self.path(METADATA);
         let read = || -> Result<Metadata> {
-            let all = match self.files.iter().any(|file| file == METADATA) {
-                true => self
-                    .archive
-                    .ensure_inside(&path)
-                    .and_then(|()| Yaml::read(&path))?,
-                false => Yaml::Null,
-            };
+            let mut all = Yaml::Null;
+            if self.files.iter().any(|file| file == METADATA) {
+                self.archive.ensure_inside(&path)?;
+                all = Yaml::read(&path)?;
+            }
             ensure!(
                 matches!(all, Yaml::Map(_) | Yaml::Null),
                 "it is no list of `key: value`"
             );
             // 0 says that the limit is not known.
             let limit = |key, range: std::ops::RangeInclusive<u64>| -> Result<_> {
-                let limit = all
-                    .parsed::<u64>(key, "a whole number")?
-                    .filter(|&limit| limit > 0);
-                toml::within(key, limit, range)
+                let limit = all.parsed::<u64>(key, "a whole number")?;
+                toml::within(key, limit.filter(|&limit| limit > 0), range)
             };
             let keys = ProblemKeys {
                 title: all.parsed("title", "text")?,
@@ -190,12 +179,8 @@ impl Archived {
                 all,
             })
         };
-        read().with_context(|| {
-            format!(
-                "{} is broken; mend it, or take the archive out of judge.toml",
-                path.display()
-            )
-        })
+        let way_out = "mend it, or take the archive out of judge.toml";
+        read().with_context(|| format!("{} is broken; {way_out}", path.display()))
     }
 
     pub(crate) fn program(&self, file: &str, metadata: &Metadata) -> Result<Program> {
@@ -223,23 +208,17 @@ impl Archived {
 
     /// What its files would be to an oracle.
     pub(crate) fn roles(&self) -> impl Iterator<Item = Role> {
-        let role = |file: &String| {
-            is_input(file)
-                .then_some(Role::FixedInput)
-                .or_else(|| Role::of(file))
+        let role = |file: &String| match is_input(file) {
+            true => Some(Role::FixedInput),
+            false => Role::of(file).filter(|&role| role != Role::Checker),
         };
-        self.files
-            .iter()
-            .filter_map(role)
-            .filter(|&role| role != Role::Checker)
+        self.files.iter().filter_map(role)
     }
 
     /// The inputs that are stored as they are, samples among them.
     pub(crate) fn fixed_inputs(&self) -> impl Iterator<Item = &str> {
-        self.files
-            .iter()
-            .map(String::as_str)
-            .filter(|file| is_input(file))
+        let files = self.files.iter().map(String::as_str);
+        files.filter(|file| is_input(file))
     }
 
     /// The samples that have an answer.
@@ -249,19 +228,14 @@ impl Archived {
             text::decode_utf8(self.archive.read(&path)?)
                 .with_context(|| format!("cannot read {}", path.display()))
         };
-        let pairs = self
-            .fixed_inputs()
-            .filter(|file| file.starts_with("sample"))
-            .map(|file| (file, file.replacen(".in", ".out", 1)));
-        let pairs = pairs.filter(|(_, answer)| self.files.contains(answer));
-        pairs
-            .map(|(input, answer)| {
-                Ok(Sample {
-                    input: read(input)?,
-                    output: read(&answer)?,
-                })
-            })
-            .collect()
+        let mut samples = Vec::new();
+        for input in self.fixed_inputs() {
+            let answer = input.replacen(".in", ".out", 1);
+            if input.starts_with("sample") && self.files.contains(&answer) {
+                samples.push(Sample::new(read(input)?, read(&answer)?));
+            }
+        }
+        Ok(samples)
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Settings, Workspace, WriteLock, layout};
-use crate::model::{CaseFile, CaseName, Name, Origin, Test};
+use crate::model::{CaseFile, CaseName, Name, Test};
 use crate::text;
 
 pub(crate) const MAX_CASE_MIB: u64 = 256;
@@ -49,9 +49,7 @@ impl Cases {
 
     /// Whether any file of that case exists.
     pub(crate) fn has(&self, name: &CaseName) -> bool {
-        CaseFile::ALL
-            .into_iter()
-            .any(|file| self.has_file(name, file))
+        CaseFile::ALL.iter().any(|&file| self.has_file(name, file))
     }
 
     /// The folder's files, less the hidden ones that editors and systems leave.
@@ -76,11 +74,8 @@ impl Cases {
     }
 
     pub(crate) fn has_samples(&self) -> bool {
-        self.names().is_ok_and(|names| {
-            names
-                .iter()
-                .any(|name| name.number(Origin::Sample).is_some())
-        })
+        let names = self.names().unwrap_or_default();
+        names.iter().any(CaseName::is_sample)
     }
 
     /// The cases to run, with the files that are meant as cases but cannot run.
@@ -97,10 +92,8 @@ impl Cases {
             let Some((name, _)) = CaseName::of_file(&right) else {
                 bail!(fault)
             };
-            cases.push(Case {
-                name,
-                answer: Err(fault),
-            });
+            let answer = Err(fault);
+            cases.push(Case { name, answer });
         }
         for name in names_in(&files) {
             let has = |file| files.binary_search(&format!("{name}.{file}")).is_ok();
@@ -152,10 +145,8 @@ impl Cases {
     }
 
     pub(crate) fn lacks_answer(&self, name: &CaseName) -> String {
-        format!(
-            "{} has no {name}.out; write the expected output there",
-            self.label(name, CaseFile::In)
-        )
+        let input = self.label(name, CaseFile::In);
+        format!("{input} has no {name}.out; write the expected output there")
     }
 
     /// Stores a new case, whole or not at all.
@@ -176,10 +167,8 @@ impl Cases {
     }
 
     pub(crate) fn is_unanswered(&self, name: &CaseName) -> bool {
-        self.has_file(name, CaseFile::In)
-            && !CaseFile::ANSWERS
-                .into_iter()
-                .any(|file| self.has_file(name, file))
+        let has = |file| self.has_file(name, file);
+        has(CaseFile::In) && !CaseFile::ANSWERS.into_iter().any(has)
     }
 
     pub(crate) fn ensure_free(&self, name: &CaseName) -> Result<()> {

@@ -23,14 +23,11 @@ pub(crate) struct Config {
     sites: HashMap<String, Arc<Site>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct File {
-    #[serde(default)]
     archives: Vec<String>,
-    #[serde(default)]
     open: Vec<String>,
-    #[serde(default)]
     sites: BTreeMap<String, Row>,
 }
 
@@ -119,15 +116,11 @@ impl Row {
         site.base_url = self.base_url;
 
         let new = &mut site.new_problem;
-        new.edition = self
-            .edition
-            .filter(|_| !FIRST_ROWS.contains(&prefix))
-            .or(new.edition);
+        if !FIRST_ROWS.contains(&prefix) {
+            new.edition = self.edition.or(new.edition);
+        }
         new.compare = self.compare.or(new.compare);
-        new.ignore_case = self
-            .ignore_case
-            .or(new.ignore_case)
-            .filter(|&ignores| ignores);
+        new.ignore_case = self.ignore_case.or(new.ignore_case).filter(|&on| on);
         ensure!(
             !(new.ignore_case.is_some() && new.compare == Some(Compare::Exact)),
             "\"exact\" ignores nothing; set `ignore_case = false`, or change `compare`"

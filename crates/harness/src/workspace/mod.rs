@@ -41,10 +41,8 @@ impl Workspace {
     pub(crate) fn open(root: Option<&Path>) -> Result<Self> {
         const NEEDS: &str = "a workspace is a folder with Cargo.toml, crates/ and testcases/";
         let is_root = |folder: &Path| {
-            folder.join(layout::MANIFEST).is_file()
-                && layout::PROBLEM_FOLDERS
-                    .iter()
-                    .all(|inner| folder.join(inner).is_dir())
+            let has = |inner| folder.join(inner).is_dir();
+            folder.join(layout::MANIFEST).is_file() && layout::PROBLEM_FOLDERS.into_iter().all(has)
         };
         let root = if let Some(root) = root {
             ensure!(is_root(root), "{} is no workspace: {NEEDS}", root.display());
@@ -114,10 +112,8 @@ impl Workspace {
     pub(crate) fn shared_tables(&self) -> Result<Table> {
         let read = || -> Result<DocumentMut> { Ok(toml::read(self, layout::MANIFEST)?.parse()?) };
         let mut manifest = read().with_context(|| format!("cannot read {}", layout::MANIFEST))?;
-        Ok(manifest
-            .remove("workspace")
-            .and_then(|shared| shared.into_table().ok())
-            .unwrap_or_default())
+        let shared = manifest.remove("workspace").unwrap_or_default();
+        Ok(shared.into_table().unwrap_or_default())
     }
 
     /// The problem that an absolute path lies in, and the rest of the path.

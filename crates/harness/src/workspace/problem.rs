@@ -31,25 +31,17 @@ impl Workspace {
     /// What `judge` noted in the manifest when it wrote the crate.
     pub(crate) fn note(&self, name: &Name, key: &str) -> Option<String> {
         let manifest: toml_edit::DocumentMut = self.manifest(name).parse().ok()?;
-        let note = manifest
-            .get("package")?
-            .get("metadata")?
-            .get("judge")?
-            .get(key)?;
-        note.as_str().map(String::from)
+        let notes = manifest.get("package")?.get("metadata")?.get("judge")?;
+        notes.get(key)?.as_str().map(String::from)
     }
 
     /// What a stored problem's files say of its AtCoder task.
     pub(crate) fn clue(&self, name: &Name) -> Option<Clue> {
         let keys = Settings::written(self, name).unwrap_or_default();
-        let has_task = keys.url.as_deref().and_then(AtCoderTask::at).is_some();
+        let url = keys.url.as_deref();
+        let has_task = url.and_then(AtCoderTask::at).is_some();
         let from = (!has_task).then(|| self.note(name, "from")).flatten();
-        Clue::of(
-            name,
-            keys.url.as_deref(),
-            keys.title.as_deref(),
-            from.as_deref(),
-        )
+        Clue::of(name, url, keys.title.as_deref(), from.as_deref())
     }
 
     /// Whether the problem has had all that its task's page gives.
@@ -62,10 +54,8 @@ impl Workspace {
     /// Whether a source is more than a scaffold, or than what the owner's template gave. The
     /// manifest has that one's fingerprint, so the template is free to change.
     pub(crate) fn is_started(&self, name: &Name, source: &Source) -> bool {
-        !source.is_scaffold()
-            && !self
-                .manifest(name)
-                .contains(&format!("template = \"{}\"", source.fingerprint()))
+        let note = format!("template = \"{}\"", source.fingerprint());
+        !source.is_scaffold() && !self.manifest(name).contains(&note)
     }
 }
 

@@ -37,6 +37,12 @@ impl Selection {
     }
 }
 
+/// What a word stands for. A contest has at least one problem.
+enum Called {
+    Problem(Name),
+    Contest(Vec<Name>),
+}
+
 impl Workspace {
     /// The problems that `words` name, or all of them for no words.
     pub(crate) fn select(&self, words: &[String]) -> Result<Selection> {
@@ -46,15 +52,9 @@ impl Workspace {
         let mut named = BTreeSet::new();
         let mut mistake = None;
         for word in words {
-            match self.problem_called(word, &all) {
-                Ok(Some(name)) => drop(named.insert(name)),
-                Ok(None) => match self.contest_called(word, &all) {
-                    contest if contest.is_empty() => match self.lettered(word, &all) {
-                        Ok(name) => drop(named.insert(name)),
-                        Err(error) => mistake = mistake.or(Some(error)),
-                    },
-                    contest => names.extend(contest),
-                },
+            match self.called(word, &all) {
+                Ok(Called::Problem(name)) => drop(named.insert(name)),
+                Ok(Called::Contest(contest)) => names.extend(contest),
                 Err(error) => mistake = mistake.or(Some(error)),
             }
         }
@@ -70,26 +70,29 @@ impl Workspace {
     }
 
     pub(crate) fn select_one(&self, word: &str) -> Result<Name> {
-        let all = self.names()?;
-        if let Some(name) = self.problem_called(word, &all)? {
-            return Ok(name);
-        }
-        match self.contest_called(word, &all).first() {
-            Some(first) => {
+        match self.called(word, &self.names()?)? {
+            Called::Problem(name) => Ok(name),
+            Called::Contest(names) => {
+                let first = &names[0];
                 bail!("`{word}` is a contest; name one of its problems, such as {first}")
             }
-            None => self.lettered(word, &all),
+        }
+    }
+
+    fn called(&self, word: &str, all: &[Name]) -> Result<Called> {
+        if let Some(name) = self.problem_called(word, all)? {
+            return Ok(Called::Problem(name));
+        }
+        match self.contest_called(word, all) {
+            names if names.is_empty() => self.lettered(word, all).map(Called::Problem),
+            names => Ok(Called::Contest(names)),
         }
     }
 
     /// The problem with that letter, in the contest of the one at hand.
     fn lettered(&self, word: &str, all: &[Name]) -> Result<Name> {
         let place = |name: &Name| match self.clue(name) {
-            Some(Clue::Known(AtCoderTask {
-                contest,
-                letter: Some(letter),
-                ..
-            })) => Some((contest, letter)),
+            Some(Clue::Known(task)) if task.letter.is_some() => Some((task.contest, task.letter?)),
             _ => atcoder::split(name.id()),
         };
         let letter = word.to_ascii_lowercase();
@@ -147,10 +150,9 @@ impl Workspace {
                 && let Some((name, rest)) = self.owner_of(&path)
                 && all.contains(&name)
             {
-                let is_known = [layout::MAIN, layout::MANIFEST, layout::SETTINGS]
-                    .map(Path::new)
-                    .contains(&rest)
-                    || CaseName::of_file(&rest.to_string_lossy()).is_some();
+                let known = [layout::MAIN, layout::MANIFEST, layout::SETTINGS].map(Path::new);
+                let is_known =
+                    known.contains(&rest) || CaseName::of_file(&rest.to_string_lossy()).is_some();
                 ensure!(
                     path.is_dir() || is_known,
                     "{word} would not be run: only {} is a solution; give the other a problem of its own with `judge new {name}-2`",
@@ -160,31 +162,21 @@ impl Workspace {
             }
         }
         let spelled = spelling(word);
-        let named = only(&|name| {
-            [name.as_str(), name.id()]
-                .iter()
-                .any(|known| !spelled.is_empty() && spelling(known) == spelled)
-        })?;
+        let is_spelled = |known: &str| !spelled.is_empty() && spelling(known) == spelled;
+        let named = only(&|name| is_spelled(name.as_str()) || is_spelled(name.id()))?;
         // A stored `url` decides, since a problem may be named for its letter and not for its id.
         let is_url = word.contains("://");
-        let wanted = match is_url {
-            true => address::identity(word),
-            false if word.contains('_') => {
-                address::identity(&format!("{}/tasks/{word}", AtCoderTask::ORIGIN))
-            }
+        let wanted = address::identity(&match is_url {
+            true => word.into(),
+            false if word.contains('_') => format!("{}/tasks/{word}", AtCoderTask::ORIGIN),
             false => return Ok(named),
-        };
+        });
         let is_wanted = |name: &Name| {
-            let url = Settings::written(self, name).ok()?.url;
-            Some(
-                address::identity(&url.filter(|url| atcoder::placeholder_contest(url).is_none())?)
-                    == wanted,
-            )
+            let url = Settings::written(self, name).ok()?.url?;
+            let is_real = atcoder::placeholder_contest(&url).is_none();
+            is_real.then(|| address::identity(&url) == wanted)
         };
-        if named
-            .as_ref()
-            .is_some_and(|name| is_wanted(name) != Some(false))
-        {
+        if named.iter().any(|name| is_wanted(name) != Some(false)) {
             return Ok(named);
         }
         let by_url = all.iter().find(|name| is_wanted(name) == Some(true));
@@ -195,17 +187,13 @@ impl Workspace {
     fn contest_called(&self, word: &str, all: &[Name]) -> Vec<Name> {
         let word = plain(word);
         let is_in = |name: &&Name| {
-            let contest = word
-                .strip_prefix(&format!("{}-", name.site()))
-                .unwrap_or(&word);
+            let site = format!("{}-", name.site());
+            let contest = word.strip_prefix(&site).unwrap_or(&word);
+            let url = || Settings::load(self, name).ok()?.url;
             // Parsing every problem.toml would take far longer than looking through it.
             let by_url = || {
                 toml::read(self, &layout::settings(name)).is_ok_and(|text| text.contains(contest))
-                    && Settings::load(self, name).is_ok_and(|settings| {
-                        settings
-                            .url
-                            .is_some_and(|url| address::is_in_contest(&url, contest))
-                    })
+                    && url().is_some_and(|url| address::is_in_contest(&url, contest))
             };
             name.id().starts_with(&format!("{contest}-")) || by_url()
         };
@@ -228,11 +216,8 @@ fn spelling(word: &str) -> String {
     let runs = word.as_bytes().chunk_by(|a, b| {
         a.is_ascii_digit() == b.is_ascii_digit() && !b"-_".contains(a) && !b"-_".contains(b)
     });
-    let runs: Vec<_> = runs
-        .filter(|run| !b"-_".contains(&run[0]))
-        .map(String::from_utf8_lossy)
-        .collect();
-    runs.join("-")
+    let runs = runs.filter(|run| !b"-_".contains(&run[0]));
+    Vec::from_iter(runs.map(String::from_utf8_lossy)).join("-")
 }
 
 fn unknown(word: &str, all: &[Name]) -> anyhow::Error {
@@ -254,11 +239,8 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub(crate) fn take(self, names: Vec<Name>) -> Vec<Name> {
-        names
-            .into_iter()
-            .skip(self.first - 1)
-            .step_by(self.step)
-            .collect()
+        let from_first = names.into_iter().skip(self.first - 1);
+        from_first.step_by(self.step).collect()
     }
 }
 

@@ -110,10 +110,8 @@ pub(crate) struct Settings {
 impl Settings {
     pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Self> {
         let file = layout::settings(name);
-        let text = toml::read(workspace, &file);
-        let mut settings = text
-            .and_then(|text| Self::parse(&text, name))
-            .context(file)?;
+        let settings = toml::read(workspace, &file).and_then(|text| Self::parse(&text, name));
+        let mut settings = settings.context(file)?;
         if let Some(checker) = &mut settings.judging.checker {
             checker.owner = workspace.owner_by_notice(&checker.path);
         }

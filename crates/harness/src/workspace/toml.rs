@@ -15,15 +15,14 @@ pub(super) fn read(workspace: &Workspace, file: &str) -> Result<String> {
     if !workspace.has(file) {
         return Ok(String::new());
     }
-    text::decode_utf8(text::read_file(&workspace.path(file), MAX_FILE_MIB)?)
+    text::read_utf8(&workspace.path(file), MAX_FILE_MIB)
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     toml_edit::de::from_str(text).map_err(|error| {
         let start = error.span().map_or(0, |span| span.start.min(text.len()));
-        let number = text.as_bytes()[..start]
-            .split(|&byte| byte == b'\n')
-            .count();
+        let lines_before = text.bytes().take(start).filter(|&byte| byte == b'\n');
+        let number = lines_before.count() + 1;
         let line = text.lines().nth(number - 1).unwrap_or_default().trim();
         anyhow!("line {number}, `{line:.60}`: {}", error.message())
     })

@@ -51,14 +51,7 @@ impl Workspace {
             if let Ok(plan) = fs::read(folder.join(PLAN)) {
                 let plan: Plan = serde_json::from_slice(&plan)?;
                 plan.ensure_inside()?;
-                let changed = |path: &Path| {
-                    path.symlink_metadata()
-                        .ok()
-                        .map(|file| (file.ctime(), file.ctime_nsec()))
-                };
-                let planned = changed(&folder.join(PLAN));
-                let mut in_place = plan.removals(self).filter(|(_, aside)| !self.has(aside));
-                match in_place.any(|(path, _)| changed(&path) > planned) {
+                match plan.is_outdated(self) {
                     true => plan.put_back(self)?,
                     false => plan.carry_out(self, &mut Vec::new())?,
                 }
@@ -113,10 +106,8 @@ impl Transaction<'_> {
         ensure!(!old.permissions().readonly(), "it is read-only");
         self.remove(path.clone());
         self.add(path.clone(), bytes)?;
-        Ok(fs::set_permissions(
-            self.workspace.path(layout::STAGE).join(path),
-            old.permissions(),
-        )?)
+        let staged = self.workspace.path(layout::STAGE).join(path);
+        Ok(fs::set_permissions(staged, old.permissions())?)
     }
 
     /// Stages a file unless the workspace or this change has it, and says whether it did.
@@ -174,14 +165,25 @@ impl Plan {
 
     /// Each file that goes, and where it is put aside. They all go before any is added.
     fn removals(&self, workspace: &Workspace) -> impl Iterator<Item = (PathBuf, PathBuf)> {
-        let aside = |number: usize| workspace.path(layout::STAGE).join(number.to_string());
-        (0..)
-            .zip(&self.removed)
-            .map(move |(number, path)| (workspace.path(path), aside(number)))
+        self.removed.iter().enumerate().map(|(number, path)| {
+            let aside = workspace.path(layout::STAGE).join(number.to_string());
+            (workspace.path(path), aside)
+        })
+    }
+
+    /// Whether a file that is still to go has changed since the plan was written.
+    fn is_outdated(&self, workspace: &Workspace) -> bool {
+        let changed = |path: PathBuf| {
+            let file = path.symlink_metadata().ok()?;
+            Some((file.ctime(), file.ctime_nsec()))
+        };
+        let planned = changed(workspace.path(layout::STAGE).join(PLAN));
+        self.removals(workspace)
+            .any(|(path, aside)| !workspace.has(aside) && changed(path) > planned)
     }
 
     fn put_back(&self, workspace: &Workspace) -> io::Result<()> {
-        (self.removals(workspace))
+        self.removals(workspace)
             .filter(|(path, aside)| workspace.has(aside) && !workspace.has(path))
             .try_for_each(|(path, aside)| fs::rename(aside, path))
     }
@@ -199,10 +201,8 @@ impl Plan {
         }
         for path in self.added.iter().filter(|path| stage.join(path).exists()) {
             // The topmost folder that is missing moves as one, with all that is in it.
-            let missing = Path::new(path)
-                .ancestors()
-                .take_while(|path| !workspace.has(path));
-            if let Some(top) = missing.last() {
+            let folders = Path::new(path).ancestors();
+            if let Some(top) = folders.take_while(|path| !workspace.has(path)).last() {
                 rename(stage.join(top), workspace.path(top))
                     .with_context(|| format!("cannot make {}", top.display()))?;
             }

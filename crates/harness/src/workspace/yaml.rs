@@ -1,6 +1,7 @@
 //! Other tools' YAML files, as plain trees. Every scalar stays text, so `007` is not 7.
 
 use std::path::Path;
+use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use yaml_rust2::parser::{Event, Parser};
@@ -21,7 +22,7 @@ pub(crate) enum Yaml {
 
 impl Yaml {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::parse(&text::decode_utf8(text::read_file(path, MAX_MIB)?)?)
+        Self::parse(&text::read_utf8(path, MAX_MIB)?)
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -64,46 +65,39 @@ impl Yaml {
         let Self::Map(pairs) = self else {
             return &Self::Null;
         };
-        pairs
-            .iter()
-            .find(|(name, _)| name.text() == Some(key))
-            .map_or(&Self::Null, |(_, value)| value)
+        let pair = pairs.iter().find(|(name, _)| name.text() == Some(key));
+        pair.map_or(&Self::Null, |(_, value)| value)
+    }
+
+    /// A list's items. Anything else has none.
+    pub(crate) fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            _ => &[],
+        }
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self {
-            Some(text)
-        } else {
-            None
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
         }
     }
 
     /// A map's value that is true or false. One that is not there is false.
     pub(crate) fn flag(&self, key: &str) -> Result<bool> {
-        let word = self
-            .parsed::<String>(key, "true or false")?
-            .map(|word| word.to_ascii_lowercase());
-        word.map_or(Ok(false), |word| {
-            word.parse()
-                .ok()
-                .with_context(|| format!("its `{key}` is not true or false"))
-        })
+        let word = self.parsed::<String>(key, "true or false")?;
+        let flag = word.map_or(Some(false), |word| word.to_ascii_lowercase().parse().ok());
+        flag.with_context(|| format!("its `{key}` is not true or false"))
     }
 
     /// A map's value, where it has one, as a number or the like.
-    pub(crate) fn parsed<T: std::str::FromStr>(
-        &self,
-        key: &str,
-        expected: &str,
-    ) -> Result<Option<T>> {
-        match self.get(key) {
-            Self::Null => Ok(None),
-            value => value
-                .text()
-                .and_then(|text| text.parse().ok())
-                .map(Some)
-                .with_context(|| format!("its `{key}` is not {expected}")),
-        }
+    pub(crate) fn parsed<T: FromStr>(&self, key: &str, expected: &str) -> Result<Option<T>> {
+        let value = self.get(key);
+        let parsed = value.text().and_then(|text| text.parse().ok());
+        let is_legal = parsed.is_some() || *value == Self::Null;
+        ensure!(is_legal, "its `{key}` is not {expected}");
+        Ok(parsed)
     }
 }
 
