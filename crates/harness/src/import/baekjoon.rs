@@ -92,10 +92,7 @@ fn samples(page: &Page) -> Result<Vec<Sample>> {
         let (input, output) = input
             .zip(output)
             .with_context(|| format!("its sample {number} is cut off; save the page again"))?;
-        Ok(Sample {
-            input: input.into(),
-            output: output.into(),
-        })
+        Ok(Sample::new(input, output))
     };
     halves.into_iter().map(join).collect()
 }

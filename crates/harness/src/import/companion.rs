@@ -53,17 +53,12 @@ pub(super) fn parse_stored(json: Vec<u8>) -> Result<Draft> {
     draft
         .samples
         .retain(|(_, sample)| !sample.output.trim().is_empty());
-    match draft.samples.is_empty() {
-        true => Ok(Draft::new(
-            draft.name,
-            ProblemKeys {
-                url: draft.keys.url,
-                ..ProblemKeys::default()
-            },
-            Vec::new(),
-        )),
-        false => review(draft),
+    if !draft.samples.is_empty() {
+        return review(draft);
     }
+    let mut bare = Draft::new(draft.name, ProblemKeys::default(), Vec::new());
+    bare.keys.url = draft.keys.url;
+    Ok(bare)
 }
 
 fn draft(task: Task) -> Draft {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::import::{self, Adoption, LeftOut, Survey};
-use crate::model::{AtCoderTask, Draft, Name, Status};
+use crate::model::{AtCoderTask, Name, Status};
 use crate::oracle::OracleSource;
 use crate::scaffold::{Extra, Writer};
 use crate::term::Progress;
@@ -40,12 +40,12 @@ pub(crate) enum CaseSource {
 impl CaseSource {
     /// `None` if the problem has cases, or a `skip`.
     fn of(workspace: &Workspace, name: &Name) -> Option<Self> {
-        let has_none = Cases::of(workspace, name).names().ok()?.is_empty();
-        let settings = has_none
-            .then(|| Settings::load(workspace, name))?
-            .ok()
-            .filter(|settings| settings.skip.is_none())?;
+        if !Cases::of(workspace, name).names().ok()?.is_empty() {
+            return None;
+        }
+        let settings = Settings::load(workspace, name).ok()?;
         Some(match name.site() {
+            _ if settings.skip.is_some() => return None,
             AtCoderTask::SITE => Self::AtCoder,
             _ if OracleSource::of(workspace, name, &settings).is_some() => Self::Oracle,
             "boj" if workspace.archives().next().is_none() => Self::Archive,
@@ -112,10 +112,7 @@ pub(crate) fn adopt(
                 let path = workspace.path(layout::source(&draft.name));
                 match writer.write(draft, Extra::Nothing) {
                     Ok(written) => result.completed += usize::from(!written.files.is_empty()),
-                    Err(error) => result.failed.push(LeftOut {
-                        path,
-                        reason: format!("{error:#}"),
-                    }),
+                    Err(error) => result.failed.push(LeftOut::new(path, &error)),
                 }
             }
         }
@@ -128,44 +125,28 @@ pub(crate) fn adopt(
     } in new
     {
         let written = match &mut writer {
-            Some(writer) => writer
-                .write(draft, Extra::Nothing)
-                .map(|written| written.draft),
+            Some(writer) => writer.write(draft, Extra::Nothing).map(|done| done.draft),
             None => Ok(draft),
         };
         match progress.step(written) {
-            Ok(Draft {
-                name,
-                samples,
-                warnings,
-                ..
-            }) => {
-                warnings.into_iter().for_each(|warning| {
-                    result
-                        .warnings
-                        .entry(warning)
-                        .or_default()
-                        .push(name.clone())
-                });
+            Ok(draft) => {
+                for warning in draft.warnings {
+                    let names = result.warnings.entry(warning).or_default();
+                    names.push(draft.name.clone());
+                }
                 result.adopted.push(Adopted {
                     path,
-                    name,
+                    name: draft.name,
                     is_variant,
-                    has_samples: !samples.is_empty(),
+                    has_samples: !draft.samples.is_empty(),
                 });
             }
-            Err(error) => result.failed.push(LeftOut {
-                path,
-                reason: format!("{error:#}"),
-            }),
+            Err(error) => result.failed.push(LeftOut::new(path, &error)),
         }
     }
     if mode == Mode::Write {
-        let names = result
-            .adopted
-            .iter()
-            .map(|solution| &solution.name)
-            .chain(&old_names);
+        let new_names = result.adopted.iter().map(|solution| &solution.name);
+        let names = new_names.chain(&old_names);
         for source in names.filter_map(|name| CaseSource::of(workspace, name)) {
             *result.without_cases.entry(source).or_default() += 1;
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::model::{Compare, Draft, Name, ProblemKeys, Sample, Start};
+use crate::model::{Compare, Draft, Name, ProblemKeys, Sample, Source, Start};
 use crate::term::escape;
 use crate::workspace::{Archive, Archived, Cases, Transaction, Workspace, layout};
 
@@ -24,11 +24,12 @@ pub(super) fn complete(
     let mut copied = Vec::new();
 
     let cases = Cases::of(workspace, name);
-    if draft.samples.is_empty() && !cases.has_samples() {
-        draft.samples = Sample::numbered(archived.samples()?);
-        if !draft.samples.is_empty() {
+    if !draft.samples.iter().any(|(case, _)| case.is_sample()) && !cases.has_samples() {
+        let samples = archived.samples()?;
+        if !samples.is_empty() {
+            draft.samples.extend(Sample::numbered(samples));
             copied.push("the samples");
-        } else if cases.names()?.is_empty() && own.skip.is_none() {
+        } else if draft.samples.is_empty() && cases.names()?.is_empty() && own.skip.is_none() {
             offered.needs_cases = Some(false);
             // Its cases will be the reference's answers, whose layout no sample vouches for.
             offered.compare = (archived.checker().is_none() && !own.judges_by_itself())
@@ -41,11 +42,8 @@ pub(super) fn complete(
     if let Some(checker) = archived.checker().filter(|_| !own.judges_by_itself()) {
         let path = layout::problem_file(name, checker);
         let code = archived.archive.read(&archived.path(checker))?;
-        if change.add(path.clone(), &code)?
-            || workspace
-                .source(path)
-                .is_ok_and(|there| there.bytes == code)
-        {
+        let is_copy = |there: Source| there.bytes == code;
+        if change.add(path.clone(), &code)? || workspace.source(path).is_ok_and(is_copy) {
             offered.checker = Some(checker.into());
             copied.push(checker);
             add_testlib(change, &archived.archive)?;
@@ -93,7 +91,6 @@ fn add_notice(
         archived.id.display(),
         copied.join(" and ")
     );
-    change
-        .add(layout::problem_file(name, layout::NOTICE), notice)
-        .map(drop)
+    change.add(layout::problem_file(name, layout::NOTICE), notice)?;
+    Ok(())
 }

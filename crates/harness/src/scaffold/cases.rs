@@ -3,7 +3,7 @@
 //! Keys come from the owner's wish, the stored file, the source, an archive and the site. Of two
 //! that differ or clash, the earlier in that list wins.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::settings::{SettingsFile, lines};
 use super::{Extra, Written, archive, samples};
@@ -24,19 +24,8 @@ pub(crate) fn set_keys(workspace: &Workspace, name: &Name, keys: ProblemKeys) ->
     let lock = workspace.lock()?;
     let mut change = lock.begin();
     let lines = lines(&keys)?.to_string();
-    overrule(SettingsFile::read(workspace, name)?, &mut change, keys)?;
+    SettingsFile::read(workspace, name)?.overrule(&mut change, keys)?;
     change.commit().map(|_| lines)
-}
-
-pub(super) fn overrule(
-    mut file: SettingsFile,
-    change: &mut Transaction,
-    wish: ProblemKeys,
-) -> Result<()> {
-    let path = layout::settings(&file.name);
-    file.set(&wish.or(file.known.clone()))?;
-    file.write(change)
-        .with_context(|| format!("cannot edit {path}"))
 }
 
 /// Adds the samples, the spec, the keys and what an archive has. Returns all the problem's keys.
@@ -52,24 +41,18 @@ pub(super) fn add(
     let stored = file.known.clone();
     let is_adopted = matches!(draft.start, Start::Adopted { .. });
     // Any other import only says what it would have set.
-    let is_taken = file.is_new() || draft.is_from_page || is_adopted;
     let offered = draft.keys.clone();
-    let mut keys = stored.clone().or(if is_taken {
-        offered.clone()
-    } else {
-        ProblemKeys::default()
-    });
+    let mut keys = stored.clone();
+    if file.is_new() || draft.is_from_page || is_adopted {
+        keys = keys.or(offered.clone());
+    }
 
     let from_archive = archive::complete(workspace, change, draft, &keys)?;
     keys = keys.or(from_archive.clone());
     draft.keys = std::mem::take(&mut draft.keys).or(from_archive);
     let is_new = !workspace.has(layout::source(name));
-    if is_new
-        && is_adopted
-        && draft.samples.is_empty()
-        && keys.skip.is_none()
-        && cases.names()?.is_empty()
-    {
+    let has_no_case = draft.samples.is_empty() && cases.names()?.is_empty();
+    if is_new && is_adopted && has_no_case && keys.skip.is_none() {
         keys.needs_cases.get_or_insert(false);
     }
     if is_new && file.is_new() {
@@ -79,11 +62,11 @@ pub(super) fn add(
     if is_adopted && name.site() == AtCoderTask::SITE {
         file.guess_memory_limit();
     }
-    let spec = draft
-        .spec
-        .as_ref()
-        .map(|spec| change.add(layout::spec(name), spec));
-    if spec.transpose()? != Some(true) && draft.is_from_page && !workspace.has_read_page(name) {
+    let has_new_spec = match &draft.spec {
+        Some(spec) => change.add(layout::spec(name), spec)?,
+        None => false,
+    };
+    if draft.is_from_page && !has_new_spec && !workspace.has_read_page(name) {
         file.add_line(PAGE_WAS_READ);
     }
 
@@ -117,21 +100,19 @@ pub(super) fn add(
 /// What a source says of how to judge, and the problem's keys do not.
 fn overruled(keys: &ProblemKeys, offered: ProblemKeys) -> ProblemKeys {
     let time = keys.time_limit_ms.unwrap_or(ProblemKeys::DEFAULT_TIME_MS);
-    let memory = keys
-        .memory_limit_mb
-        .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB);
-    let has_rule = keys.judges_by_itself();
+    let memory = keys.memory_limit_mb;
+    let memory = memory.unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB);
+    let lacks_extra = keys.extra_memory_mb.is_none();
+    let lacks_rule = !keys.judges_by_itself();
+    let lacks_compare = lacks_rule && keys.compare.is_none();
+    let lacks_skip = keys.skip.is_none() && keys.interactor.is_none();
     ProblemKeys {
         time_limit_ms: offered.time_limit_ms.filter(|&limit| limit != time),
         memory_limit_mb: offered.memory_limit_mb.filter(|&limit| limit != memory),
-        extra_memory_mb: offered
-            .extra_memory_mb
-            .filter(|_| keys.extra_memory_mb.is_none()),
-        compare: offered
-            .compare
-            .filter(|_| !has_rule && keys.compare.is_none()),
-        tolerance: offered.tolerance.filter(|_| !has_rule),
-        skip: (offered.skip).filter(|_| keys.skip.is_none() && keys.interactor.is_none()),
+        extra_memory_mb: offered.extra_memory_mb.filter(|_| lacks_extra),
+        compare: offered.compare.filter(|_| lacks_compare),
+        tolerance: offered.tolerance.filter(|_| lacks_rule),
+        skip: offered.skip.filter(|_| lacks_skip),
         ..ProblemKeys::default()
     }
 }

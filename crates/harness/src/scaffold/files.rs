@@ -4,7 +4,7 @@ use anyhow::Result;
 use toml_edit::ser::to_document;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
-use crate::model::{self, Draft, Edition, Name, ProblemKeys, Site, Source, Start};
+use crate::model::{self, Draft, Edition, Name, Package, ProblemKeys, Site, Source, Start};
 use crate::term::escape;
 use crate::workspace::{Workspace, layout};
 
@@ -26,15 +26,12 @@ const RUSTC_LINTS: [&str; 6] = [
 pub(super) fn scaffold(draft: &Draft, site: &Site) -> String {
     let ProblemKeys { title, url, .. } = &draft.keys;
     let mut header = format!("//! {}", draft.name);
-    header.extend(
-        title
-            .as_ref()
-            .map(|title| format!(": {}.", escape::visible(title))),
-    );
-    header.extend(
-        url.as_ref()
-            .map(|url| format!(" <{}>", escape::visible(url))),
-    );
+    if let Some(title) = title {
+        header += &format!(": {}.", escape::visible(title));
+    }
+    if let Some(url) = url {
+        header += &format!(" <{}>", escape::visible(url));
+    }
     let body = match &draft.start {
         Start::Scaffold(scaffold) => scaffold,
         _ if site.crates.keys().any(|package| package.0 == "proconio") => {
@@ -78,10 +75,8 @@ pub(super) fn manifest(
 ) -> Result<String> {
     let mut manifest = package(name.as_str(), edition);
     // Cargo refuses a `rust-version` from before the edition.
-    if let Some(release) = site
-        .rust
-        .as_ref()
-        .filter(|release| edition != Edition::E2024 || model::natural(release, "1.85").is_ge())
+    if let Some(release) = &site.rust
+        && (edition != Edition::E2024 || model::natural(release, "1.85").is_ge())
     {
         manifest["package"]["rust-version"] = value(release);
     }
@@ -105,17 +100,14 @@ pub(super) fn manifest(
     manifest["bin"] = ArrayOfTables::from_iter([Table::from_iter(binary)]).into();
 
     let mut crates = source.crates(&site.crates);
-    let usual = site
-        .crates
-        .iter()
-        .filter(|(package, _)| !author.is_adopted() && USUAL_CRATES.contains(&package.0.as_str()));
-    crates.extend(usual.map(|(package, requirement)| (package.clone(), requirement.clone())));
+    if !author.is_adopted() {
+        let is_usual = |(package, _): &(Package, _)| USUAL_CRATES.contains(&&*package.0);
+        crates.extend(site.crates.clone().into_iter().filter(is_usual));
+    }
     let mut dependencies = to_document(&crates)?.into_table();
+    let shared_crates = shared.get("dependencies").unwrap_or(&Item::None);
     for (name, requirement) in dependencies.iter_mut() {
-        if shared
-            .get("dependencies")
-            .is_some_and(|all| all.get(name.get()).is_some())
-        {
+        if shared_crates.get(name.get()).is_some() {
             let mut inherited = inherited();
             inherited.set_dotted(true);
             *requirement = inherited.into();

@@ -42,12 +42,9 @@ pub(crate) fn init(root: &Path, judge_url: Option<&str>) -> Result<Started> {
             url.contains(':') && !url.contains("${{") && !url.contains(char::is_control),
             "--ci takes the URL of judge's git repository, such as https://example.com/you/judge.git"
         );
-        files.push((
-            layout::WORKFLOW.into(),
-            WORKFLOW
-                .replace("THIS_VERSION", &this_version())
-                .replace("GIT_URL", &serde_json::to_string(url)?),
-        ));
+        let workflow = WORKFLOW.replace("THIS_VERSION", &this_version());
+        let workflow = workflow.replace("GIT_URL", &serde_json::to_string(url)?);
+        files.push((layout::WORKFLOW.into(), workflow));
     }
 
     let mut started = Started::default();
@@ -60,11 +57,8 @@ pub(crate) fn init(root: &Path, judge_url: Option<&str>) -> Result<Started> {
         let write = || -> Result<()> {
             let folder = file.parent().unwrap_or(root);
             fs::create_dir_all(folder)?;
-            let mode = if path == layout::CHECK_SCRIPT {
-                0o777
-            } else {
-                0o666
-            };
+            let is_script = path == layout::CHECK_SCRIPT;
+            let mode = if is_script { 0o777 } else { 0o666 };
             let mut partial = tempfile::Builder::new()
                 .permissions(Permissions::from_mode(mode))
                 .tempfile_in(folder)?;

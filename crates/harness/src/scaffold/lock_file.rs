@@ -43,10 +43,8 @@ pub(super) fn update(
         None => run_cargo_in(&top, &folder, workspace, worker)?,
     }
     // It may be a link, which stays one.
-    Ok(fs::rename(
-        staged,
-        workspace.path(layout::LOCK_FILE).canonicalize()?,
-    )?)
+    let real = workspace.path(layout::LOCK_FILE).canonicalize()?;
+    Ok(fs::rename(staged, real)?)
 }
 
 /// Cargo reads every member's manifest, which takes seconds in a big workspace. But a new crate
@@ -64,11 +62,8 @@ fn with_copied_entries(workspace: &Workspace, shared: &Table, new: &[Name]) -> O
     let mut entries: Vec<Entry> = parts
         .map(|entry| entry.split_once('"'))
         .collect::<Option<_>>()?;
-    let own: Vec<_> = entries
-        .iter()
-        .copied()
-        .filter(|(_, rest)| !rest.contains("\nsource = "))
-        .collect();
+    let mut own = entries.clone();
+    own.retain(|(_, rest)| !rest.contains("\nsource = "));
 
     let new: HashSet<_> = new.iter().map(Name::as_str).collect();
     let expected = own.iter().map(|&(name, _)| name).chain(new.iter().copied());
@@ -80,10 +75,8 @@ fn with_copied_entries(workspace: &Workspace, shared: &Table, new: &[Name]) -> O
 
     let known = by_dependencies(workspace, own);
     for name in new {
-        entries.push((
-            name,
-            known.get(&dependencies(workspace, name)?.to_string())?,
-        ));
+        let rest = known.get(&dependencies(workspace, name)?.to_string())?;
+        entries.push((name, rest));
     }
     entries.sort_by_key(|&(name, _)| name);
     let entries = entries
@@ -107,11 +100,8 @@ fn has_only_crates(workspace: &Workspace, names: HashSet<&str>) -> bool {
 /// The rest of the entry that each `[dependencies]` has been given.
 fn by_dependencies<'a>(workspace: &Workspace, crates: Vec<Entry<'a>>) -> HashMap<String, &'a str> {
     // One crate stands for all that have its entry.
-    let examples: HashMap<_, _> = crates
-        .into_iter()
-        .map(|(name, rest)| (rest, name))
-        .collect();
-    examples
+    let examples = crates.into_iter().map(|(name, rest)| (rest, name));
+    HashMap::<_, _>::from_iter(examples)
         .into_iter()
         .filter_map(|(rest, name)| {
             let dependencies = dependencies(workspace, name)?;
@@ -146,10 +136,8 @@ fn is_entry_for(rest: &str, dependencies: &DocumentMut) -> bool {
 /// Cargo rewrites a lock file in place. It gets a copy to work on, among links to the rest of the
 /// workspace, and to what is beside it and above it, where a path dependency may lead.
 fn run_cargo_in(top: &Path, copy: &Path, workspace: &Workspace, worker: &mut Worker) -> Result<()> {
-    fs::copy(
-        workspace.path(layout::LOCK_FILE),
-        copy.join(layout::LOCK_FILE),
-    )?;
+    let real = workspace.path(layout::LOCK_FILE);
+    fs::copy(real, copy.join(layout::LOCK_FILE))?;
     for (real, copy) in workspace.root().ancestors().zip(copy.ancestors()) {
         for entry in fs::read_dir(real).into_iter().flatten().flatten() {
             let name = entry.file_name();
@@ -161,13 +149,9 @@ fn run_cargo_in(top: &Path, copy: &Path, workspace: &Workspace, worker: &mut Wor
             }
         }
     }
-    let cargo = Launch::tool("cargo", TOOL_TIME).args([
-        "update",
-        "--workspace",
-        "--offline",
-        "--quiet",
-        "--color=never",
-    ]);
+    let cargo = Launch::tool("cargo", TOOL_TIME)
+        .args(["update", "--workspace", "--offline"])
+        .args(["--quiet", "--color=never"]);
     let mut ran = worker.capture(cargo.within(copy), b"")?;
     ran.stderr = ran.stderr.replace(&*top.to_string_lossy(), "");
     ran.output("cargo").map(drop)

@@ -82,61 +82,37 @@ impl<'a> Writer<'a> {
         let workspace = self.workspace;
         let mut change = self.lock.begin();
         let edition = cases::add(workspace, &mut change, &mut draft, extra)?.edition;
-        if matches!(draft.start, Start::Template)
-            && !workspace.has(layout::source(&draft.name))
-            && self.new_crates.is_empty()
-        {
-            draft
-                .warnings
-                .extend(template::warnings(workspace, &draft.name)?);
-        }
         let name = &draft.name;
         let site = workspace.site(name);
-        let existing = workspace
-            .has(layout::source(name))
-            .then(|| workspace.source(layout::source(name)))
-            .transpose()?;
-        let written = |bytes| Source {
-            label: layout::source(name),
-            bytes,
-        };
-        let (source, author) = match (existing, &draft.start) {
-            (Some(source), _) => (source, Author::Judge),
-            (None, Start::Adopted { source, origin }) => {
-                (source.clone(), Author::Adopted { origin })
-            }
-            (None, start) => match template::filled(workspace, &draft)?
-                .filter(|_| matches!(start, Start::Template))
-            {
-                Some(bytes) => (written(bytes), Author::Template),
-                None => (
-                    written(formatted(
-                        self.session.pool.alone(),
-                        workspace,
-                        files::scaffold(&draft, &site),
-                    )),
-                    Author::Judge,
-                ),
+        let label = layout::source(name);
+        let is_new = !workspace.has(&label);
+        if is_new && matches!(draft.start, Start::Template) && self.new_crates.is_empty() {
+            draft.warnings.extend(template::warnings(workspace, name)?);
+        }
+        let (source, author) = match &draft.start {
+            _ if !is_new => (workspace.source(label)?, Author::Judge),
+            Start::Adopted { source, origin } => (source.clone(), Author::Adopted { origin }),
+            start => match (template::filled(workspace, &draft)?, start) {
+                (Some(bytes), Start::Template) => (Source { label, bytes }, Author::Template),
+                _ => {
+                    let scaffold = files::scaffold(&draft, &site);
+                    let bytes = formatted(self.session.pool.alone(), workspace, scaffold);
+                    (Source { label, bytes }, Author::Judge)
+                }
             },
         };
         change.add(layout::source(name), &source.bytes)?;
         if author.is_adopted() {
-            change.add(
-                layout::crate_file(name, "rustfmt.toml"),
-                "disable_all_formatting = true\n",
-            )?;
+            let path = layout::crate_file(name, "rustfmt.toml");
+            change.add(path, "disable_all_formatting = true\n")?;
         }
         let edition = edition.unwrap_or(site.edition);
-        let mut has_new_crate = change.add(
-            layout::manifest(name),
-            files::manifest(name, &site, edition, (&source, author), &self.shared)?,
-        )?;
+        let manifest = files::manifest(name, &site, edition, (&source, author), &self.shared)?;
+        let mut has_new_crate = change.add(layout::manifest(name), manifest)?;
         if extra == Extra::AddOracle {
             change.add(layout::oracle_source(name), files::oracle(workspace, name))?;
-            has_new_crate |= change.add(
-                layout::ORACLES_MANIFEST.into(),
-                files::oracles_manifest(&self.shared),
-            )?;
+            let manifest = files::oracles_manifest(&self.shared);
+            has_new_crate |= change.add(layout::ORACLES_MANIFEST.into(), manifest)?;
         }
 
         let files = change
@@ -149,13 +125,10 @@ impl<'a> Writer<'a> {
 
 impl Drop for Writer<'_> {
     fn drop(&mut self) {
+        let worker = self.session.pool.alone();
         if !self.new_crates.is_empty()
-            && let Err(error) = lock_file::update(
-                &self.lock,
-                self.session.pool.alone(),
-                &self.shared,
-                &self.new_crates,
-            )
+            && let Err(error) =
+                lock_file::update(&self.lock, worker, &self.shared, &self.new_crates)
         {
             term::warn(&format!(
                 "Cargo.lock is out of date; run `cargo update --workspace`: {error:#}"
@@ -166,11 +139,8 @@ impl Drop for Writer<'_> {
 
 /// The source as the workspace's rustfmt would have it. Without rustfmt, nothing minds.
 fn formatted(worker: &mut Worker, workspace: &Workspace, source: String) -> Vec<u8> {
-    let rustfmt = Launch::tool("rustfmt", TOOL_TIME)
-        .args(["--edition=2021"])
-        .within(workspace.root());
-    let formatted = worker
-        .capture(rustfmt, source.as_bytes())
-        .and_then(|ran| ran.output("rustfmt"));
+    let rustfmt = Launch::tool("rustfmt", TOOL_TIME).args(["--edition=2021"]);
+    let ran = worker.capture(rustfmt.within(workspace.root()), source.as_bytes());
+    let formatted = ran.and_then(|ran| ran.output("rustfmt"));
     formatted.unwrap_or(source.into())
 }

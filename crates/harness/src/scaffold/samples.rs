@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Extra;
 use crate::judge::trimmed;
-use crate::model::{CaseFile, CaseName, Origin, Sample};
+use crate::model::{CaseFile, CaseName, Sample};
 use crate::workspace::{Cases, Transaction};
 
 /// Adds the samples that are missing, or all of them in place of the old. Warns of stale ones.
@@ -16,14 +16,10 @@ pub(super) fn add(
 ) -> Result<Option<String>> {
     let replace = extra == Extra::ReplaceSamples && !samples.is_empty();
     if replace {
-        for old in cases
-            .names()?
-            .iter()
-            .filter(|name| name.number(Origin::Sample).is_some())
-        {
-            CaseFile::ALL
-                .into_iter()
-                .for_each(|file| change.remove(cases.label(old, file)));
+        for old in cases.names()?.iter().filter(|name| name.is_sample()) {
+            for file in CaseFile::ALL {
+                change.remove(cases.label(old, file));
+            }
         }
     }
     // White space at the ends of lines is lost or gained when a sample is pasted.
@@ -34,9 +30,8 @@ pub(super) fn add(
     };
     let is_stale = |(name, sample): &&(CaseName, Sample)| {
         differs(name, CaseFile::In, &sample.input)
-            || CaseFile::ANSWERS
-                .into_iter()
-                .any(|file| differs(name, file, &sample.output))
+            || differs(name, CaseFile::Out, &sample.output)
+            || differs(name, CaseFile::Ans, &sample.output)
     };
     // Adding the others could mix the samples of two problems.
     if !replace && let Some((name, _)) = samples.iter().find(is_stale) {
@@ -44,12 +39,11 @@ pub(super) fn add(
             "{name} differs from the source's, so the samples stay as they are; `judge import --force` replaces them"
         )));
     }
-    for (name, sample) in samples
-        .iter()
-        .filter(|(name, _)| replace || !cases.has_file(name, CaseFile::Ans))
-    {
-        change.add(cases.label(name, CaseFile::In), &sample.input)?;
-        change.add(cases.label(name, CaseFile::Out), &sample.output)?;
+    for (name, sample) in samples {
+        if replace || !cases.has_file(name, CaseFile::Ans) {
+            change.add(cases.label(name, CaseFile::In), &sample.input)?;
+            change.add(cases.label(name, CaseFile::Out), &sample.output)?;
+        }
     }
     Ok(None)
 }

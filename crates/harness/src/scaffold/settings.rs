@@ -30,25 +30,19 @@ impl SettingsFile {
     pub(super) fn read(workspace: &Workspace, name: &Name) -> Result<Self> {
         let path = layout::settings(name);
         let mut known = Settings::written(workspace, name).context(path.clone())?;
-        let old = workspace
-            .has(&path)
-            .then(|| workspace.source(path))
-            .transpose()?;
-        let old = old.map(|old| String::from_utf8_lossy(&old.bytes).into_owned());
+        let mut old = None;
+        if workspace.has(&path) {
+            old = Some(String::from_utf8_lossy(&workspace.source(path)?.bytes).into_owned());
+        }
         let text = old.clone().unwrap_or_default();
-        known
-            .url
-            .take_if(|url| atcoder::placeholder_contest(url).is_some());
+        let is_placeholder = |url: &mut String| atcoder::placeholder_contest(url).is_some();
+        known.url.take_if(is_placeholder);
         // An earlier `judge` wrote its guess without the comment.
-        let is_old_guess = |limit| {
-            limit == 1024
-                && known.title.is_none()
-                && name.site() == AtCoderTask::SITE
-                && workspace.note(name, "adopted").is_some()
-        };
-        if line_in(&text, GUESSED_MEMORY).is_some()
-            || known.memory_limit_mb.is_some_and(is_old_guess)
-        {
+        let is_old_guess = known.memory_limit_mb == Some(1024)
+            && known.title.is_none()
+            && name.site() == AtCoderTask::SITE
+            && workspace.note(name, "adopted").is_some();
+        if is_old_guess || line_in(&text, GUESSED_MEMORY).is_some() {
             known.memory_limit_mb = None;
         }
         Ok(Self {
@@ -67,21 +61,18 @@ impl SettingsFile {
     pub(super) fn set(&mut self, keys: &ProblemKeys) -> Result<()> {
         let (old, new) = (lines(&self.known)?, lines(keys)?);
         if self.is_new() {
+            // Both limits get a line, in their usual place, whether they are known or not.
             let limits = ProblemKeys {
                 time_limit_ms: Some(0),
                 memory_limit_mb: Some(0),
                 ..ProblemKeys::default()
             };
             for (key, _) in lines(&keys.clone().or(limits))?.iter() {
-                let unknown = if key == "time_limit_ms" {
-                    UNKNOWN_TIME
-                } else {
-                    UNKNOWN_MEMORY
-                };
-                self.add_line(
-                    &new.get(key)
-                        .map_or(unknown.into(), |value| format!("{key} = {value}")),
-                );
+                match (new.get(key), key) {
+                    (Some(value), _) => self.add_line(&format!("{key} = {value}")),
+                    (None, "time_limit_ms") => self.add_line(UNKNOWN_TIME),
+                    (None, _) => self.add_line(UNKNOWN_MEMORY),
+                }
             }
             return Ok(());
         }
@@ -96,6 +87,13 @@ impl SettingsFile {
         Ok(())
     }
 
+    /// Sets keys at the owner's wish, over any that clash with them.
+    pub(super) fn overrule(mut self, change: &mut Transaction, wish: ProblemKeys) -> Result<()> {
+        let failure = format!("cannot edit {}", layout::settings(&self.name));
+        self.set(&wish.or(self.known.clone()))?;
+        self.write(change).context(failure)
+    }
+
     pub(super) fn guess_memory_limit(&mut self) {
         if let Some(line) = line_in(&self.text, UNKNOWN_MEMORY).filter(|_| self.is_new()) {
             self.text.replace_range(line, GUESSED_MEMORY);
@@ -103,9 +101,8 @@ impl SettingsFile {
     }
 
     pub(super) fn add_line(&mut self, line: &str) {
-        let line_end = ["\r\n", "\n", "\r"]
-            .into_iter()
-            .find(|end| self.text.contains(end));
+        let mut line_ends = ["\r\n", "\n", "\r"].into_iter();
+        let line_end = line_ends.find(|end| self.text.contains(end));
         let line_end = line_end.unwrap_or("\n");
         if !self.text.is_empty() && !self.text.ends_with(line_end) {
             self.text += line_end;
@@ -119,10 +116,8 @@ impl SettingsFile {
             None => change.add(path, self.text).map(drop),
             Some(old) if old == self.text => Ok(()),
             Some(old) => {
-                ensure!(
-                    !old.contains(char::REPLACEMENT_CHARACTER),
-                    "it is not UTF-8"
-                );
+                let is_utf8 = !old.contains(char::REPLACEMENT_CHARACTER);
+                ensure!(is_utf8, "it is not UTF-8");
                 Settings::parse(&text::decode_utf8(self.text.clone().into())?, &self.name)?;
                 change.replace(path, self.text)
             }
@@ -138,26 +133,23 @@ impl SettingsFile {
 
     fn comment_out(&mut self, key: &str) {
         if let Some([key, value]) = self.spans(key) {
-            let comment = format!(
-                "# {}",
-                self.text[key.start..value.end].replace('\n', "\n# ")
-            );
-            self.text.replace_range(key.start..value.end, &comment);
+            let whole = key.start..value.end;
+            let comment = format!("# {}", self.text[whole.clone()].replace('\n', "\n# "));
+            self.text.replace_range(whole, &comment);
         }
     }
 
     /// In its own place, in that of the line that stands for it, or else on a new last line.
     fn set_key(&mut self, key: &str, value: &str) {
         let spans = self.spans(key);
-        let stand_ins: &[&str] = match spans {
-            Some(_) => &[GUESSED_MEMORY],
-            None => &[UNKNOWN_TIME, UNKNOWN_MEMORY],
+        let stand_in = match (key, &spans) {
+            ("time_limit_ms", None) => line_in(&self.text, UNKNOWN_TIME),
+            ("memory_limit_mb", None) => line_in(&self.text, UNKNOWN_MEMORY),
+            ("memory_limit_mb", Some(_)) => line_in(&self.text, GUESSED_MEMORY),
+            _ => None,
         };
-        let mut stand_ins = stand_ins
-            .iter()
-            .filter(|line| line.contains(&format!("{key} = ")));
         let line = format!("{key} = {value}");
-        match (stand_ins.find_map(|line| line_in(&self.text, line)), spans) {
+        match (stand_in, spans) {
             (Some(stand_in), _) => self.text.replace_range(stand_in, &line),
             (None, Some([_, old])) => self.text.replace_range(old, value),
             (None, None) => self.add_line(&line),
@@ -165,19 +157,13 @@ impl SettingsFile {
     }
 }
 
-/// The bytes of a whole line of the text.
+/// Where the text has this as a whole line.
 fn line_in(text: &str, line: &str) -> Option<Range<usize>> {
+    let is_edge = |next: Option<char>| matches!(next, None | Some('\n' | '\r' | '\u{feff}'));
     let mut places = text.match_indices(line).map(|(at, _)| at..at + line.len());
     places.find(|place| {
-        let before = text[..place.start].chars().next_back();
-        let after = text[place.end..]
-            .trim_start_matches([' ', '\t'])
-            .chars()
-            .next();
-        [before, after]
-            .into_iter()
-            .flatten()
-            .all(|edge| "\n\r\u{feff}".contains(edge))
+        let after = text[place.end..].trim_start_matches([' ', '\t']);
+        is_edge(text[..place.start].chars().next_back()) && is_edge(after.chars().next())
     })
 }
 

@@ -3,11 +3,13 @@
 use anyhow::Result;
 
 use super::settings::SettingsFile;
-use super::{cases, files, template};
+use super::{files, template};
 use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Role, Source};
 use crate::term::escape;
 use crate::workspace::{Cases, Transaction, Workspace, layout};
 
+const CHECKER: &[u8] = include_bytes!("../../templates/checker.py");
+const INTERACTOR: &[u8] = include_bytes!("../../templates/interactor.py");
 /// How much of the first sample a new spec shows.
 const SAMPLE_LINES: usize = 12;
 const SAMPLE_WIDTH: usize = 76;
@@ -58,24 +60,14 @@ pub(crate) fn begin(workspace: &Workspace, name: &Name, wanted: &[With]) -> Resu
         match with {
             With::Spec => drop(start(layout::SPEC, &None, spec(&cases).as_bytes())?),
             With::Brute => drop(start("brute.rs", &None, &brute(workspace, name, stored)?)?),
-            With::Checker => {
-                keys.checker = Some(start(
-                    "checker.py",
-                    &stored.checker,
-                    include_bytes!("../../templates/checker.py"),
-                )?)
-            }
+            With::Checker => keys.checker = Some(start("checker.py", &stored.checker, CHECKER)?),
             With::Interactor => {
-                keys.interactor = Some(start(
-                    "interactor.py",
-                    &stored.interactor,
-                    include_bytes!("../../templates/interactor.py"),
-                )?);
+                keys.interactor = Some(start("interactor.py", &stored.interactor, INTERACTOR)?);
                 to_open.extend(first_secret(&mut change, &cases)?);
             }
         }
     }
-    cases::overrule(file, &mut change, keys)?;
+    file.overrule(&mut change, keys)?;
     Ok(Begun {
         written: change.commit()?,
         to_open,
@@ -86,10 +78,8 @@ fn spec(cases: &Cases) -> String {
     let mut text = include_str!("../../templates/input.spec").to_owned();
     if let Ok(sample) = cases.read_file(&CaseName::numbered(Origin::Sample, 1), CaseFile::In) {
         text += "#\n# The first sample:\n#\n";
-        let lines = sample
-            .trim_ascii_end()
-            .split(|&byte| byte == b'\n')
-            .take(SAMPLE_LINES);
+        let lines = sample.trim_ascii_end().split(|&byte| byte == b'\n');
+        let lines = lines.take(SAMPLE_LINES);
         text.extend(lines.map(|line| format!("#   {}\n", escape::cut(line, SAMPLE_WIDTH))));
     }
     text + "\ntodo \"describe the input in place of this line\"\n"
@@ -98,9 +88,8 @@ fn spec(cases: &Cases) -> String {
 fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u8>> {
     let draft = Draft::new(name.clone(), keys.clone(), Vec::new());
     let scaffold = || files::scaffold(&draft, &workspace.site(name)).into();
-    Ok(Source::unstarted_brute(
-        template::filled(workspace, &draft)?.unwrap_or_else(scaffold),
-    ))
+    let code = template::filled(workspace, &draft)?.unwrap_or_else(scaffold);
+    Ok(Source::unstarted_brute(code))
 }
 
 /// An interactive problem comes with no case, and its interactor needs one.
@@ -108,10 +97,8 @@ fn first_secret(change: &mut Transaction, cases: &Cases) -> Result<Option<String
     if !cases.names()?.is_empty() {
         return Ok(None);
     }
-    let path = cases.label(
-        &"secret-1".parse().map_err(anyhow::Error::msg)?,
-        CaseFile::In,
-    );
+    let name = "secret-1".parse().map_err(anyhow::Error::msg)?;
+    let path = cases.label(&name, CaseFile::In);
     change.add(path.clone(), "")?;
     Ok(Some(path))
 }

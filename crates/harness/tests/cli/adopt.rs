@@ -438,6 +438,17 @@ fn a_manifest_that_names_another_contest_gets_a_warning(#[case] folder: &str, #[
 }
 
 #[test]
+fn a_compilers_a_out_does_not_keep_the_solution_out() {
+    let sandbox = with_old(&["abc190/a/main.rs"]);
+    sandbox.write("../old/abc190/a/a.in", "1\n");
+    sandbox.write("../old/abc190/a/a.out", b"\x7fELF\xff\x00");
+    let said = sandbox.judge(&["adopt", "../old"]);
+    said.exits(0)
+        .prints("1 adopted")
+        .notes("a case was left out");
+}
+
+#[test]
 fn a_file_that_only_needs_the_site_is_told_so() {
     let sandbox = with_old(&["examples/dp_a.rs", "examples/notes.rs"]);
     let said = sandbox.judge(&["adopt", "../old"]);

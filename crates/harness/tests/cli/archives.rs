@@ -41,6 +41,19 @@ fn stressing(body: &str, changes: &[(&str, &str)]) -> Sandbox {
 }
 
 #[test]
+fn an_adopted_case_that_is_no_sample_does_not_keep_the_samples_away() {
+    let sandbox = with_archive(Sandbox::new(), &[]);
+    sandbox.write("../old/1000/main.rs", r#"fn main() { println!("1"); }"#);
+    sandbox.write("../old/1000/hack.in", "1\n1\n");
+    sandbox.write("../old/1000/hack.out", "1\n");
+    sandbox.judge(&["adopt", "../old"]).exits(0);
+    sandbox
+        .judge(&["check"])
+        .exits(1)
+        .prints("1 passed, 1 failed");
+}
+
+#[test]
 fn new_is_a_whole_import_after_which_check_needs_no_archive() {
     let sandbox = with_archive(
         solving("boj-1000", r#"println!("{}", a.len() + 100);"#),

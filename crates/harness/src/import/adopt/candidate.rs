@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::package::CargoPackage;
 use super::walk::Found;
 use super::{beside, paths, suite};
 use crate::import::{MAX_MIB, companion};
-use crate::model::{AtCoderTask, Clue, Draft, Name, ProblemKeys, Source, Start, address, atcoder};
+use crate::model::{AtCoderTask, Clue, Draft, Name, Source, Start, address, atcoder};
 use crate::text;
 use crate::workspace::{MAX_SOURCE_MIB, Workspace};
 
@@ -35,9 +36,8 @@ impl Candidate {
             "it is not UTF-8 (but perhaps UTF-16 or CP949), so rustc cannot read it; save it as UTF-8"
         );
         let parts = file.whole.iter().count().saturating_sub(REMEMBERED_PARTS);
-        let label = PathBuf::from_iter(file.whole.iter().skip(parts))
-            .display()
-            .to_string();
+        let end = PathBuf::from_iter(file.whole.iter().skip(parts));
+        let label = end.display().to_string();
         let source = Source { label, bytes };
         ensure!(source.has_main(), "a library: it has no `main`");
         ensure!(
@@ -49,12 +49,8 @@ impl Candidate {
             let warning = "the id is a folder's, and may be a year; see that it is this problem";
             draft.warnings.push(warning.into());
         }
-        let mut folders = file
-            .whole
-            .iter()
-            .rev()
-            .take(FOLDERS_ABOVE)
-            .filter_map(|folder| folder.to_str());
+        let folders = file.whole.iter().rev().take(FOLDERS_ABOVE);
+        let mut folders = folders.filter_map(|folder| folder.to_str());
         if let Some(folder) = folders.find(|folder| atcoder::is_series(folder))
             && let Some(clue) = Clue::of(&draft.name, draft.keys.url.as_deref(), None, None)
             && !clue.is_in(folder)
@@ -62,28 +58,19 @@ impl Candidate {
             draft.warnings.push(format!("it is from the folder {folder}, but its name or its manifest tells another contest; see that it solves this problem"));
         }
         let site = workspace.site(&draft.name);
-        let is_usual = |edition| {
-            [
-                site.edition,
-                site.new_problem.edition.unwrap_or(site.edition),
-            ] == [edition; 2]
-        };
-        draft.keys.edition = file
-            .package()?
-            .and_then(|package| package.edition)
-            .filter(|&edition| !is_usual(edition));
+        let usual = site.new_problem.edition.unwrap_or(site.edition);
+        let edition = file.package()?.and_then(|package| package.edition);
+        draft.keys.edition = edition.filter(|&own| own != site.edition || own != usual);
         let origin = text::fingerprint(file.real.as_os_str().as_encoded_bytes());
         draft.start = Start::Adopted {
             source: source.clone(),
             origin: origin.clone(),
         };
+        let readings = [paths::by_number, paths::problem_of];
+        let path_names = readings.map(|read| read(&file.whole, file.folder, usual_site));
         Ok(Self {
             path: file.path.clone(),
-            path_names: Vec::from_iter(
-                [paths::by_number, paths::problem_of]
-                    .iter()
-                    .flat_map(|read| read(&file.whole, file.folder, usual_site)),
-            ),
+            path_names: path_names.into_iter().flatten().collect(),
             source,
             origin,
             draft,
@@ -91,60 +78,51 @@ impl Candidate {
     }
 }
 
+/// What its cargo-compete package says of the file.
+fn problem_in(contest: &CargoPackage, file: &Found) -> Result<Draft> {
+    let task = contest.task_of(&file.real);
+    let task = task.context("its cargo-compete package names no problem for it")?;
+    let mut draft = Draft::default();
+    if let Some(contest) = atcoder::placeholder_contest(&task.url) {
+        draft.name = atcoder::name(&format!("{contest}-{}", task.alias));
+    } else {
+        draft.name = address::name(&task.url, "", "");
+        draft.keys.url = Some(task.url.clone());
+    }
+    let warning = "`test-suite` in compete.toml was not understood, so no samples were brought";
+    match contest.suite_of(task) {
+        Some(path) => suite::add(&path, &mut draft)?,
+        None => draft.warnings.push(warning.into()),
+    }
+    Ok(draft)
+}
+
 /// What a tool that the owner used says of the file, or else its path.
 fn problem_of(file: &Found, usual_site: &str) -> Result<Draft> {
     if let Some(contest) = file.package()?.filter(|package| package.is_contest()) {
-        let task = contest
-            .task_of(&file.real)
-            .context("its cargo-compete package names no problem for it")?;
-        let (name, url) = match atcoder::placeholder_contest(&task.url) {
-            Some(contest) => (
-                Name::from_words(
-                    &[AtCoderTask::SITE],
-                    &[&format!("{contest}-{}", task.alias)],
-                ),
-                None,
-            ),
-            None => (address::name(&task.url, "", ""), Some(task.url.clone())),
-        };
-        let keys = ProblemKeys {
-            url,
-            ..ProblemKeys::default()
-        };
-        let mut draft = Draft::new(name, keys, Vec::new());
-        match contest.suite_of(task) {
-            Some(path) => suite::add(&path, &mut draft)?,
-            None => draft.warnings.push(
-                "`test-suite` in compete.toml was not understood, so no samples were brought"
-                    .into(),
-            ),
-        }
-        return Ok(draft);
+        return problem_in(contest, file);
     }
-    let read_cph = |path: &PathBuf| {
-        let draft = text::read_file(path, MAX_MIB).and_then(companion::parse_stored);
-        draft.with_context(|| format!("cannot read {}", path.display()))
-    };
-    let (mut keys, mut samples) = (ProblemKeys::default(), Vec::new());
+    let mut draft = Draft::default();
     let folder = paths::own_folder(&file.real).filter(|_| file.cph.is_none());
-    match file.cph.as_ref().map(read_cph).transpose()? {
-        Some(draft) if draft.keys.url.as_deref().is_some_and(address::is_http) => return Ok(draft),
+    if let Some(path) = &file.cph {
+        let stored = text::read_file(path, MAX_MIB).and_then(companion::parse_stored);
+        let stored = stored.with_context(|| format!("cannot read {}", path.display()))?;
         // A problem that was typed in has its file's path for a URL.
-        Some(draft) => samples = draft.samples,
-        None => keys = folder.map_or(Ok(keys), beside::keys)?,
+        if stored.keys.url.as_deref().is_some_and(address::is_http) {
+            return Ok(stored);
+        }
+        draft.samples = stored.samples;
+    } else if let Some(folder) = folder {
+        draft.keys = beside::keys(folder)?;
     }
     let by_path = |site| paths::problem_of(&file.whole, file.folder, site);
-    let name = match (&keys.url, by_path(usual_site)) {
+    draft.name = match (&draft.keys.url, by_path(usual_site)) {
         (Some(url), _) => address::name(url, "", ""),
         (None, Ok(name)) => name,
         (None, Err(reason)) if by_path(AtCoderTask::SITE).is_ok() => {
             bail!("{reason}; if it is AtCoder's, give --site atcoder")
         }
         (None, Err(reason)) => bail!(reason),
-    };
-    let mut draft = Draft {
-        samples,
-        ..Draft::new(name, keys, Vec::new())
     };
     folder.map_or(Ok(()), |folder| beside::add_cases(folder, &mut draft))?;
     Ok(draft)

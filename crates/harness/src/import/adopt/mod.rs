@@ -39,6 +39,13 @@ pub(crate) struct LeftOut {
     pub(crate) reason: String,
 }
 
+impl LeftOut {
+    pub(crate) fn new(path: PathBuf, error: &anyhow::Error) -> Self {
+        let reason = format!("{error:#}");
+        Self { path, reason }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Survey {
     pub(crate) new: Vec<Adoption>,
@@ -62,13 +69,11 @@ pub(crate) fn survey(workspace: &Workspace, roots: &[PathBuf], usual_site: &str)
                 let name = there
                     .filter(|there| !there.as_str().starts_with(own.as_str()))
                     .unwrap_or(own);
-                sharers
-                    .entry(candidate.source.bytes.clone())
-                    .or_default()
-                    .insert(name.clone());
+                let names = sharers.entry(candidate.source.bytes.clone()).or_default();
+                names.insert(name.clone());
                 problems.entry(name.clone()).or_default().push(candidate);
             }
-            Err(error) => survey.leave_out(file.path, format!("{error:#}")),
+            Err(error) => survey.left_out.push(LeftOut::new(file.path, &error)),
         }
     }
 
@@ -78,18 +83,14 @@ pub(crate) fn survey(workspace: &Workspace, roots: &[PathBuf], usual_site: &str)
         let mut solutions: Vec<Candidate> = Vec::new();
         for candidate in candidates {
             let copies = sharers[&candidate.source.bytes].len();
+            let is_same = |other: &&Candidate| other.source.bytes == candidate.source.bytes;
             if is_template(&candidate.source, copies) {
                 survey.leave_out(candidate.path, format!(
                     "an untouched template: {copies} problems have the very same source; if it solves one, adopt that file alone"
                 ));
-            } else if let Some(other) = solutions
-                .iter()
-                .find(|other| other.source.bytes == candidate.source.bytes)
-            {
-                survey.leave_out(
-                    candidate.path,
-                    format!("the same as {}", other.path.display()),
-                );
+            } else if let Some(other) = solutions.iter().find(is_same) {
+                let reason = format!("the same as {}", other.path.display());
+                survey.leave_out(candidate.path, reason);
             } else {
                 solutions.push(candidate);
             }
@@ -102,21 +103,11 @@ pub(crate) fn survey(workspace: &Workspace, roots: &[PathBuf], usual_site: &str)
 /// One solution may well solve a problem's small, middling and large versions.
 fn is_template(source: &Source, copies: usize) -> bool {
     let has_any = |code: &[&str]| code.iter().any(|code| source.has_code(code));
-    let is_unfinished = || {
-        has_any(&[
-            "todo!",
-            "unimplemented!",
-            "println!(\"Hello, world",
-            "input! {}",
-        ]) || !has_any(&[
-            "println!(\"",
-            "print!(\"",
-            "writeln!",
-            "write!",
-            "write_all",
-            "copy(",
-        ])
-    };
+    let is_stub = || has_any(&["todo!", "unimplemented!", "input! {}"]);
+    let is_cargos = || source.has_code("println!(\"Hello, world");
+    let prints = || has_any(&["println!(\"", "print!(\""]);
+    let writes = || has_any(&["writeln!", "write!", "write_all", "copy("]);
+    let is_unfinished = || is_stub() || is_cargos() || !(prints() || writes());
     copies >= SURE_TEMPLATE_COPIES || copies >= TEMPLATE_COPIES && is_unfinished()
 }
 
@@ -137,11 +128,11 @@ impl Survey {
             .into_iter()
             .flat_map(|name| Present::with_variants(workspace, name, taken));
         let present = Vec::from_iter(present);
-        let suffixes = names::suffixes(&Vec::from_iter(
-            solutions.iter().map(|solution| solution.path.as_path()),
-        ));
+        let paths = solutions.iter().map(|solution| solution.path.as_path());
+        let suffixes = names::suffixes(&Vec::from_iter(paths));
         let has_plain = suffixes.iter().any(String::is_empty);
         for (solution, suffix) in solutions.into_iter().zip(suffixes) {
+            let mut draft = solution.draft;
             let came_from_it = |there: &&Present| match &there.origin {
                 Some(origin) => *origin == solution.origin,
                 None => {
@@ -150,33 +141,25 @@ impl Survey {
                 }
             };
             if let Some(there) = present.iter().find(|there| there.is(&solution.source)) {
-                let name = there.name.clone();
-                let mut draft = Draft {
-                    name,
-                    ..solution.draft
-                };
+                draft.name = there.name.clone();
                 if draft.samples.is_empty() {
                     // Its keys came with it, and the owner may have removed one since.
                     draft.keys = ProblemKeys::default();
                 }
                 self.already_there.push(draft);
             } else if let Some(there) = present.iter().find(came_from_it) {
-                let reason = format!(
-                    "it has changed since it became {}, which stays as it is",
-                    there.name
-                );
+                let name = &there.name;
+                let reason = format!("it has changed since it became {name}, which stays as it is");
                 self.leave_out(solution.path, reason);
             } else {
                 let takes_plain = !has_plain && !taken.contains(problem);
-                let name = names::free_name(problem, if takes_plain { "" } else { &suffix }, taken);
-                taken.insert(name.clone());
+                let suffix = if takes_plain { "" } else { &suffix };
+                draft.name = names::free_name(problem, suffix, taken);
+                taken.insert(draft.name.clone());
                 self.new.push(Adoption {
                     path: solution.path,
-                    is_variant: name != *problem,
-                    draft: Draft {
-                        name,
-                        ..solution.draft
-                    },
+                    is_variant: draft.name != *problem,
+                    draft,
                 });
             }
         }

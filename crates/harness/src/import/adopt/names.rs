@@ -9,53 +9,40 @@ use crate::workspace::{Workspace, layout};
 /// What sets each path apart from the others: the words of its file's name if those do, else those
 /// of its whole path. One that has no word of its own gets an empty suffix.
 pub(super) fn suffixes(paths: &[&Path]) -> Vec<String> {
-    let apart = |text: fn(&Path) -> &Path| -> Vec<String> {
-        let words = |path: &&Path| {
-            let text = text(path)
-                .with_extension("")
-                .to_string_lossy()
-                .to_ascii_lowercase();
-            text.split(|letter: char| !letter.is_ascii_alphanumeric())
-                .filter(|word| !word.is_empty() && *word != "main")
-                .map(String::from)
-                .collect()
-        };
-        let all: Vec<Vec<String>> = paths.iter().map(words).collect();
-        let shared: Vec<_> = all
-            .iter()
-            .take(1)
-            .flatten()
-            .filter(|word| all.iter().all(|words| words.contains(word)))
-            .collect();
-        let own = |words: &Vec<String>| {
-            words
-                .iter()
-                .filter(|word| !shared.contains(word))
-                .cloned()
-                .collect::<Vec<_>>()
-                .join("-")
-        };
-        all.iter()
-            .map(|words| {
-                format!("{:.30}", own(words))
-                    .trim_end_matches('-')
-                    .to_owned()
-            })
-            .collect()
-    };
-    let by_name = apart(|path| path.file_name().map_or(path, Path::new));
-    if by_name.iter().collect::<HashSet<_>>().len() == paths.len() {
-        by_name
-    } else {
-        apart(|path| path)
+    let file_names = paths
+        .iter()
+        .map(|path| path.file_name().unwrap_or_default());
+    let by_name = own_words(file_names.map(Path::new));
+    match by_name.iter().collect::<HashSet<_>>().len() == paths.len() {
+        true => by_name,
+        false => own_words(paths.iter().copied()),
     }
+}
+
+/// For each path, the words that not all of them have.
+fn own_words<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<String> {
+    let all = Vec::from_iter(paths.map(words));
+    let is_own = |word: &String| !all.iter().all(|words| words.contains(word));
+    let suffix = |words: &Vec<String>| {
+        let own = Vec::from_iter(words.iter().filter(|word| is_own(word)).cloned()).join("-");
+        format!("{own:.30}").trim_end_matches('-').to_owned()
+    };
+    all.iter().map(suffix).collect()
+}
+
+fn words(path: &Path) -> Vec<String> {
+    let text = path.with_extension("").display().to_string();
+    text.split(|letter: char| !letter.is_ascii_alphanumeric())
+        .map(str::to_ascii_lowercase)
+        .filter(|word| !word.is_empty() && word != "main")
+        .collect()
 }
 
 /// A solution that the workspace has.
 pub(super) struct Present {
     pub(super) name: Name,
     /// That of its source now, and when it was adopted.
-    fingerprints: Vec<String>,
+    fingerprints: [Option<String>; 2],
     /// The end of the path that it was adopted from.
     pub(super) from: Option<String>,
     /// The fingerprint of that whole path, where it was noted.
@@ -72,11 +59,8 @@ impl Present {
         let variants = taken
             .range(start.clone()..)
             .take_while(|name| name.as_str().starts_with(start.as_str()));
-        [problem]
-            .into_iter()
-            .chain(variants)
-            .filter_map(|name| Self::read(workspace, name))
-            .collect()
+        let names = [problem].into_iter().chain(variants);
+        Vec::from_iter(names.filter_map(|name| Self::read(workspace, name)))
     }
 
     fn read(workspace: &Workspace, name: &Name) -> Option<Self> {
@@ -84,31 +68,24 @@ impl Present {
         let note = |key| workspace.note(name, key);
         Some(Self {
             name: name.clone(),
-            fingerprints: [source.fingerprint()]
-                .into_iter()
-                .chain(note("adopted"))
-                .collect(),
+            fingerprints: [Some(source.fingerprint()), note("adopted")],
             from: note("from"),
             origin: note("origin"),
         })
     }
 
     pub(super) fn is(&self, source: &Source) -> bool {
-        self.fingerprints.contains(&source.fingerprint())
+        self.fingerprints.contains(&Some(source.fingerprint()))
     }
 }
 
 /// The problem's name with the suffix, and with a number too if that is taken.
 pub(super) fn free_name(problem: &Name, suffix: &str, taken: &BTreeSet<Name>) -> Name {
-    let wanted = if suffix.is_empty() {
-        problem.clone()
-    } else {
-        problem.with_suffix(suffix)
+    let wanted = match suffix {
+        "" => problem.clone(),
+        _ => problem.with_suffix(suffix),
     };
     let numbered = (2_u32..).map(|number| wanted.with_suffix(&number.to_string()));
-    [wanted.clone()]
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !taken.contains(name))
-        .unwrap_or(wanted.clone())
+    let mut names = [wanted.clone()].into_iter().chain(numbered);
+    names.find(|name| !taken.contains(name)).unwrap_or(wanted)
 }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use heck::ToKebabCase;
 use toml_edit::{DocumentMut, Item};
 
@@ -40,37 +40,27 @@ impl CargoPackage {
             keys.iter()
                 .try_fold(manifest.as_item(), |item, key| item.get(key))
         };
-        let text_of = |item: &Item, key: &str| Some(item.get(key)?.as_str()?.to_owned());
+        let package = at(&["package"]);
         let inherited = |above: &Path| {
-            text_of(
-                manifest_in(above).ok()?.get("workspace")?.get("package")?,
-                "edition",
-            )
+            let root = manifest_in(above).ok()?;
+            text_of(root.get("workspace")?.get("package")?, "edition")
         };
-        let edition = at(&["package", "edition"]).and_then(|year| {
-            year.as_str()
-                .map(String::from)
-                .or_else(|| folder.ancestors().find_map(inherited))
+        let edition = at(&["package", "edition"]).and_then(|year| match year.as_str() {
+            Some(year) => Some(year.into()),
+            None => folder.ancestors().find_map(inherited),
         });
-        let is_package = at(&["package"]).is_some();
-        let edition = edition
-            .map(Edition::try_from)
-            .or(is_package.then_some(Ok(Edition::E2015)));
+        let edition = edition.map(Edition::try_from).transpose();
+        let unstated = package.map(|_| Edition::E2015);
+        let name = package.and_then(|package| text_of(package, "name"));
 
         let mut tasks = HashMap::new();
         for (kind, usual_folder) in TARGETS {
-            let targets = at(&[kind])
-                .and_then(Item::as_array_of_tables)
-                .into_iter()
-                .flatten();
-            let paths: HashMap<_, _> = targets
-                .filter_map(|target| {
-                    target
-                        .get("name")?
-                        .as_str()
-                        .zip(target.get("path")?.as_str())
-                })
-                .collect();
+            let targets = at(&[kind]).and_then(Item::as_array_of_tables);
+            let mut paths = HashMap::new();
+            for target in targets.into_iter().flatten() {
+                let text = |key| target.get(key)?.as_str();
+                paths.extend(text("name").zip(text("path")));
+            }
             let entries =
                 at(&["package", "metadata", "cargo-compete", kind]).and_then(Item::as_table_like);
             for (key, entry) in entries.into_iter().flat_map(|entries| entries.iter()) {
@@ -88,10 +78,8 @@ impl CargoPackage {
         }
         Ok(Self {
             folder: folder.to_owned(),
-            name: at(&["package"])
-                .and_then(|package| text_of(package, "name"))
-                .unwrap_or_default(),
-            edition: edition.transpose().map_err(anyhow::Error::msg)?,
+            name: name.unwrap_or_default(),
+            edition: edition.map_err(Error::msg)?.or(unstated),
             tasks,
         })
     }
@@ -103,10 +91,8 @@ impl CargoPackage {
     /// The task that a source solves. `c_fast.rs` is taken for another solution of `c.rs`.
     pub(super) fn task_of(&self, source: &Path) -> Option<&Task> {
         let first_word = source.file_stem()?.to_str()?.split(['_', '-']).next()?;
-        self.tasks.get(source).or_else(|| {
-            self.tasks
-                .get(&source.with_file_name(format!("{first_word}.rs")))
-        })
+        let plain = source.with_file_name(format!("{first_word}.rs"));
+        self.tasks.get(source).or(self.tasks.get(&plain))
     }
 
     /// Where the task's test suite would be, by the template in the nearest `compete.toml`. `None`
@@ -140,10 +126,14 @@ impl CargoPackage {
     }
 }
 
+fn text_of(item: &Item, key: &str) -> Option<String> {
+    Some(item.get(key)?.as_str()?.to_owned())
+}
+
 fn manifest_in(folder: &Path) -> Result<DocumentMut> {
     read_toml(&folder.join(layout::MANIFEST))
 }
 
 fn read_toml(path: &Path) -> Result<DocumentMut> {
-    Ok(text::decode_utf8(text::read_file(path, MAX_MANIFEST_MIB)?)?.parse()?)
+    Ok(text::read_utf8(path, MAX_MANIFEST_MIB)?.parse()?)
 }

@@ -1,5 +1,6 @@
 //! Which problem a file solves, as far as its path tells.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -70,9 +71,7 @@ enum Reading {
 pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result<Name, String> {
     let numbered = by_number(path, holds, usual_site);
     let site = site_of(path, usual_site);
-    let own = own_folder(path)
-        .unwrap_or(&path.with_extension(""))
-        .to_owned();
+    let own = own_folder(path).map_or(path.with_extension(""), Path::to_owned);
     let title = own.file_name().unwrap_or_default().to_string_lossy();
     let has_id = |name: &Name| {
         name.site() != site
@@ -86,14 +85,12 @@ pub(super) fn problem_of(path: &Path, holds: Folder, usual_site: &str) -> Result
             Ok(Name::from_words(&[site], &[&title]))
         }
         _ => numbered.or_else(|reason| {
-            let folder = outer_folder(&own)
-                .and_then(Path::file_name)
-                .unwrap_or_default();
+            let folder = outer_folder(&own).and_then(Path::file_name);
             // Only a name like `abc007_3` tells the site.
             let is_sure = |name: &Name| {
                 site == AtCoderTask::SITE || name.id().split('-').take(1).any(atcoder::is_series)
             };
-            atcoder::name_of_file(&title, &folder.to_string_lossy())
+            atcoder::name_of_file(&title, &folder.unwrap_or_default().to_string_lossy())
                 .filter(is_sure)
                 .ok_or(reason)
         }),
@@ -111,9 +108,11 @@ pub(crate) fn name_for_id(id: &str) -> Option<Name> {
 
 /// The problem's folder, if the file is called like `main.rs` and so has one to itself.
 pub(super) fn own_folder(path: &Path) -> Option<&Path> {
-    is_numbered_stem(&path.file_stem()?.to_string_lossy())
-        .then(|| outer_folder(path))
-        .flatten()
+    outer_folder(path).filter(|_| is_numbered_stem(&stem_of(path)))
+}
+
+fn stem_of(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
 }
 
 fn is_numbered_stem(stem: &str) -> bool {
@@ -125,11 +124,8 @@ fn is_numbered_stem(stem: &str) -> bool {
 /// The nearest folder above that is not one like `src`.
 fn outer_folder(path: &Path) -> Option<&Path> {
     let is_inner = |folder: &&Path| {
-        INNER_FOLDERS.iter().any(|inner| {
-            folder
-                .file_name()
-                .is_some_and(|name| name.eq_ignore_ascii_case(inner))
-        })
+        let name = folder.file_name().unwrap_or_default().to_ascii_lowercase();
+        INNER_FOLDERS.iter().any(|inner| name == *inner)
     };
     path.ancestors().skip(1).find(|folder| !is_inner(folder))
 }
@@ -137,21 +133,17 @@ fn outer_folder(path: &Path) -> Option<&Path> {
 /// The site that the nearest folder names. A title may hold any word, so a problem's own folder
 /// names none.
 fn site_of<'a>(path: &Path, usual_site: &'a str) -> &'a str {
-    let folders = path
-        .iter()
-        .rev()
-        .skip(1)
-        .map(|folder| folder.to_string_lossy());
-    let mut folders =
-        folders.filter(|folder| !folder.starts_with(|letter: char| letter.is_ascii_digit()));
+    let folders = path.iter().rev().skip(1);
     folders
+        .map(|folder| folder.to_string_lossy())
+        .filter(|folder| !folder.starts_with(|letter: char| letter.is_ascii_digit()))
         .find_map(|folder| site_called(&folder))
         .unwrap_or(usual_site)
 }
 
 /// The problem whose number is in the file's name, or in its folder's.
 pub(super) fn by_number(path: &Path, holds: Folder, usual_site: &str) -> Result<Name, String> {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = stem_of(path);
     let site = site_of(path, usual_site);
     let folder = outer_folder(path)
         .filter(|_| holds == Folder::OfOneProblem)
@@ -183,13 +175,7 @@ pub(super) fn by_number(path: &Path, holds: Folder, usual_site: &str) -> Result<
 
 /// Whether the file's own name has an id.
 pub(super) fn has_own_id(path: &Path, usual_site: &str) -> bool {
-    matches!(
-        read(
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-            usual_site
-        ),
-        Reading::Problem(_)
-    )
+    matches!(read(&stem_of(path), usual_site), Reading::Problem(_))
 }
 
 /// Whether the id came from a folder, and could as well be a year.
@@ -199,7 +185,7 @@ pub(super) fn may_be_a_year(path: &Path, name: &Name) -> bool {
 
 /// Whether the name's last word is a helper's. A brute force is a solution too.
 pub(super) fn is_helper(path: &Path) -> bool {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = stem_of(path);
     let last = stem.rsplit('_').next().unwrap_or_default();
     ["build", "generator"].contains(&last)
         || Role::called(last).is_some_and(|role| role != Role::Reference)
@@ -208,18 +194,12 @@ pub(super) fn is_helper(path: &Path) -> bool {
 /// The site, if the words of `name` name just one.
 fn site_called(name: &str) -> Option<&'static str> {
     let name = name.to_lowercase();
-    let spellings = || {
-        SITES
-            .into_iter()
-            .map(|site| (site, site))
-            .chain(OTHER_SPELLINGS)
-    };
+    let spellings = [&SITES.map(|site| (site, site))[..], &OTHER_SPELLINGS].concat();
     let words = name.split(|letter: char| !letter.is_alphabetic());
     let mut sites =
-        words.filter_map(|word| Some(spellings().find(|&(spelling, _)| spelling == word)?.1));
-    sites
-        .next()
-        .filter(|&first| sites.all(|site| site == first))
+        words.filter_map(|word| Some(spellings.iter().find(|(own, _)| *own == word)?.1));
+    let first = sites.next()?;
+    sites.all(|site| site == first).then_some(first)
 }
 
 fn read(name: &str, site: &str) -> Reading {
@@ -244,10 +224,7 @@ fn read(name: &str, site: &str) -> Reading {
 
     let site = match words[..] {
         [.., series] if has_task && atcoder::SERIES.contains(&series) => {
-            return Reading::Problem(Name::from_words(
-                &["atcoder"],
-                &[&format!("{series}{digits}-{task}")],
-            ));
+            return Reading::Problem(atcoder::name(&format!("{series}{digits}-{task}")));
         }
         [] => site,
         [word] if PLAIN_PREFIXES.contains(&word) => site,

@@ -17,13 +17,9 @@ pub(super) fn add(path: &Path, draft: &mut Draft) -> Result<()> {
     let mut add = || -> Result<()> {
         let suite = Yaml::read(path)?;
         add_keys_and_cases(&suite, draft)?;
-        if let Yaml::List(extensions) = suite.get("extend") {
-            for folder in extensions
-                .iter()
-                .filter_map(|entry| entry.get("path").text())
-            {
-                add_files(&path.with_file_name("").join(folder), draft)?;
-            }
+        let extensions = suite.get("extend").items().iter();
+        for folder in extensions.filter_map(|entry| entry.get("path").text()) {
+            add_files(&path.with_file_name("").join(folder), draft)?;
         }
         Ok(())
     };
@@ -32,19 +28,15 @@ pub(super) fn add(path: &Path, draft: &mut Draft) -> Result<()> {
 
 /// Once the site's full tests are downloaded, the samples are among those files.
 fn add_files(folder: &Path, draft: &mut Draft) -> Result<()> {
-    let files = beside::file_names(&folder.join("in"));
+    let [inputs, outputs] = ["in", "out"].map(|inner| folder.join(inner));
+    let files = beside::file_names(&inputs);
     let wants_samples = draft.samples.is_empty();
     let (samples, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| {
         wants_samples
             && ["sample", "example"].iter().any(|word| file.contains(word))
-            && folder.join("out").join(file).exists()
+            && outputs.join(file).exists()
     });
-    let read = |file: &String| {
-        beside::sample(
-            &folder.join("in").join(file),
-            &folder.join("out").join(file),
-        )
-    };
+    let read = |file: &String| beside::sample(&inputs.join(file), &outputs.join(file));
     let samples = samples.into_iter().map(read).collect::<Result<_>>()?;
     draft.samples.extend(Sample::numbered(samples));
     if !others.is_empty() {
@@ -73,36 +65,23 @@ fn add_keys_and_cases(suite: &Yaml, draft: &mut Draft) -> Result<()> {
         rule if rule.text() == Some("SplitWhitespace") => keys.compare = Some(Compare::Tokens),
         rule => {
             // `Float: {…}`, or the same with the tag `!Float`.
-            let float = if *rule.get("Float") == Yaml::Null {
-                rule
-            } else {
-                rule.get("Float")
+            let float = match rule.get("Float") {
+                Yaml::Null => rule,
+                float => float,
             };
-            let errors = [
-                float.parsed::<f64>("relative_error", "a number")?,
-                float.parsed("absolute_error", "a number")?,
-            ];
-            keys.tolerance = errors
-                .into_iter()
-                .flatten()
-                .reduce(f64::max)
-                .filter(|error| *error > 0.0 && *error < 1.0);
+            let relative = float.parsed::<f64>("relative_error", "a number")?;
+            let absolute = float.parsed("absolute_error", "a number")?;
+            let larger = relative.into_iter().chain(absolute).reduce(f64::max);
+            keys.tolerance = larger.filter(|error| *error > 0.0 && *error < 1.0);
             draft.has_special_judge = keys.tolerance.is_none();
         }
     }
-    if let Yaml::List(cases) = suite.get("cases") {
-        let sample = |case: &Yaml| {
-            Some(Sample {
-                input: case.get("in").text()?.into(),
-                output: case.get("out").text()?.into(),
-            })
-        };
-        draft.samples = Sample::numbered(cases.iter().filter_map(sample).collect());
-        if draft.samples.len() < cases.len() {
-            draft
-                .warnings
-                .push("a case with no `in` or no `out` was left out".into());
-        }
+    let cases = suite.get("cases").items();
+    let sample = |case: &Yaml| Some(Sample::new(case.get("in").text()?, case.get("out").text()?));
+    draft.samples = Sample::numbered(cases.iter().filter_map(sample).collect());
+    if draft.samples.len() < cases.len() {
+        let warning = "a case with no `in` or no `out` was left out";
+        draft.warnings.push(warning.into());
     }
     Ok(())
 }
@@ -110,10 +89,8 @@ fn add_keys_and_cases(suite: &Yaml, draft: &mut Draft) -> Result<()> {
 fn millis(duration: &str) -> Option<u64> {
     let part = |part: &str| {
         let unit = part.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let scale = [("ms", 1), ("s", 1000), ("m", 60_000)]
-            .into_iter()
-            .find(|&(name, _)| name == unit)?
-            .1;
+        let units = [("ms", 1), ("s", 1000), ("m", 60_000)];
+        let (_, scale) = units.into_iter().find(|&(name, _)| name == unit)?;
         Some(u64::from(part[..part.len() - unit.len()].parse::<u32>().ok()?) * scale)
     };
     duration.split_whitespace().map(part).sum()

@@ -40,28 +40,22 @@ pub(super) fn sources(
     usual_site: &str,
     left_out: &mut Vec<LeftOut>,
 ) -> Result<Vec<Found>> {
-    let mut found = Vec::new();
+    let mut walk = Walk {
+        workspace,
+        usual_site,
+        found: Vec::new(),
+        left_out,
+    };
     for root in roots {
         let whole = root
             .canonicalize()
             .with_context(|| format!("cannot read {}", root.display()))?;
-        let above = whole
-            .ancestors()
-            .skip(1)
-            .take(3)
-            .find(|folder| folder.join(layout::MANIFEST).is_file());
-        let package = above
-            .map(read_package)
-            .filter(|package| package.is_ok())
-            .map(Rc::new);
-        Walk {
-            workspace,
-            usual_site,
-            found: &mut found,
-            left_out,
-        }
-        .visit(root, whole, package, Folder::OfOneProblem);
+        let mut above = whole.ancestors().skip(1).take(3);
+        let above = above.find(|folder| folder.join(layout::MANIFEST).is_file());
+        let package = above.map(read_package).filter(Result::is_ok).map(Rc::new);
+        walk.visit(root, whole, package, Folder::OfOneProblem);
     }
+    let mut found = walk.found;
     let mut seen = HashSet::new();
     found.retain(|file| seen.insert(file.real.clone()));
     let mut cph_files = HashMap::new();
@@ -70,42 +64,33 @@ pub(super) fn sources(
         let files = cph_files
             .entry(folder)
             .or_insert_with_key(|folder| beside::cph_files(folder));
-        file.cph = file
-            .real
-            .file_name()
-            .and_then(|name| files.remove(name.to_str()?));
+        let name = file.real.file_name();
+        file.cph = name.and_then(|name| files.remove(name.to_str()?));
     }
     Ok(found)
 }
 
 fn read_package(folder: &Path) -> Result<CargoPackage, String> {
-    let package = folder
-        .canonicalize()
-        .map_err(Into::into)
-        .and_then(|folder| CargoPackage::read(&folder));
-    package.map_err(|error| {
-        format!(
-            "{} cannot be read: {}",
-            folder.join(layout::MANIFEST).display(),
-            error.to_string().lines().next().unwrap_or_default()
-        )
+    let read = || CargoPackage::read(&folder.canonicalize()?);
+    read().map_err(|error| {
+        let (manifest, error) = (folder.join(layout::MANIFEST), error.to_string());
+        let reason = error.lines().next().unwrap_or_default();
+        format!("{} cannot be read: {reason}", manifest.display())
     })
 }
 
 struct Walk<'a> {
     workspace: &'a Workspace,
     usual_site: &'a str,
-    found: &'a mut Vec<Found>,
+    found: Vec<Found>,
     left_out: &'a mut Vec<LeftOut>,
 }
 
 impl Walk<'_> {
     fn visit(&mut self, path: &Path, whole: PathBuf, mut package: Nearest, folder: Folder) {
         let mut leave_out = |reason: String| {
-            self.left_out.push(LeftOut {
-                path: path.to_owned(),
-                reason,
-            })
+            let path = path.to_owned();
+            self.left_out.push(LeftOut { path, reason })
         };
         let real = path.canonicalize().unwrap_or(whole.clone());
         if !path.is_dir() {
@@ -124,49 +109,31 @@ impl Walk<'_> {
                 false => leave_out("it is no .rs file".into()),
             };
         }
-        if layout::PROBLEM_FOLDERS
-            .iter()
-            .any(|own| real.starts_with(self.workspace.path(own)))
-        {
+        let is_inside = |own| real.starts_with(self.workspace.path(own));
+        if layout::PROBLEM_FOLDERS.into_iter().any(is_inside) {
             return leave_out("it is in this workspace already".into());
         }
-        let mut entries: Vec<_> = match fs::read_dir(path) {
-            Ok(entries) => entries.flatten().collect(),
+        let mut names: Vec<_> = match fs::read_dir(path) {
+            Ok(entries) => entries.flatten().map(|entry| entry.file_name()).collect(),
             Err(error) => return leave_out(format!("cannot be read: {error}")),
         };
-        entries.retain(|entry| {
-            entry.file_name() != layout::TARGET
-                && !entry.file_name().as_encoded_bytes().starts_with(b".")
-        });
-        entries.sort_by_cached_key(fs::DirEntry::file_name);
-        if entries
-            .iter()
-            .any(|entry| entry.file_name() == layout::MANIFEST)
-        {
+        names.retain(|name| name != layout::TARGET && !name.as_encoded_bytes().starts_with(b"."));
+        names.sort();
+        if names.iter().any(|name| name == layout::MANIFEST) {
             package = Some(Rc::new(read_package(path)));
         }
-        let with_ids = entries.iter().filter(|entry| {
-            is_rust(&entry.path()) && paths::has_own_id(&entry.path(), self.usual_site)
-        });
-        let folder = if with_ids.count() > 1 {
-            Folder::OfManyProblems
-        } else {
-            Folder::OfOneProblem
+        let has_id = |file: &&Path| is_rust(file) && paths::has_own_id(file, self.usual_site);
+        let folder = match names.iter().map(Path::new).filter(has_id).count() {
+            0 | 1 => Folder::OfOneProblem,
+            _ => Folder::OfManyProblems,
         };
-        for entry in entries {
-            let path = entry.path();
+        for name in names {
+            let path = path.join(&name);
             if path.is_symlink() && path.is_dir() {
-                self.left_out.push(LeftOut {
-                    path,
-                    reason: "a link to a folder is not followed; name that folder too".into(),
-                });
+                let reason = "a link to a folder is not followed; name that folder too".into();
+                self.left_out.push(LeftOut { path, reason });
             } else if is_rust(&path) || is_undefined(&path) || path.is_dir() {
-                self.visit(
-                    &path,
-                    whole.join(entry.file_name()),
-                    package.clone(),
-                    folder,
-                );
+                self.visit(&path, whole.join(name), package.clone(), folder);
             }
         }
     }
@@ -178,6 +145,5 @@ fn is_rust(path: &Path) -> bool {
 }
 
 fn is_undefined(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == "undefined")
+    path.extension() == Some("undefined".as_ref())
 }

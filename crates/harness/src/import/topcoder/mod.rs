@@ -29,12 +29,8 @@ pub(super) fn parse(text: &str) -> Option<Result<Draft>> {
     let split = |label| text.split_once(label);
     let (definition, rest) =
         split("Method signature:").or_else(|| split("Method\u{a0}signature:"))?;
-    let class = definition
-        .rsplit_once("Class:")?
-        .1
-        .split_whitespace()
-        .next()?;
-    Some(draft(class, rest))
+    let (_, class) = definition.rsplit_once("Class:")?;
+    Some(draft(class.split_whitespace().next()?, rest))
 }
 
 fn draft(class: &str, rest: &str) -> Result<Draft> {
@@ -49,13 +45,10 @@ fn draft(class: &str, rest: &str) -> Result<Draft> {
         memory_limit_mb: limit("(MB):", 1.0),
         ..method.comparison()
     };
+    let name = Name::from_words(&["topcoder"], &[class]);
     Ok(Draft {
         start: Start::Scaffold(method.source()),
-        ..Draft::new(
-            Name::from_words(&["topcoder"], &[class]),
-            keys,
-            examples(&method, rest)?,
-        )
+        ..Draft::new(name, keys, examples(&method, rest)?)
     })
 }
 
@@ -67,10 +60,8 @@ fn examples(method: &Method, text: &str) -> Result<Vec<Sample>> {
     while let Some((_, next)) = rest.split_once('\n') {
         rest = next;
         let line = rest.lines().next().unwrap_or_default().trim();
-        let Some((Ok(number), words)) = line
-            .split_once(')')
-            .map(|(n, words)| (n.parse::<usize>(), words))
-        else {
+        let (number, words) = line.split_once(')').unwrap_or_default();
+        let Ok(number) = number.parse::<usize>() else {
             continue;
         };
         let mut literals = Literals(rest.split_once(')').unwrap_or_default().1);

@@ -54,14 +54,8 @@ fn declaration(text: &str) -> Result<(String, Type)> {
             spelled.trim()
         ),
     };
-    Ok((
-        name.to_owned(),
-        if element.is_some() {
-            Type::Array(scalar)
-        } else {
-            Type::One(scalar)
-        },
-    ))
+    let kind = element.map_or(Type::One(scalar), |_| Type::Array(scalar));
+    Ok((name.to_owned(), kind))
 }
 
 #[cfg(test)]
