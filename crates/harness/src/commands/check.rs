@@ -72,10 +72,10 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let results = check(session, &plan, &selection, report::check::early_failures);
 
     if args.apply_hints {
-        return results
-            .iter()
-            .try_for_each(|result| apply_hints(workspace, result))
-            .map(|()| Status::Passed);
+        for result in &results {
+            apply_hints(workspace, result)?;
+        }
+        return Ok(Status::Passed);
     }
     report::check::warnings(&results);
     if let ([result], Detail::Screen) = (&results[..], detail) {
@@ -94,17 +94,13 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
 }
 
 fn apply_hints(workspace: &Workspace, result: &ProblemResult) -> Result<()> {
-    let failures = result
-        .cases()
-        .iter()
-        .filter(|case| case.result.verdict.is_failure());
-    let keys = Hint::keys(failures.filter_map(|case| case.result.difference()?.hint));
+    let results = result.cases().iter().map(|case| &case.result);
+    let failures = results.filter(|result| result.verdict.is_failure());
+    let keys = Hint::keys(failures.filter_map(|result| result.difference()?.hint));
+    let file = layout::settings(&result.name);
     match scaffold::set_keys(workspace, &result.name, keys)?.trim() {
         "" => term::note("the report has no hint at a tolerance, at capitals or at spacing"),
-        lines => term::note(&format!(
-            "{} now has {lines}",
-            layout::settings(&result.name)
-        )),
+        lines => term::note(&format!("{file} now has {lines}")),
     }
     Ok(())
 }

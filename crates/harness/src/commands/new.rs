@@ -28,14 +28,11 @@ pub(crate) struct Args {
 
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
-    let names = match args.names.is_empty() {
-        true => vec![invocation.one_problem(None)?],
-        false => args
-            .names
-            .iter()
-            .map(|word| name_of(workspace, word))
-            .collect::<Result<_>>()?,
-    };
+    let names = args.names.iter().map(|word| name_of(workspace, word));
+    let mut names = names.collect::<Result<Vec<_>>>()?;
+    if names.is_empty() {
+        names.push(invocation.one_problem(None)?);
+    }
     for name in names.iter().filter(|_| args.oracle) {
         ensure!(
             Settings::load(workspace, name)?.oracle.is_none(),
@@ -94,15 +91,11 @@ fn name_of(workspace: &Workspace, word: &str) -> Result<Name> {
     let name = import::name_for_id(word)
         .with_context(|| format!("`{word}` is no name for a problem: {rule}"))?;
     let is_number = |name: &Name| name.id().parse::<u64>().is_ok();
-    let mut others = workspace
-        .names()?
-        .into_iter()
-        .filter(|other| other.site() != name.site());
-    if let Some(other) = others.find(|other| is_number(&name) && is_number(other)) {
-        anyhow::bail!(
-            "`{word}` could be {name} or {}-{word}; give the full name",
-            other.site()
-        );
+    let is_rival = |other: &Name| other.site() != name.site() && is_number(other);
+    let rival = workspace.names()?.into_iter().find(is_rival);
+    if let Some(rival) = rival.filter(|_| is_number(&name)) {
+        let site = rival.site();
+        anyhow::bail!("`{word}` could be {name} or {site}-{word}; give the full name");
     }
     Ok(name)
 }

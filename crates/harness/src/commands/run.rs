@@ -48,12 +48,10 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
         args.file = args.problem.take_if(is_input).map(PathBuf::from);
     }
     let problem = Problem::load(workspace, &invocation.one_problem(args.problem.as_deref())?)?;
-    let stored = args
-        .file
-        .as_deref()
-        .map(|file| stored_case(&problem, file))
-        .transpose()?
-        .flatten();
+    let stored = match &args.file {
+        Some(file) => stored_case(&problem, file)?,
+        None => None,
+    };
     let (stored_input, answer) =
         stored.map_or((None, None), |test| (Some(test.input), test.answer));
     let input = || stored_input.map_or_else(|| read_input(args.file.as_deref()), Ok);
@@ -84,10 +82,8 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
         }
     };
     if args.debug {
-        term::note(&format!(
-            "for a debugger: {}",
-            escape::shell_word(&runner.built.solution.binary.to_string_lossy())
-        ));
+        let binary = runner.built.solution.binary.to_string_lossy();
+        term::note(&format!("for a debugger: {}", escape::shell_word(&binary)));
     }
     let feed = match is_live {
         _ if is_typed => {
@@ -144,17 +140,13 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
 
 /// The case that a word names, unless it is a file.
 fn stored_case(problem: &Problem, word: &Path) -> Result<Option<Test>> {
-    let name = word
-        .to_str()
-        .filter(|_| !word.exists())
-        .and_then(|word| word.parse::<CaseName>().ok());
-    let Some(name) = name else { return Ok(None) };
-    let case = problem
-        .cases
-        .all()?
-        .into_iter()
-        .find(|case| case.name == name);
-    case.map(|case| problem.cases.read(&case, &problem.settings))
+    let name = word.to_str().filter(|_| !word.exists());
+    let Some(Ok(name)) = name.map(str::parse::<CaseName>) else {
+        return Ok(None);
+    };
+    let cases = &problem.cases;
+    let case = cases.all()?.into_iter().find(|case| case.name == name);
+    case.map(|case| cases.read(&case, &problem.settings))
         .transpose()
 }
 

@@ -34,25 +34,14 @@ pub(super) struct Compiler {
 
 impl Compiler {
     fn identify(worker: &mut Worker, variable: &str, usual: &str) -> Result<Self> {
-        let named = env::var(variable)
-            .ok()
-            .filter(|named| !named.trim().is_empty());
-        let command = named
-            .as_deref()
-            .unwrap_or(usual)
-            .split_whitespace()
-            .map(String::from)
-            .collect();
-        let compiler = Self {
-            command,
-            version: String::new(),
-            links_statically: false,
-        };
+        let named = env::var(variable).unwrap_or_default();
+        let mut command = Vec::from_iter(named.split_whitespace().map(String::from));
+        if command.is_empty() {
+            command.push(usual.into());
+        }
         let mut ask = |question: &str| -> Result<String> {
-            let answer = worker
-                .capture(compiler.launch().args([question]), b"")?
-                .output(&compiler.command[0])?;
-            Ok(String::from_utf8_lossy(&answer).into_owned())
+            let ran = worker.capture(launch(&command).args([question]), b"")?;
+            Ok(String::from_utf8_lossy(&ran.output(&command[0])?).into_owned())
         };
         let version = ask("--version").with_context(|| {
             format!("it needs a compiler; install GCC (`apt install g++`, `brew install gcc`), or name one with ${variable}")
@@ -63,18 +52,22 @@ impl Compiler {
         let links_statically =
             cfg!(target_os = "linux") && ["libc.a", "libstdc++.a"].into_iter().all(has);
         Ok(Self {
+            command,
             version,
             links_statically,
-            ..compiler
         })
     }
 
-    fn launch(&self) -> Launch {
-        // Its messages are read below.
-        Launch::tool(&self.command[0], TIME_ALLOWED)
-            .args(&self.command[1..])
-            .envs([("LC_ALL", "C")])
+    fn is_gcc(&self) -> bool {
+        self.version.contains("Free Software Foundation")
     }
+}
+
+/// In English, since [`missing_header`] reads its messages.
+fn launch(command: &[String]) -> Launch {
+    Launch::tool(&command[0], TIME_ALLOWED)
+        .args(&command[1..])
+        .envs([("LC_ALL", "C")])
 }
 
 impl Builder {
@@ -97,11 +90,10 @@ impl Builder {
         };
         let flags = [&standard, level, "-w", "-DONLINE_JUDGE", "-DBOJ"];
         compiler.command.extend(flags.map(String::from));
-        // This spares the making of code for all of testlib that the program does not call.
-        let is_gcc = compiler.version.contains("Free Software Foundation");
-        compiler
-            .command
-            .extend(is_gcc.then(|| "-fwhole-program".into()));
+        if compiler.is_gcc() {
+            // This spares the making of code for all of testlib that the program does not call.
+            compiler.command.push("-fwhole-program".into());
+        }
 
         let beside = path.with_file_name(layout::TESTLIB);
         let shared = self.workspace.path(layout::shared_file(layout::TESTLIB));
@@ -110,11 +102,12 @@ impl Builder {
         let testlib = testlibs.find(|header| header.is_file());
         let testlib = testlib.as_deref().and_then(Path::parent);
         // If this fails, the program's own build says why.
-        let precompiled = (first_large_header(&path))
-            .filter(|_| is_gcc && program.owner == Owner::Archive)
+        let precompiled = first_large_header(&path)
+            .filter(|_| compiler.is_gcc() && program.owner == Owner::Archive)
             .and_then(|header| self.precompile(worker, &compiler, header, testlib).ok());
 
-        let preprocess = (compiler.launch().args(includes(precompiled.as_deref())))
+        let preprocess = launch(&compiler.command)
+            .args(includes(precompiled.as_deref()))
             .args(precompiled.iter().map(|_| "-fpch-preprocess"))
             .args(includes(testlib))
             .args(["-E".as_ref(), &*path]);
@@ -122,7 +115,7 @@ impl Builder {
             self.build_c(worker, (&compiler, &text), |worker, out| {
                 let source = worker.write(preprocessed, &text)?;
                 let linking = ["-static", "-s", "-Wl,--gc-sections"];
-                let build = (compiler.launch())
+                let build = launch(&compiler.command)
                     .args([&*source, "-o".as_ref(), &out.join(OUTPUT), "-lm".as_ref()])
                     .args(linking.iter().filter(|_| compiler.links_statically))
                     .args(cfg!(target_os = "macos").then(|| macos_stack(None)));
@@ -142,7 +135,7 @@ impl Builder {
     ) -> Result<PathBuf, NotRun> {
         self.headers.get((compiler, header, testlib), || {
             let source = worker.write("header.h", format!("#include <{header}>\n").as_bytes())?;
-            let launch = compiler.launch().args(includes(testlib));
+            let launch = launch(&compiler.command).args(includes(testlib));
             let launch = launch.args(["-xc++-header".as_ref(), &*source]);
             let text = compile(worker, launch.clone().args(["-E", "-P", "-dD"]))?;
             let built = self.build_c(worker, (compiler, header, text), |worker, out| {
@@ -173,9 +166,7 @@ impl Builder {
 }
 
 fn includes(folder: Option<&Path>) -> impl Iterator<Item = &Path> {
-    folder
-        .into_iter()
-        .flat_map(|folder| ["-I".as_ref(), folder])
+    folder.into_iter().flat_map(|path| ["-I".as_ref(), path])
 }
 
 /// Only the first header of a file can be a precompiled one.
@@ -183,9 +174,7 @@ fn first_large_header(source: &Path) -> Option<&'static str> {
     let text = fs::read(source).ok()?;
     let text = String::from_utf8_lossy(&text);
     let first = text.lines().find(|line| line.contains("#include"))?;
-    LARGE_HEADERS
-        .into_iter()
-        .find(|header| first.contains(header))
+    LARGE_HEADERS.into_iter().find(|name| first.contains(name))
 }
 
 /// Runs the compiler, and gives what it printed. An error is a sentence without its subject.

@@ -90,9 +90,8 @@ impl Cache {
 
     /// The place for what is made from `inputs`. If that exists, it is marked as just used.
     pub(super) fn entry(&self, section: Section, inputs: impl Hash) -> PathBuf {
-        let path = self
-            .folder
-            .join(format!("{}/{:016x}", section.folder(), hash(inputs)));
+        let folder = self.folder.join(section.folder());
+        let path = folder.join(format!("{:016x}", hash(inputs)));
         let _ = File::open(&path).and_then(|entry| entry.set_modified(SystemTime::now()));
         path
     }
@@ -117,13 +116,10 @@ impl Cache {
         let used = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
         let mut entries = Vec::from_iter(paths.iter().map(|path| (used(path), path)));
         entries.sort();
-        for (_, path) in entries
-            .iter()
-            .rev()
-            .skip(capacity)
-            .filter(|(used, _)| *used < Some(self.opened))
-        {
-            remove(path);
+        for (used, path) in entries.into_iter().rev().skip(capacity) {
+            if used < Some(self.opened) {
+                remove(path);
+            }
         }
     }
 }
@@ -134,12 +130,11 @@ impl Drop for Cache {
         if self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
             // These are of runs that were killed.
             self.paths_in(SCRATCH).iter().for_each(|run| remove(run));
-            if let Ok(problems) =
-                fs::read_dir(self.workspace.path(layout::CRATES)).map(Iterator::count)
-            {
-                Section::ALL
-                    .into_iter()
-                    .for_each(|section| self.sweep(section, section.capacity(problems)));
+            let crates = fs::read_dir(self.workspace.path(layout::CRATES));
+            if let Ok(problems) = crates.map(Iterator::count) {
+                for section in Section::ALL {
+                    self.sweep(section, section.capacity(problems));
+                }
             }
         }
     }

@@ -60,13 +60,8 @@ pub(super) fn dependencies(
     let mut nodes = graph["nodes"].as_array().into_iter().flatten();
     let root = nodes.find(|node| node["id"] == graph["root"]);
     let pair = |edge: &Value| Some((edge["name"].as_str()?.into(), edge["pkg"].as_str()?.into()));
-    root.and_then(|root| {
-        root["deps"]
-            .as_array()?
-            .iter()
-            .map(pair)
-            .collect::<Option<BTreeMap<_, _>>>()
-    })
-    .filter(|ids| !ids.is_empty())
-    .context("cargo lists no library among them")
+    let edges = root.and_then(|root| root["deps"].as_array());
+    let ids: Option<BTreeMap<_, _>> = edges.and_then(|edges| edges.iter().map(pair).collect());
+    ids.filter(|ids| !ids.is_empty())
+        .context("cargo lists no library among them")
 }

@@ -123,11 +123,8 @@ impl Diagnostics {
         self.warnings
             .sort_by_key(|lint| lint.is_one_of(&MINOR_LINTS));
         let line = |lint: &Diagnostic| {
-            Some(format!(
-                "line {}: {}",
-                lint.span()?.line_start,
-                lint.message
-            ))
+            let number = lint.span()?.line_start;
+            Some(format!("line {number}: {}", lint.message))
         };
         self.warnings.iter().filter_map(line).collect()
     }

@@ -82,9 +82,8 @@ impl Builder {
         let program = &helper.program;
         if let Purpose::OracleOf(name) = &helper.purpose {
             let binary = self.oracle(worker, name);
-            return Ok(vec![
-                binary.with_context(|| format!("cannot build {program}"))?,
-            ]);
+            let binary = binary.with_context(|| format!("cannot build {program}"))?;
+            return Ok(vec![binary]);
         }
         let path = self.workspace.path(&program.path);
         ensure!(
@@ -106,17 +105,15 @@ impl Builder {
         // The system would take a CR for a part of the interpreter's name.
         let has_crlf = start.windows(2).any(|pair| pair == b"\r\n");
         Ok(match Language::of(&path) {
-            Some(Language::Rust) => vec![
-                self.rust_helper(worker, helper)
-                    .map_err(NotRun::into_error)?,
-            ],
+            Some(Language::Rust) => {
+                let built = self.rust_helper(worker, helper);
+                vec![built.map_err(NotRun::into_error)?]
+            }
             Some(Language::Cpp | Language::C) => vec![self.c(worker, helper)?],
             Some(Language::Python) if !(is_program && is_executable) || has_crlf => {
                 let python = self.python(worker);
-                vec![
-                    python.with_context(|| format!("cannot run {program}"))?,
-                    path,
-                ]
+                let python = python.with_context(|| format!("cannot run {program}"))?;
+                vec![python, path]
             }
             _ if is_program => vec![path],
             // The system would hand it to `sh`.

@@ -13,22 +13,17 @@ const ONE_FILE: &str = "can't be pasted: the site gets only this one file";
 pub(super) fn too_large(source: &Source, site: &Site) -> Option<String> {
     let limit = site.source_limit_kb?;
     let size = source.bytes.len() as u64;
+    let title = site.title();
     (size > limit * 1024).then(|| {
-        format!(
-            "can't be pasted: it has {size} bytes, and {} takes at most {limit} KB",
-            site.title()
-        )
+        format!("can't be pasted: it has {size} bytes, and {title} takes at most {limit} KB")
     })
 }
 
 /// What a build took from this machine, as rustc's dep-info lists it.
 pub(super) fn foreign_input(dep_info: &str) -> Option<String> {
     // The first file is the source itself.
-    if let Some(file) = dep_info
-        .lines()
-        .filter_map(|line| line.strip_suffix(':'))
-        .nth(1)
-    {
+    let mut files = dep_info.lines().filter_map(|line| line.strip_suffix(':'));
+    if let Some(file) = files.nth(1) {
         return Some(format!(
             "{ONE_FILE}, but it reads {file}; move that into it"
         ));
@@ -43,10 +38,8 @@ pub(super) fn foreign_input(dep_info: &str) -> Option<String> {
 
 /// rustc's errors, under a first line that says what went wrong.
 pub(super) fn explain(said: &Diagnostics, source: &Source, site: &Site, version: &str) -> String {
-    let missing_crate = said
-        .unresolved(source)
-        .into_iter()
-        .find(|path| !path.has_fix);
+    let mut unresolved = said.unresolved(source).into_iter();
+    let missing_crate = unresolved.find(|path| !path.has_fix);
     let reason = if said.has(&["E0583"])
         || (said.mentions("couldn't read") && str::from_utf8(&source.bytes).is_ok())
     {
@@ -64,10 +57,8 @@ pub(super) fn explain(said: &Diagnostics, source: &Source, site: &Site, version:
             )
         }
     } else {
-        format!(
-            "does not compile with rustc {version}, edition {}",
-            site.edition
-        )
+        let edition = site.edition;
+        format!("does not compile with rustc {version}, edition {edition}")
     };
     format!("{reason}\n{}", said.text)
 }

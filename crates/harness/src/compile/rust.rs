@@ -93,15 +93,12 @@ impl Builder {
             fs::write(&file, code).with_context(|| format!("cannot write {}", file.display()))
         };
         write(&job.source.bytes)?;
+        let remap = format!("--remap-path-prefix={}={}", file.display(), job.file_name());
         let rustc = self
             .tool(&job.compiler.path, TIME_ALLOWED)
             .args([&file, Path::new("-o"), &out.join(OUTPUT)])
             .args(["--emit=link,dep-info", "--error-format=json"])
-            .args([format!(
-                "--remap-path-prefix={}={}",
-                file.display(),
-                job.file_name()
-            )])
+            .args([remap])
             .args(job.flags());
 
         let mut crates = SiteCrates::open(self, job.site, job.compiler);

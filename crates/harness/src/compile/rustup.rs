@@ -14,19 +14,11 @@ impl Toolchains {
         let home = named.or_else(|| Some(env::home_dir()?.join(".rustup")));
         let folder = home.and_then(|home| fs::read_dir(home.join("toolchains")).ok());
         let with_rustc = |entry: DirEntry| {
-            (
-                entry.file_name().display().to_string(),
-                entry.path().join("bin/rustc"),
-            )
+            let name = entry.file_name().display().to_string();
+            (name, entry.path().join("bin/rustc"))
         };
-        Self(
-            folder
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(with_rustc)
-                .collect(),
-        )
+        let entries = folder.into_iter().flatten().flatten();
+        Self(entries.map(with_rustc).collect())
     }
 
     /// The rustc of that release.

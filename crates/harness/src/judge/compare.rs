@@ -80,26 +80,19 @@ fn first_unlike<'a>(
             (None, None) => return None,
             (Some(a), Some(b)) if alike(a.1, b.1) => {}
             (a, b) => {
-                return Some(parting(
-                    a.unwrap_or((end.expected, b"")),
-                    b.unwrap_or((end.got, b"")),
-                ));
+                let expected = a.unwrap_or((end.expected, b""));
+                return Some(parting(expected, b.unwrap_or((end.got, b""))));
             }
         }
     }
 }
 
 /// Where two pieces stop being the same.
-fn parting(expected: Piece, got: Piece) -> Mismatch {
-    let shared = expected
-        .1
-        .iter()
-        .zip(got.1)
-        .take_while(|(a, b)| a == b)
-        .count();
+fn parting((expected_at, expected): Piece, (got_at, got): Piece) -> Mismatch {
+    let shared = expected.iter().zip(got).take_while(|(a, b)| a == b).count();
     Mismatch {
-        expected: expected.0 + shared,
-        got: got.0 + shared,
+        expected: expected_at + shared,
+        got: got_at + shared,
     }
 }
 

@@ -153,11 +153,7 @@ impl Decision {
     }
 
     fn crashed(facts: &Facts) -> Self {
-        let Facts {
-            ending,
-            hard_stack_kib,
-            ..
-        } = *facts;
+        let (ending, hard_stack_kib) = (facts.ending, facts.hard_stack_kib);
         let stack_kib = facts.limits.stack_kib;
         match &facts.crash {
             _ if ending == Ending::KILLED && facts.crash == Crash::Unknown => Self::new(

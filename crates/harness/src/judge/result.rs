@@ -93,11 +93,7 @@ impl TestResult {
 
     /// Whether it panicked inside a crate or the standard library, so that no line of its own is known.
     pub(crate) fn has_foreign_panic(&self) -> bool {
-        self.verdict == Verdict::RuntimeError
-            && self
-                .panic
-                .as_ref()
-                .is_some_and(|panic| panic.line.is_none())
+        self.verdict == Verdict::RuntimeError && self.panic.is_some() && self.line().is_none()
     }
 
     pub(crate) fn difference(&self) -> Option<&Difference> {

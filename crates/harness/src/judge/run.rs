@@ -37,13 +37,12 @@ impl<'a> Run<'a> {
         test: &'a Test,
         [output, stderr]: [&[u8]; 2],
     ) -> Result<Self> {
+        let answer_bytes = test.answer.as_ref().map_or(0, Vec::len);
         Ok(Self {
             input: worker.write("input", &test.input)?,
             output: worker.write("output", output)?,
             stderr: worker.write("stderr", stderr)?,
-            limits: built
-                .limits
-                .with_room_for(test.answer.as_ref().map_or(0, Vec::len)),
+            limits: built.limits.with_room_for(answer_bytes),
             built,
             worker,
             test,
@@ -86,9 +85,7 @@ impl<'a> Run<'a> {
         outcome: &Outcome,
         detail: Detail,
     ) -> Result<TestResult> {
-        let BuiltProblem {
-            builder, judging, ..
-        } = self.built;
+        let (builder, judging) = (self.built.builder, &self.built.judging);
         let stderr_bytes = fs::metadata(&self.stderr)?.len();
         let mut decision = Decision::by_ending(self.facts(solution, outcome, stderr_bytes)?);
         if decision.verdict == Verdict::Accepted
@@ -121,15 +118,10 @@ impl<'a> Run<'a> {
         }
         let mut interactor = None;
         if let (Some(program), Some(interaction)) = (&judging.interactor, outcome.interactor) {
-            let ran = Captured::read(
-                interaction.ending,
-                Vec::new(),
-                &self.worker.path(INTERACTOR_STDERR),
-            )?;
-            interactor = Some((
-                interaction,
-                Decision::by_helper("interactor", &program.to_string(), &ran),
-            ));
+            let stderr = self.worker.path(INTERACTOR_STDERR);
+            let ran = Captured::read(interaction.ending, Vec::new(), &stderr)?;
+            let said = Decision::by_helper("interactor", &program.to_string(), &ran);
+            interactor = Some((interaction, said));
         }
         let answer_bytes = self.test.answer.as_ref().map(|answer| answer.len() as u64);
         Ok(Facts {
@@ -201,14 +193,10 @@ impl<'a> Run<'a> {
                 stdout: self.output.clone(),
             },
             Some(program) => {
-                let answer = &self.test.answer;
-                let answer = self
-                    .worker
-                    .write("answer", answer.as_deref().unwrap_or_default())?;
-                let launch =
-                    self.built
-                        .builder
-                        .launch(self.worker, &program.into(), CHECKER_TIME)?;
+                let answer = self.test.answer.as_deref().unwrap_or_default();
+                let answer = self.worker.write("answer", answer)?;
+                let builder = self.built.builder;
+                let launch = builder.launch(self.worker, &program.into(), CHECKER_TIME)?;
                 let record = match recording {
                     Recording::Off => NOT_RECORDED,
                     Recording::Whole | Recording::IfShort => b"",

@@ -47,10 +47,8 @@ impl BuiltProblem<'_> {
     ) -> TestResult {
         let rule = self.problem.settings.overflow;
         let is_judged = self.judging.judges_output(test);
-        match first
-            .doubt
-            .map(|doubt| next(doubt, self.build, rule, is_judged))
-        {
+        let step = |doubt| next(doubt, self.build, rule, is_judged);
+        match first.doubt.map(step) {
             None | Some(Next::Stands) => first,
             Some(Next::RunAgainIfHarmless) if !self.is_harmless(worker, &first) => {
                 first.message = first.message.map(|message| {

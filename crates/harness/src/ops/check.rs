@@ -155,11 +155,9 @@ fn check_batch(
     let progress = Progress::new(&format!("{place}building"), names.len());
     let prepared = pool.map(names, |worker, name| {
         let problem = load(name);
-        let undeclared = problem
-            .iter()
-            .flat_map(|problem| problem.undeclared_crates(plan.workspace));
-        let undeclared = Crates::from_iter(undeclared);
-        let unused = problem.as_ref().ok().and_then(Problem::unused_helper);
+        let loaded = problem.as_ref().ok();
+        let undeclared = loaded.map_or(Crates::new(), |it| it.undeclared_crates(plan.workspace));
+        let unused = loaded.and_then(Problem::unused_helper);
         let prepared = problem.and_then(|problem| prepare(builder, worker, problem, plan.only));
         progress.step((prepared, undeclared, unused))
     });
@@ -196,19 +194,16 @@ fn check_batch(
         }
         (built.limits, finished)
     };
-    let results =
-        names
-            .iter()
-            .zip(prepared)
-            .map(
-                |(name, (prepared, undeclared_crates, unused_helper))| ProblemResult {
-                    name: name.clone(),
-                    run: prepared.map(|(built, cases)| finish(&built, cases)),
-                    undeclared_crates,
-                    unused_helper,
-                },
-            );
-    results.collect()
+    let mut problems = Vec::new();
+    for (name, (prepared, undeclared_crates, unused_helper)) in names.iter().zip(prepared) {
+        problems.push(ProblemResult {
+            name: name.clone(),
+            run: prepared.map(|(built, cases)| finish(&built, cases)),
+            undeclared_crates,
+            unused_helper,
+        });
+    }
+    problems
 }
 
 fn prepare<'a>(

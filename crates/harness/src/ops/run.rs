@@ -104,10 +104,8 @@ impl<'a> Runner<'a> {
             }
             Ok((reply, result))
         };
-        let (test, result, fault) = match (!is_played && answer.is_none())
-            .then(with_oracle)
-            .transpose()
-        {
+        let judged = (!is_played && answer.is_none()).then(with_oracle);
+        let (test, result, fault) = match judged.transpose() {
             Ok(Some((reply, result))) => (reply.test, result, None),
             unanswered => {
                 let test = Test { input, answer };

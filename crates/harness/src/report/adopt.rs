@@ -33,9 +33,9 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
     let mut text = table(&[Left, Left], &rows);
 
     let mut by_reason: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
-    left_out
-        .iter()
-        .for_each(|file| by_reason.entry(&file.reason).or_default().push(&file.path));
+    for file in left_out {
+        by_reason.entry(&file.reason).or_default().push(&file.path);
+    }
     for (reason, paths) in by_reason {
         text += &format!("\n{BOLD}left out{BOLD:#}: {}\n", escape::visible(reason));
         text.extend(paths.into_iter().map(|path| format!("  {}\n", shown(path))));
@@ -45,32 +45,21 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
     for (warning, names) in warnings {
         let list: Vec<_> = names.iter().map(Name::as_str).collect();
         let lines: Vec<_> = list.chunks(6).map(|line| line.join(" ")).collect();
-        term::warn(&format!(
-            "in {}: {warning}\n{}",
-            term::counted(names.len(), "problem"),
-            lines.join("\n")
-        ));
+        let problems = term::counted(names.len(), "problem");
+        term::warn(&format!("in {problems}: {warning}\n{}", lines.join("\n")));
     }
     for LeftOut { path, reason } in failed {
-        term::error(&anyhow::anyhow!(
-            "cannot adopt {}: {reason}",
-            path.display()
-        ));
+        let path = path.display();
+        term::error(&anyhow::anyhow!("cannot adopt {path}: {reason}"));
     }
-    let completed = if *completed > 0 {
-        format!(" ({completed} completed)")
-    } else {
-        String::new()
+    let completed = match completed {
+        0 => String::new(),
+        count => format!(" ({count} completed)"),
     };
+    let with_samples = adopted.iter().filter(|solution| solution.has_samples);
     let done = match mode {
         Mode::DryRun => "to adopt".into(),
-        Mode::Write => format!(
-            "adopted ({} with samples)",
-            adopted
-                .iter()
-                .filter(|solution| solution.has_samples)
-                .count()
-        ),
+        Mode::Write => format!("adopted ({} with samples)", with_samples.count()),
     };
     term::out(&format!(
         "\n{} {done}, {already_there} already there{completed}, {} left out\n",
@@ -83,10 +72,8 @@ pub(crate) fn text(result: &AdoptResult, mode: Mode) {
             vec![format!("  {count}"), group.into(), way.into()]
         };
         let all = term::counted(without_cases.values().sum(), "solution");
-        let rows = table(
-            &[Right, Left, Left],
-            &Vec::from_iter(without_cases.iter().map(row)),
-        );
+        let rows = Vec::from_iter(without_cases.iter().map(row));
+        let rows = table(&[Right, Left, Left], &rows);
         term::out(&format!(
             "\n{BOLD}{all} with no case{BOLD:#}, which `judge check` only compiles:\n{rows}"
         ));

@@ -56,13 +56,14 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
         true => all(stream),
         false => last(stream, count),
     };
-    let exchange = evidence.exchange.iter();
-    let log = evidence.interactor.iter();
-    text + &field(
-        "exchange",
-        exchange.flat_map(|said| end(said, STREAM_LINES)),
-    ) + &field("stderr", end(&evidence.stderr, STDERR_LINES))
-        + &field("judge log", log.flat_map(|log| end(log, STDERR_LINES)))
+    if let Some(said) = &evidence.exchange {
+        text += &field("exchange", end(said, STREAM_LINES));
+    }
+    text += &field("stderr", end(&evidence.stderr, STDERR_LINES));
+    if let Some(log) = &evidence.interactor {
+        text += &field("judge log", end(log, STDERR_LINES));
+    }
+    text
 }
 
 /// For a pass on inputs that may be far below the full size.
@@ -78,10 +79,8 @@ pub(super) fn largest_input(bytes: Option<usize>) -> String {
 
 /// What rustc warned of, which is often the very bug.
 pub(super) fn compiler_warnings(result: &TestResult) -> String {
-    let all = result
-        .evidence
-        .iter()
-        .flat_map(|evidence| &evidence.compiler_warnings);
+    let evidence = result.evidence.iter();
+    let all = evidence.flat_map(|evidence| &evidence.compiler_warnings);
     let mut lines = Vec::from_iter(all.map(|warning| escape::cut(warning, 160)));
     if lines.len() > WARNINGS {
         let more = lines.drain(WARNINGS..).count();
@@ -152,10 +151,8 @@ pub(super) fn all(stream: &Excerpt) -> Vec<String> {
     let mut shown = Vec::from_iter(lines(stream).into_iter().map(escape::visible));
     if let Some(path) = stream.whole.as_ref().filter(|_| stream.is_cut()) {
         let path = escape::visible(path);
-        shown.push(aside(&format!(
-            "cut: all {} bytes are in {path}",
-            stream.size
-        )));
+        let size = stream.size;
+        shown.push(aside(&format!("cut: all {size} bytes are in {path}")));
     }
     shown
 }

@@ -42,20 +42,17 @@ impl Report {
         match self.progress.step(written) {
             Ok(written) => {
                 let mut added = super::written::file_lines(written);
-                added
-                    .iter_mut()
-                    .for_each(|line| *line = line.rsplit('/').next().unwrap_or_default().into());
+                for line in &mut added {
+                    *line = line.rsplit('/').next().unwrap_or_default().into();
+                }
                 if added.is_empty() {
                     self.unchanged += 1;
                     added.push("nothing was lacking".into());
                 } else {
                     self.completed += 1;
                 }
-                term::out(&format!(
-                    "{}   {}\n",
-                    escape::visible(written.draft.name.as_str()),
-                    added.join(", ")
-                ));
+                let name = escape::visible(written.draft.name.as_str());
+                term::out(&format!("{name}   {}\n", added.join(", ")));
                 super::written::warnings(written);
             }
             Err(error) => {
@@ -65,14 +62,9 @@ impl Report {
         }
         let (done, all) = (self.done(), self.all);
         if done % NOTE_EVERY == 0 && done < all && !io::stderr().is_terminal() {
-            let left = self
-                .start
-                .elapsed()
-                .mul_f64((all - done) as f64 / done as f64);
-            term::note(&format!(
-                "{done} of {all} done, about {} left",
-                HumanDuration(left)
-            ));
+            let ratio = (all - done) as f64 / done as f64;
+            let left = HumanDuration(self.start.elapsed().mul_f64(ratio));
+            term::note(&format!("{done} of {all} done, about {left} left"));
         }
     }
 

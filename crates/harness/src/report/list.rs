@@ -15,15 +15,13 @@ const PLAIN_IN_LINK: &[u8] = b"#%&+,-./:;=?@_~";
 const HEADINGS: [&str; 6] = ["problem", "title", "time", "memory", "cases", "oracle"];
 
 fn cells(entry: &Entry) -> Vec<String> {
+    let seconds = |limit: u64| format!("{} s", limit as f64 / 1000.0);
+    let megabytes = |limit| format!("{limit} MB");
     vec![
         escape::visible(entry.name.as_str()),
         escape::visible(entry.title.as_deref().unwrap_or_default()),
-        entry
-            .time_limit_ms
-            .map_or("?".into(), |limit| format!("{} s", limit as f64 / 1000.0)),
-        entry
-            .memory_limit_mb
-            .map_or("?".into(), |limit| format!("{limit} MB")),
+        entry.time_limit_ms.map_or("?".into(), seconds),
+        entry.memory_limit_mb.map_or("?".into(), megabytes),
         entry.cases.to_string(),
         match entry.oracle_from {
             None => "no",

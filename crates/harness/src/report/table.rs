@@ -1,5 +1,6 @@
 //! Columns that line up in a terminal, whatever the script or the colour of their cells.
 
+use anstream::adapter::strip_str;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy)]
@@ -12,17 +13,10 @@ const GAP: &str = "   ";
 
 /// A row with fewer cells than there are columns ends in a remark, which sets no width.
 pub(super) fn table(columns: &[Align], rows: &[Vec<String>]) -> String {
-    let width = |cell: &str| {
-        anstream::adapter::strip_str(cell)
-            .map(str::width)
-            .sum::<usize>()
-    };
-    let aligned = |row: &[String]| {
-        if row.len() < columns.len() {
-            row.len() - 1
-        } else {
-            row.len()
-        }
+    let width = |cell: &str| strip_str(cell).map(str::width).sum::<usize>();
+    let aligned = |row: &[String]| match row.len() {
+        cells if cells < columns.len() => cells - 1,
+        cells => cells,
     };
     let mut widths = vec![0; columns.len()];
     for row in rows {

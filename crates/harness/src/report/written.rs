@@ -34,13 +34,8 @@ pub(crate) fn already_there(name: &Name) {
 /// The paths, with a count in place of the samples.
 pub(super) fn file_lines(Written { files, .. }: &Written) -> Vec<String> {
     let is_sample = |file: &&String| file.contains("/sample-");
-    let count = |end| {
-        files
-            .iter()
-            .filter(is_sample)
-            .filter(|file| file.ends_with(end))
-            .count()
-    };
+    let samples = || files.iter().filter(is_sample);
+    let count = |end| samples().filter(|file| file.ends_with(end)).count();
     let others = files.iter().filter(|file| !is_sample(file));
     let mut lines: Vec<String> = others.map(escape::visible).collect();
     lines.sort();

@@ -125,12 +125,11 @@ impl Input {
             let whole = |line: usize| {
                 self.tokens[self.lines[line].start].start..self.tokens[self.lines[line].end - 1].end
             };
-            removed.extend(
-                list.first_line
-                    .map(|first| with_separators(self.lines.len(), whole, dropped(first))),
-            );
-            for across in list.across.iter() {
-                removed.extend(self.starts(*across).map(|(line, first)| {
+            if let Some(first) = list.first_line {
+                removed.push(with_separators(self.lines.len(), whole, dropped(first)));
+            }
+            if let Some(across) = list.across {
+                removed.extend(self.starts(across).map(|(line, first)| {
                     let tokens = self.line(line);
                     match across {
                         Across::Letters(_) | Across::Words { .. } => dropped(tokens[first].start),
@@ -152,12 +151,9 @@ impl Input {
         let mut done = 0;
         for span in removed {
             edited += &self.text[done..span.start.max(done)];
-            edited.extend(
-                number
-                    .iter()
-                    .filter(|(old, _)| *old == span)
-                    .map(|(_, new)| new.as_str()),
-            );
+            if let Some((_, new)) = number.as_ref().filter(|(old, _)| *old == span) {
+                edited += new;
+            }
             done = span.end.max(done);
         }
         (edited + &self.text[done..]).into()
@@ -175,16 +171,12 @@ impl Input {
                 cuts.push((share, Edit { number, cut }));
             }
         };
-        let counted = self
-            .counts()
-            .map(|(place, count)| (place, self.lists(place, count)));
-        for (place, lists) in counted
-            .filter(|(_, lists)| !lists.is_empty())
-            .take(MAX_COUNTS)
-        {
-            lists
-                .into_iter()
-                .for_each(|(list, len)| cut(Some(place), list, len));
+        let counted = self.counts().map(|(at, count)| (at, self.lists(at, count)));
+        let counted = counted.filter(|(_, lists)| !lists.is_empty());
+        for (place, lists) in counted.take(MAX_COUNTS) {
+            for (list, len) in lists {
+                cut(Some(place), list, len);
+            }
         }
         // Lists that end at a mark or at the end of the input have no count.
         cut(None, List::lines(0), self.lines.len());
@@ -258,10 +250,8 @@ impl Input {
         let count_at = |(line, token)| {
             let count = usize::try_from(self.number((line, token))?).ok()?;
             let width = self.lines[line].len();
-            let stands_out = line < 2
-                || [line - 1, line + 1]
-                    .iter()
-                    .any(|&other| self.width(other) != Some(width));
+            let differs = |other| self.width(other) != Some(width);
+            let stands_out = line < 2 || differs(line - 1) || differs(line + 1);
             let fits = (width <= 5 && stands_out) || width - token - 1 == count;
             (fits && (1..self.text.len()).contains(&count)).then_some(((line, token), count))
         };
@@ -292,10 +282,8 @@ impl Input {
 
         let mut lists = Vec::new();
         // A tree of N nodes has N - 1 lines.
-        for len in [count, count - 1]
-            .into_iter()
-            .filter(|len| (1..=later.len()).contains(len))
-        {
+        let fits = |len: &usize| (1..=later.len()).contains(len);
+        for len in [count, count - 1].into_iter().filter(fits) {
             let ends_a_run = |end| end == later.end || self.width(end) != self.width(end - 1);
             let mut starts = vec![later.start, later.start + 1, later.end - len];
             starts.retain(|start| {
@@ -304,19 +292,12 @@ impl Input {
             starts.dedup();
             for first_line in starts.into_iter().map(Some) {
                 let squares = squares.iter().copied().filter(|_| len == count).map(Some);
-                lists.extend(
-                    [None]
-                        .into_iter()
-                        .chain(squares)
-                        .map(|across| (List { first_line, across }, len)),
-                );
+                for across in [None].into_iter().chain(squares) {
+                    lists.push((List { first_line, across }, len));
+                }
             }
         }
-        lists.extend(
-            across
-                .into_iter()
-                .map(|across| (List::across(across), count)),
-        );
+        lists.extend(across.into_iter().map(|one| (List::across(one), count)));
         lists
     }
 

@@ -48,9 +48,8 @@ pub(super) fn keep(
     let lock = workspace.lock()?;
     let names = cases.names()?;
     let has_input = |name: &&CaseName| {
-        cases
-            .read_file(name, CaseFile::In)
-            .is_ok_and(|input| input == test.input)
+        let input = cases.read_file(name, CaseFile::In);
+        input.is_ok_and(|input| input == test.input)
     };
     if let Some(name) = names.iter().find(has_input) {
         let stored = CaseFile::ANSWERS
@@ -67,11 +66,8 @@ pub(super) fn keep(
             false => Kept::Known(name.clone()),
         });
     }
-    let last = names
-        .iter()
-        .filter_map(|name| name.number(Origin::Stress))
-        .max();
-    let name = CaseName::numbered(Origin::Stress, last.unwrap_or(0) + 1);
+    let numbers = names.iter().filter_map(|name| name.number(Origin::Stress));
+    let name = CaseName::numbered(Origin::Stress, numbers.max().unwrap_or(0) + 1);
     cases.add(&lock, &name, &test)?;
     Ok(Kept::Saved(name))
 }
