@@ -203,7 +203,7 @@ impl Archived {
 
     pub(crate) fn checker(&self) -> Option<&str> {
         let mut files = self.files.iter().map(String::as_str);
-        files.find(|file| Role::by_name(file) == Some(Role::Checker))
+        files.find(|file| Role::of(file) == Some(Role::Checker))
     }
 
     /// What its files would be to an oracle.
