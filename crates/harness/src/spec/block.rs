@@ -11,7 +11,7 @@ use super::expr::{Expr, LARGEST, Op};
 use super::line::{Column, REDRAWS};
 use super::make::{Maker, Stop, WorstCase};
 use super::pick::Place;
-use super::{Block, Form, Graph, LineNumber, Order, Rule, Slot};
+use super::{Block, Form, Graph, LineNumber, Order, Rule, Slot, Term, Total};
 
 /// How many values the counting may pass over, besides those that rows have.
 const MAX_SKIPS: usize = 200_000;
@@ -114,10 +114,17 @@ impl Unique {
 
 impl Maker<'_> {
     pub(super) fn block(&mut self, block: &Block) -> Result<(), Stop> {
-        let all = self.count(block.count.value(&self.values), block.line)?;
+        let all = self.count(
+            block.count.expr(&self.spec.fields).value(&self.values),
+            block.line,
+        )?;
         let mut rows = self.plan(block, all)?;
         let mut sums = Vec::from_iter(block.rules.iter().filter_map(|rule| match rule {
-            Rule::Sum { term, most } => Some((term, most.value(&self.values).unwrap_or(0))),
+            Rule::Total(Total {
+                term: Term::Sum(term),
+                bound: most,
+                ..
+            }) => Some((term, most.value(&self.values).unwrap_or(0))),
             _ => None,
         }));
         let start = self.out.len();
@@ -160,7 +167,7 @@ impl Maker<'_> {
             ..Rows::default()
         };
         // A bound that differs from row to row is taken at its widest.
-        for slot in block.slots.clone().filter(|_| !block.rules.is_empty()) {
+        for slot in super::slots_of(block, &spec.fields).filter(|_| !block.rules.is_empty()) {
             self.values[slot] = self.bounds(slot).0;
         }
         let is_plain = |slot: Slot| {
@@ -168,7 +175,7 @@ impl Maker<'_> {
             [&field.low, &field.high]
                 .iter()
                 .flat_map(|bound| bound.slots())
-                .all(|slot| slot < block.slots.start)
+                .all(|slot| slot < super::slots_of(block, &spec.fields).start)
         };
         let order = |slot: Slot| Order {
             is_distinct: block
@@ -198,7 +205,7 @@ impl Maker<'_> {
                     }
                     None
                 }
-                Rule::Sum { .. } => None,
+                Rule::Total(_) => None,
             };
             if let Some(slot) = column.filter(|&slot| rows.column(slot).is_none()) {
                 let (low, mut high) = self.bounds(slot);
@@ -211,7 +218,11 @@ impl Maker<'_> {
                 };
                 high -= i128::from(!has_room(self, high) && high > low);
                 for rule in &block.rules {
-                    if let Rule::Sum { term, most } = rule
+                    if let Rule::Total(Total {
+                        term: Term::Sum(term),
+                        bound: most,
+                        ..
+                    }) = rule
                         && *term == Expr::Value(slot)
                     {
                         high = high
@@ -278,8 +289,8 @@ impl Maker<'_> {
         rows: &Rows,
     ) -> std::borrow::Cow<'f, [Slot]> {
         let [u, v] = rows.ends;
-        let Some([a, b]) = rows.edge().filter(|_| form.singles.contains(&u)) else {
-            return (&form.singles).into();
+        let Some([a, b]) = rows.edge().filter(|_| self.spec.singles(form).contains(&u)) else {
+            return self.spec.singles(form).into();
         };
         let mut misfit = |edge: [i128; 2]| {
             [self.wishes[u], self.wishes[v]] = edge;
@@ -290,7 +301,8 @@ impl Maker<'_> {
         if given != (false, 0) && misfit([b, a]) > given {
             misfit([a, b]);
         }
-        form.singles
+        self.spec
+            .singles(form)
             .iter()
             .copied()
             .filter(|slot| !rows.ends.contains(slot))
@@ -299,8 +311,9 @@ impl Maker<'_> {
 
     pub(super) fn make_unique(&mut self, form: &Form, rows: &mut Rows) -> Result<(), Stop> {
         let is_planned_edge = rows.edge().is_some();
+        let singles = self.spec.singles(form);
         let applies = |unique: &Unique| {
-            form.singles.contains(&unique.slots[0]) && !(unique.is_edge && is_planned_edge)
+            singles.contains(&unique.slots[0]) && !(unique.is_edge && is_planned_edge)
         };
         let mut draws = 0;
         let mut laps = 0;
@@ -347,11 +360,11 @@ impl Maker<'_> {
     }
 
     fn fresh_key(&self, unique: &Unique) -> Option<Vec<i128>> {
-        let value = |&slot: &Slot| match self.spec.fields[slot].letters {
-            Some(_) => BuildHasherDefault::<DefaultHasher>::default()
+        let value = |&slot: &Slot| match self.spec.fields[slot].is_word() {
+            true => BuildHasherDefault::<DefaultHasher>::default()
                 .hash_one(&self.words[slot])
                 .into(),
-            None => self.values[slot],
+            false => self.values[slot],
         };
         unique
             .key(unique.slots.iter().map(value).collect())

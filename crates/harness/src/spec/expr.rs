@@ -6,7 +6,7 @@ use super::Slot;
 pub(super) const LARGEST: i128 = 10_i128.pow(37);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Expr {
+pub(crate) enum Expr {
     Number(i128),
     Value(Slot),
     Abs(Box<Expr>),
@@ -14,7 +14,7 @@ pub(super) enum Expr {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Op {
+pub(crate) enum Op {
     Add,
     Sub,
     Mul,
@@ -32,12 +32,12 @@ pub(super) enum Op {
 }
 
 impl Expr {
-    pub(super) fn with(self, op: Op, right: Self) -> Self {
+    pub(crate) fn with(self, op: Op, right: Self) -> Self {
         Self::Binary(op, Box::new([self, right]))
     }
 
     /// `None` if it divides by zero, or passes [`LARGEST`].
-    pub(super) fn value(&self, values: &[i128]) -> Option<i128> {
+    pub(crate) fn value(&self, values: &[i128]) -> Option<i128> {
         let (op, [left, right]) = match self {
             Self::Number(number) => return Some(*number),
             Self::Value(slot) => return Some(values[*slot]),
@@ -80,7 +80,7 @@ impl Expr {
         distance.unwrap_or(LARGEST)
     }
 
-    pub(super) fn is_condition(&self) -> bool {
+    pub(crate) fn is_condition(&self) -> bool {
         use Op::*;
         matches!(
             self,
@@ -88,7 +88,7 @@ impl Expr {
         )
     }
 
-    pub(super) fn slots(&self) -> Vec<Slot> {
+    pub(crate) fn slots(&self) -> Vec<Slot> {
         match self {
             Self::Number(_) => Vec::new(),
             Self::Value(slot) => vec![*slot],
@@ -98,7 +98,7 @@ impl Expr {
     }
 
     /// The `N` of `N`, `N - 1` or `N + 1`.
-    pub(super) fn base(&self) -> Option<Slot> {
+    pub(crate) fn base(&self) -> Option<Slot> {
         match self {
             Self::Value(slot) => Some(*slot),
             Self::Binary(Op::Add | Op::Sub, sides) if matches!(sides[1], Self::Number(_)) => {

@@ -3,7 +3,7 @@
 //! are chosen, and nothing is made in vain.
 
 use super::expr::{Expr, LARGEST, Op};
-use super::{Block, Field, Graph, LineNumber, Node, Rule};
+use super::{Block, Field, Graph, LineNumber, Node, Rule, Term, Total};
 
 /// The tables are by slot.
 pub(super) struct Implied {
@@ -48,13 +48,13 @@ impl Implied {
         implied.visit(nodes, fields, &mut Vec::new());
         // What bounds a count is one too.
         for (slot, field) in fields.iter().enumerate().rev() {
-            implied.is_count[slot] |= field.letters.is_some();
+            implied.is_count[slot] |= field.is_word();
             if implied.is_count[slot] {
                 implied.counts(&field.high);
             }
         }
         for block in super::blocks(nodes) {
-            implied.note_tests(block);
+            implied.note_tests(block, fields);
         }
         implied
     }
@@ -66,22 +66,31 @@ impl Implied {
     }
 
     /// A block's rows are tests if they have counts of their own.
-    fn note_tests(&mut self, block: &Block) {
+    fn note_tests(&mut self, block: &Block, fields: &[Field]) {
         let has_sum = block
             .rules
             .iter()
-            .any(|rule| matches!(rule, Rule::Sum { .. }));
+            .any(|rule| matches!(rule, Rule::Total(_)));
         let has_inner =
-            block.nodes.len() > 1 && block.slots.clone().any(|slot| self.is_count[slot]);
+            block.nodes.len() > 1 && super::slots_of(block, fields).any(|slot| self.is_count[slot]);
         let fitting = block.rules.iter().filter_map(|rule| match rule {
-            Rule::Sum { term, most } => {
+            Rule::Total(Total {
+                term: Term::Sum(term),
+                bound: most,
+                ..
+            }) => {
                 let each = term.value(&self.most)?.max(1);
                 Some((most.value(&self.most)? + each - 1) / each)
             }
             _ => None,
         });
         let fitting = fitting.max().unwrap_or(LARGEST).max(1);
-        if let Some(slot) = block.count.base().filter(|_| has_sum || has_inner) {
+        if let Some(slot) = block
+            .count
+            .expr(fields)
+            .base()
+            .filter(|_| has_sum || has_inner)
+        {
             self.large_tests[slot] = Some(fitting);
         }
     }
@@ -99,30 +108,34 @@ impl Implied {
                         });
                     let own = Vec::from_iter(slots);
                     for field in own.iter().map(|&slot| &fields[slot]) {
-                        field.list.iter().for_each(|list| self.counts(&list.len));
-                        for need in needs_of_field(field) {
+                        field
+                            .list
+                            .iter()
+                            .for_each(|list| self.counts(&list.count.expr(fields)));
+                        for need in needs_of_field(field, fields) {
                             // Where one form cannot be made, another can.
                             if forms.len() == 1
                                 || need.slots().iter().any(|slot| own.contains(slot))
                             {
-                                self.require(need, field.line, outer);
+                                self.require(need, field.line, outer, fields);
                             }
                         }
                     }
                 }
                 Node::Block(block) => {
-                    self.counts(&block.count);
+                    self.counts(&block.count.expr(fields));
                     self.require(
-                        at_most(Expr::Number(0), block.count.clone()),
+                        at_most(Expr::Number(0), block.count.expr(fields).into_owned()),
                         block.line,
                         outer,
+                        fields,
                     );
                     for rule in &block.rules {
                         if let Rule::Graph(_, [_, v]) = rule {
                             self.counts(&fields[*v].high);
                         }
                         if let Some(need) = self.need_of_rule(rule, block, fields) {
-                            self.require(need, block.rules_line, outer);
+                            self.require(need, block.rules_line, outer, fields);
                         }
                     }
                     outer.push(block);
@@ -134,10 +147,13 @@ impl Implied {
     }
 
     fn need_of_rule(&self, rule: &Rule, block: &Block, fields: &[Field]) -> Option<Expr> {
-        let rows = block.count.clone();
+        let rows = block.count.expr(fields).into_owned();
         let need = match rule {
-            Rule::Sorted(_) => return None,
-            Rule::Sum { term, most } => at_most(
+            Rule::Total(Total {
+                term: Term::Sum(term),
+                bound: most,
+                ..
+            }) => at_most(
                 rows.with(Op::Mul, Expr::Number(term.value(&self.least)?)),
                 most.clone(),
             ),
@@ -168,24 +184,26 @@ impl Implied {
                     }
                 }
             }
+            _ => return None,
         };
         need.slots()
             .iter()
-            .all(|&slot| slot < block.slots.start)
+            .all(|&slot| slot < super::slots_of(block, fields).start)
             .then_some(need)
     }
 
     /// Outside a block, a need of its rows holds only if there are any.
-    fn require(&mut self, mut need: Expr, line: LineNumber, outer: &[&Block]) {
+    fn require(&mut self, mut need: Expr, line: LineNumber, outer: &[&Block], fields: &[Field]) {
         let last = |need: &Expr| need.slots().into_iter().max();
         if last(&need).is_none() && need.distance(&[]) == 0 {
             return;
         }
         for block in outer.iter().rev() {
-            if last(&need).is_some_and(|slot| slot >= block.slots.start) {
+            if last(&need).is_some_and(|slot| slot >= super::slots_of(block, fields).start) {
                 break;
             }
-            need = at_most(block.count.clone(), Expr::Number(0)).with(Op::Or, need);
+            need =
+                at_most(block.count.expr(fields).into_owned(), Expr::Number(0)).with(Op::Or, need);
         }
         match last(&need) {
             Some(slot) => self.conditions[slot].push((need, line)),
@@ -207,7 +225,12 @@ fn at_most(a: Expr, b: Expr) -> Expr {
 /// How many values it can have. Of long words there are more than any list needs.
 fn choices(field: &Field) -> Expr {
     let after = field.high.clone().with(Op::Add, Expr::Number(1));
-    match field.letters.as_ref().map_or(1, Vec::len) as i128 {
+    match (if field.is_word() {
+        field.letters().len()
+    } else {
+        1
+    }) as i128
+    {
         1 => after.with(Op::Sub, field.low.clone()),
         letters => {
             let cap = Expr::Number(100 / i128::from(letters.ilog2() + 1));
@@ -225,21 +248,24 @@ fn choices(field: &Field) -> Expr {
     }
 }
 
-fn needs_of_field(field: &Field) -> Vec<Expr> {
+fn needs_of_field(field: &Field, fields: &[Field]) -> Vec<Expr> {
     let mut has_value = at_most(field.low.clone(), field.high.clone());
-    if field.letters.is_some() {
+    if field.is_word() {
         has_value = has_value.with(Op::And, at_most(Expr::Number(0), field.high.clone()));
     }
     let Some(list) = &field.list else {
         return vec![has_value];
     };
     let mut needs = vec![
-        at_most(Expr::Number(0), list.len.clone()),
-        at_most(list.len.clone(), Expr::Number(0)).with(Op::Or, has_value),
+        at_most(Expr::Number(0), list.count.expr(fields).into_owned()),
+        at_most(list.count.expr(fields).into_owned(), Expr::Number(0)).with(Op::Or, has_value),
     ];
     let enough = list.order.is_distinct.then(|| choices(field));
-    needs.extend(
-        enough.map(|choices| at_most(list.len.clone(), choices.with(Op::Max, Expr::Number(0)))),
-    );
+    needs.extend(enough.map(|choices| {
+        at_most(
+            list.count.expr(fields).into_owned(),
+            choices.with(Op::Max, Expr::Number(0)),
+        )
+    }));
     needs
 }

@@ -4,12 +4,14 @@ use super::LineNumber;
 use super::expr::LARGEST;
 
 /// The longer of two that start alike comes first.
-const SIGNS: [&str; 26] = [
+const SIGNS: [&str; 27] = [
     "..=", "..", "<=", ">=", "==", "!=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "^", "(",
-    ")", "[", "]", "{", "}", ":", ";", ",", "=",
+    ")", "[", "]", "{", "}", ":", ";", ",", "=", "|",
 ];
 pub(super) const TOO_LARGE: &str =
     "a number is at most 1e37; write a longer one as a word of digits";
+const REAL_NUMBER: &str =
+    "a spec has only integers, so write 2.5e5 as 25e4; for real numbers, use a generator";
 /// This bounds the depth of an expression.
 const MAX_TOKENS_IN_A_LINE: usize = 400;
 
@@ -70,7 +72,12 @@ pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
 fn token(text: &str) -> (Kind<'_>, usize) {
     let len = text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
     let word = &text[..len.unwrap_or(text.len())];
-    if word.starts_with(|letter: char| letter.is_ascii_digit()) {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    if word.starts_with(is_digit) {
+        let fraction = text[word.len()..].strip_prefix('.');
+        if fraction.is_some_and(|rest| rest.starts_with(is_digit)) {
+            return (Kind::Mistake(REAL_NUMBER), text.len());
+        }
         (number(word), word.len())
     } else if !word.is_empty() {
         (Kind::Word(word), word.len())

@@ -46,14 +46,14 @@ impl Maker<'_> {
             field.low.value(&self.values),
             field.high.value(&self.values),
         ) {
-            (Some(low), Some(high)) if field.letters.is_some() => (low.max(0), high),
+            (Some(low), Some(high)) if field.is_word() => (low.max(0), high),
             (Some(low), Some(high)) => (low, high),
             _ => (LARGEST, 0),
         }
     }
 
     fn choose(&mut self, form: &Form, rows: &mut Rows) -> Result<(), Stop> {
-        for &slot in &form.singles {
+        for &slot in &self.spec.singles(form) {
             let (low, high) = self.bounds(slot);
             let bounds = (low, high.min(rows.share_of(slot)).max(low));
             let implied = &self.spec.implied;
@@ -74,8 +74,8 @@ impl Maker<'_> {
     }
 
     pub(super) fn choose_words(&mut self, form: &Form, rows: &Rows) -> Result<(), Stop> {
-        for &slot in &form.singles {
-            if let Some(letters) = &self.spec.fields[slot].letters {
+        for &slot in &self.spec.singles(form) {
+            if let super::Kind::Word(letters) = &self.spec.fields[slot].kind {
                 let len = self.count(Some(self.values[slot]), form.line)?;
                 let word = &mut self.words[slot];
                 word.clear();
@@ -102,7 +102,7 @@ impl Maker<'_> {
                 if total.0 == 0 { line } else { total.1 },
             );
         };
-        for &slot in &form.singles {
+        for &slot in &self.spec.singles(form) {
             let (low, high) = self.bounds(slot);
             add((low - high).max(0), form.line);
             self.values[slot] = self.wishes[slot].clamp(low, high.max(low));
@@ -243,7 +243,7 @@ impl Maker<'_> {
                 Item::Literal(ref text) => push_word(&mut self.out, text.as_bytes()),
                 Item::Field(slot) => match &self.spec.fields[slot] {
                     field if field.list.is_some() => self.write_list(slot)?,
-                    field if field.letters.is_some() => push_word(&mut self.out, &self.words[slot]),
+                    field if field.is_word() => push_word(&mut self.out, &self.words[slot]),
                     _ => push_number(&mut self.out, self.values[slot]),
                 },
             }
@@ -260,10 +260,13 @@ impl Maker<'_> {
         let Some(list) = &field.list else {
             return Ok(());
         };
-        let all = self.count(list.len.value(&self.values), field.line)?;
+        let all = self.count(
+            list.count.expr(&self.spec.fields).value(&self.values),
+            field.line,
+        )?;
         let bounds = self.bounds(slot);
         let start = self.out.len();
-        if field.letters.is_none()
+        if !field.is_word()
             && !list.order.is_distinct
             && !list.order.is_sorted
             && bounds.0 <= bounds.1
@@ -294,12 +297,12 @@ impl Maker<'_> {
         order: Order,
     ) -> Result<Column, Stop> {
         let field = &self.spec.fields[slot];
-        let rise = i128::from(order.is_distinct && field.letters.is_none());
+        let rise = i128::from(order.is_distinct && !field.is_word());
         let bounds = (low, high - rise * (all as i128 - 1));
         if all > 0 && bounds.0 > bounds.1 {
             return Err(Stop::Unmet(field.line));
         }
-        if field.letters.is_some() {
+        if field.is_word() {
             return self
                 .words_column(slot, bounds, all, order)
                 .map(Column::Words);
@@ -331,7 +334,7 @@ impl Maker<'_> {
         order: Order,
     ) -> Result<Vec<Vec<u8>>, Stop> {
         let field = &self.spec.fields[slot];
-        let letters = field.letters.as_deref().unwrap_or_default();
+        let letters = &*field.letters();
         let mut words = Vec::new();
         let mut seen = HashSet::new();
         let mut in_order = None;

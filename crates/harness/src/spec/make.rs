@@ -67,6 +67,13 @@ pub(super) struct Maker<'a> {
 }
 
 impl Spec {
+    /// The slots of a line's single integers and words.
+    pub(super) fn singles(&self, form: &super::Form) -> Vec<super::Slot> {
+        form.slots()
+            .filter(|&slot| self.fields[slot].list.is_none())
+            .collect()
+    }
+
     pub(crate) fn worst_cases(&self) -> Vec<WorstCase> {
         use WorstCase::*;
         let blocks = super::blocks(&self.nodes);
@@ -75,7 +82,7 @@ impl Spec {
             || self
                 .fields
                 .iter()
-                .any(|field| field.list.is_some() || field.letters.is_some());
+                .any(|field| field.list.is_some() || field.is_word());
         let groups: [(&[WorstCase], bool); 4] = [
             (&[Random, Greatest, Least], true),
             (&[Ascending, Descending], has_many),
@@ -111,7 +118,10 @@ impl Spec {
         // Rules across rows are met one at a time, so together they may clash.
         let has_rules = super::blocks(&self.nodes)
             .iter()
-            .any(|block| !block.rules.is_empty());
+            .any(|block| !block.rules.is_empty())
+            || self.fields.iter().any(|field| {
+                !field.totals.is_empty() || !field.is_word() && field.kind != super::Kind::Integer
+            });
         let mut first_unmet = self.implied.impossible;
         for attempt in (1..=MAX_ATTEMPTS).filter(|_| self.implied.impossible.is_none()) {
             maker.out.clear();

@@ -8,11 +8,13 @@
 //! ```
 
 mod block;
+mod check;
 mod expr;
 mod implied;
 mod lexer;
 mod line;
 mod make;
+pub(crate) mod model;
 mod parse;
 mod pick;
 mod read;
@@ -22,8 +24,8 @@ pub(crate) mod tests;
 
 use std::fmt;
 
-use expr::Expr;
 use implied::Implied;
+use model::*;
 
 pub(crate) use make::{Request, WorstCase};
 pub(crate) use read::Breach;
@@ -33,11 +35,6 @@ pub(crate) const MAX_SPEC_BYTES: usize = 64 * 1024;
 /// How a spec starts that was drafted from a page.
 pub(crate) const DRAFTED: &str = "# Drafted from the task's page";
 
-/// A name's place in a table of values. Slots rise in the order of the file.
-type Slot = usize;
-/// From 1.
-type LineNumber = usize;
-
 pub(crate) struct Spec {
     text: String,
     nodes: Vec<Node>,
@@ -45,72 +42,6 @@ pub(crate) struct Spec {
     fields: Vec<Field>,
     todos: Vec<LineNumber>,
     implied: Implied,
-}
-
-enum Node {
-    /// One line of the input, in any of these forms.
-    Line(Vec<Form>),
-    Block(Block),
-}
-
-struct Form {
-    line: LineNumber,
-    items: Vec<Item>,
-    /// The slots of its single integers and words.
-    singles: Vec<Slot>,
-    condition: Option<Expr>,
-}
-
-enum Item {
-    Literal(String),
-    Field(Slot),
-}
-
-struct Field {
-    name: String,
-    line: LineNumber,
-    /// Inclusive bounds on an integer, or on a word's length.
-    low: Expr,
-    high: Expr,
-    /// `None` for an integer.
-    letters: Option<Vec<u8>>,
-    list: Option<List>,
-}
-
-struct List {
-    len: Expr,
-    order: Order,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Order {
-    is_distinct: bool,
-    is_sorted: bool,
-}
-
-struct Block {
-    line: LineNumber,
-    count: Expr,
-    nodes: Vec<Node>,
-    /// The names that are defined inside it.
-    slots: std::ops::Range<Slot>,
-    rules: Vec<Rule>,
-    rules_line: LineNumber,
-}
-
-/// What holds across the rows of a block.
-enum Rule {
-    Distinct(Vec<Slot>),
-    Sorted(Slot),
-    Sum { term: Expr, most: Expr },
-    Graph(Graph, [Slot; 2]),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Graph {
-    Tree,
-    Simple,
-    Connected,
 }
 
 /// What is wrong with a spec, and where. It displays with that line, and a mark under the place.
@@ -130,7 +61,7 @@ impl Error {
         column: Option<usize>,
         message: impl Into<String>,
     ) -> Self {
-        let text = spec.lines().nth(line - 1).unwrap_or_default();
+        let text = spec.lines().nth(line.wrapping_sub(1)).unwrap_or_default();
         Self {
             line,
             text: text.trim_end().replace('\t', " "),
@@ -166,6 +97,20 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl Spec {
+    /// From values that were parsed or built. `fields` is by slot. Messages quote the lines of `text`,
+    /// and nothing else reads it, so it may be empty.
+    pub(crate) fn new(text: &str, nodes: Vec<Node>, mut fields: Vec<Field>) -> Result<Self, Error> {
+        check::check(&nodes, &mut fields)
+            .map_err(|(line, why)| Error::new(text, line, None, why))?;
+        Ok(Self {
+            text: text.into(),
+            implied: Implied::of(&nodes, &fields),
+            nodes,
+            fields,
+            todos: Vec::new(),
+        })
+    }
+
     /// The first rule that is not written yet.
     pub(crate) fn todo(&self) -> Option<Error> {
         let line = *self.todos.first()?;
@@ -182,6 +127,28 @@ impl Spec {
     fn error(&self, line: LineNumber, message: impl Into<String>) -> Error {
         Error::new(&self.text, line, None, message)
     }
+}
+
+/// The slots that are defined inside a block, from its row number on.
+fn slots_of(block: &Block, fields: &[Field]) -> std::ops::Range<Slot> {
+    let own = |count: &Count| match *count {
+        Count::Stated(_) => None,
+        Count::Numbered(slot) | Count::Unstated(slot) => Some(slot),
+    };
+    let ends = block.nodes.iter().flat_map(|node| match node {
+        Node::Line(forms) => Vec::from_iter(forms.iter().flat_map(Form::slots).flat_map(|slot| {
+            let number = fields[slot].list.as_ref().and_then(|list| own(&list.count));
+            number.into_iter().chain([slot])
+        })),
+        Node::Block(inner) => own(&inner.count)
+            .into_iter()
+            .chain(slots_of(inner, fields))
+            .collect(),
+    });
+    let all = Vec::from_iter(block.count.row_number().into_iter().chain(ends));
+    all.first().map_or(fields.len()..fields.len(), |&first| {
+        first..first + all.len()
+    })
 }
 
 /// Every block, outer ones first.

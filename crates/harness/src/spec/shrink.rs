@@ -166,11 +166,7 @@ impl Spec {
             }));
         }
         for token in counts.iter().take(MAX_COUNTS).map(|&id| &tokens[id]) {
-            for &letter in self.fields[token.slot]
-                .letters
-                .iter()
-                .filter_map(|letters| letters.first())
-            {
+            for &letter in self.fields[token.slot].letters().iter().take(1) {
                 let spans = pieces(token.span.len())
                     .map(|piece| token.span.start + piece.start..token.span.start + piece.end);
                 edits.extend(spans.map(|span| Edit::Blank { span, letter }));
@@ -287,7 +283,7 @@ impl Edits<'_> {
         for (id, token) in tokens.iter().enumerate() {
             let field = &self.spec.fields[token.slot];
             let is_as_long = token.limit == Some(count) && field.low == field.high;
-            if field.letters.is_some() && (id == count || is_as_long) {
+            if field.is_word() && (id == count || is_as_long) {
                 let letters = within(token.span.len());
                 splices.push((
                     token.span.start + letters.start..token.span.start + letters.end,

@@ -147,6 +147,24 @@ fn small_inputs_have_small_values_but_for_the_extreme_ones() {
 #[case("repeat 2 { X: 1..=5 } tre(X)", "a rule such as")]
 #[case("repeat 2 { X: 1..=5 } tree(X)", "two integers")]
 #[case("repeat 2 { X: 1..=5 }\nY: 1..=X", "only inside a block")]
+#[case("X: 0..=0.5", "for real numbers, use a generator")]
+#[case("X: f64", "for real numbers, use a generator")]
+#[case("S: \"a-z \"{9}", "with spaces, use a generator")]
+#[case("S: \"()\"{9} balanced", "use a generator")]
+#[case("A: [1..=9; 1..=5]", "use a generator")]
+#[case("A: [1..=9; 5]\nB: [A[I]..=9; I in 1..=5]", "use a generator")]
+#[case("A: [1..=I; I in 1..=5]\nX: 1..=I", "`I` is not defined")]
+#[case("I: 1..=5\nrepeat I in 1..=5 { 1 }", "defined already")]
+#[case("repeat I in 5 { 1 }", "expected `..=` or `..`")]
+#[case("repeat 1..=5 { repeat 2 { 1 } }", "starts with a line")]
+#[case("X: -1 | 1..=9", "with `where`")]
+#[case("X: (1 | 2", "expected `)`")]
+#[case("D: \"ab\" | \"c\", X: 1..=D", "with `or`")]
+#[case("A: [1..=9; 5] sum(A) < 9", "`<=`, `==` or `>=`")]
+#[case("X: 1..=9 sum(X) <= 9", "use `where`")]
+#[case("S: \"ab\"{9} count(S, \"ab\") == 1", "one letter")]
+#[case("S: \"ab\"{9} count(S, \"c\") == 1", "one of its letters")]
+#[case("repeat 2 { X: 1..=5 } sum(X) == X", "from inside the block")]
 #[case("or 1", "expected a name")]
 #[case("", "expected a line")]
 #[case(&"repeat 1 {\n".repeat(99), "deeper than the limit")]
@@ -218,6 +236,26 @@ fn what_cannot_be_made_is_refused_on_its_line(#[case] text: &str, #[case] expect
     "1 2\n2 1",
     Some(Breach::Range)
 )]
+#[case("P: [1..I; I in 2..=4]", "1 2 3", None)]
+#[case("P: [1..I; I in 2..=4]", "1 3 3", Some(Breach::Range))]
+#[case("repeat I in 0..3 { A: [1..=9; I] }", "1\n1 1", None)]
+#[case("repeat 1..=2 { X: 1..=9 }\n0", "5\n0", None)]
+#[case("repeat 1..=2 { X: 1..=9 }\n0", "5\n5\n5\n0", Some(Breach::Range))]
+#[case("repeat 1..=2 { X: 1..=9 }", "5\n5\n\n", None)]
+#[case("repeat 1..=2 { X: 1..=9 }", "5\n0", Some(Breach::Layout))]
+#[case("X: -1 | 5, D: [(\"Up\" | \"L\"); X]", "5 L Up L L L", None)]
+#[case("X: -1 | 5", "2", Some(Breach::Range))]
+#[case("D: \"Up\" | \"L\"", "U", Some(Breach::Range))]
+#[case("A: [1..=9; 2] sum(A) == 5", "2 3", None)]
+#[case("A: [1..=9; 2] sum(A) >= 6", "2 3", Some(Breach::Range))]
+#[case("repeat 2 { A: [1..=9; 2] } sum(A) == 7", "2 3\n1 1", None)]
+#[case("repeat 2 { S: \".S\"{2} } count(S, \"S\") == 1", "..\nS.", None)]
+#[case(
+    "repeat 2 { S: \".S\"{2} } count(S, \"S\") == 1",
+    ".S\nS.",
+    Some(Breach::Range)
+)]
+#[case("in: 1..=2, sum: [1..=2; in], count: 1..=2", "1 1 1", None)]
 fn an_input_breaks_the_layout_or_only_a_range(
     #[case] text: &str,
     #[case] input: &str,
@@ -277,6 +315,22 @@ fn a_shrunk_input_fits_and_still_fails() {
                 && small.lines().count() >= lines
                 && small.len() <= input.len()
         );
+    }
+}
+
+#[rstest]
+#[case(Expr::Number(9), None)]
+#[case(Expr::Value(0), Some("used before its line"))]
+#[case(Expr::Value(7), Some("used before its line"))]
+fn built_values_are_checked_like_parsed_ones(#[case] high: Expr, #[case] error: Option<&str>) {
+    let field = Field::new("N", 1, Kind::Integer, Expr::Number(1), high);
+    let form = Form {
+        items: vec![Item::Field(0)],
+        ..Form::default()
+    };
+    match Spec::new("", vec![Node::Line(vec![form])], vec![field]) {
+        Ok(spec) => assert!(error.is_none() && spec.read(b"9").is_ok()),
+        Err(found) => assert!(found.to_string().contains(error.unwrap())),
     }
 }
 

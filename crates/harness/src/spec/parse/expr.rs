@@ -1,7 +1,6 @@
 //! Bounds and conditions, by the precedence of their operators.
 
-use super::{Parser, Result, is_name};
-use crate::spec::Slot;
+use super::{Parser, Result};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::lexer::{self, Kind};
 
@@ -90,31 +89,27 @@ impl Parser<'_> {
                 let called = self.deeper(|parser| parser.call(function))?;
                 self.expect(")").and_then(|()| self.folded(called))
             }
-            (Kind::Word(name), _) if is_name(name) => {
-                let slot = self.single(name)?;
-                match self.fields[slot].letters {
-                    None => Ok(Expr::Value(slot)),
-                    Some(_) => Err(self.error_at(
+            _ => {
+                let slot = self.slot()?;
+                let name = &self.fields[slot].name;
+                match self.fields[slot].is_word() {
+                    false => Ok(Expr::Value(slot)),
+                    true => Err(self.error_at(
                         start,
                         format!("`{name}` is a word; its length is `len({name})`"),
                     )),
                 }
             }
-            _ => Err(self.expected("an integer, or a name from above")),
         }
     }
 
     fn call(&mut self, function: &str) -> Result<Expr> {
-        match (function, self.peek(0).clone()) {
-            ("len", Kind::Word(name))
-                if self
-                    .slot(name)
-                    .is_some_and(|slot| self.fields[slot].letters.is_some()) =>
-            {
-                self.single(name).map(Expr::Value)
-            }
-            ("len", _) => Err(self.expected("the name of a word")),
-            ("abs", _) => Ok(Expr::Abs(self.sum()?.into())),
+        match function {
+            "len" => match self.slot()? {
+                slot if self.fields[slot].is_word() => Ok(Expr::Value(slot)),
+                _ => Err(self.error_at(self.at - 1, "expected the name of a word")),
+            },
+            "abs" => Ok(Expr::Abs(self.sum()?.into())),
             _ => {
                 let op = if function == "min" { Op::Min } else { Op::Max };
                 let mut all = self.sum()?;
@@ -124,20 +119,6 @@ impl Parser<'_> {
                 Ok(all)
             }
         }
-    }
-
-    fn single(&mut self, name: &str) -> Result<Slot> {
-        let problem = match self.slot(name) {
-            None => {
-                "is not defined before this place, or only inside a block or one form of a line"
-            }
-            Some(slot) if self.fields[slot].list.is_some() => "is a list; expected a single value",
-            Some(slot) => {
-                self.at += 1;
-                return Ok(slot);
-            }
-        };
-        Err(self.error_at(self.at, format!("`{name}` {problem}")))
     }
 
     /// A constant is worked out once, here.

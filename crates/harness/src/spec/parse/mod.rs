@@ -1,14 +1,11 @@
 //! The grammar, by recursive descent. Names are resolved to slots on the way.
 
 mod expr;
+mod rules;
 
-use super::expr::{Expr, Op};
-use super::implied::Implied;
 use super::lexer::{self, Kind, Token};
-use super::{
-    Block, Error, Field, Form, Graph, Item, LineNumber, List, MAX_SPEC_BYTES, Node, Order, Rule,
-    Slot, Spec,
-};
+use super::model::{self, *};
+use super::{Error, MAX_SPEC_BYTES, Spec};
 
 const MAX_DEPTH: usize = 16;
 const KEYWORDS: [&str; 4] = ["repeat", "or", "where", "todo"];
@@ -49,11 +46,8 @@ impl Spec {
             return Err(parser.expected("a line such as `N: 1..=100`"));
         }
         Ok(Self {
-            text: text.into(),
-            implied: Implied::of(&nodes, &parser.fields),
-            nodes,
-            fields: parser.fields,
             todos: parser.todos,
+            ..Self::new(text, nodes, parser.fields)?
         })
     }
 }
@@ -119,11 +113,11 @@ impl<'a> Parser<'a> {
                 }
                 Kind::Word("repeat") => {
                     nodes.push(Node::Block(self.deeper(Self::block)?));
-                    next = "a rule such as `distinct(X)`, `sum(N) <= 2e5` or `tree(U, V)`, or the end of the line";
+                    next = "a rule such as `distinct(X)`, `sum(N) <= 2e5` or `tree(U, V)`, or the end of the line; for what no rule says, use a generator";
                 }
                 _ => {
                     nodes.push(Node::Line(self.forms()?));
-                    next = "`,`, `where` or the end of the line";
+                    next = "`,`, a rule, `where` or the end of the line; for what no rule says, use a generator";
                 }
             }
             match self.peek(0) {
@@ -151,86 +145,96 @@ impl<'a> Parser<'a> {
 
     fn form(&mut self) -> Result<Form> {
         let line = self.line();
-        let first = self.fields.len();
         let mut items = vec![self.item()?];
         while self.eat(",") {
             items.push(self.item()?);
         }
-        // An empty word would not be seen, unless it is the last token of its line.
-        for (slot, field) in self.fields.iter_mut().enumerate().skip(first) {
-            let is_last = field.list.is_none()
-                && matches!(items.last(), Some(Item::Field(last)) if *last == slot);
-            if field.letters.is_some() && !is_last {
-                field.low = field.low.clone().with(Op::Max, Expr::Number(1));
-            }
-        }
         let condition = self.eat("where").then(|| self.binary(0)).transpose()?;
-        if condition
-            .as_ref()
-            .is_some_and(|condition| !condition.is_condition())
-        {
-            return Err(self.expected("a comparison such as `<=`"));
-        }
         Ok(Form {
             line,
             items,
-            singles: (first..self.fields.len())
-                .filter(|&slot| self.fields[slot].list.is_none())
-                .collect(),
             condition,
         })
     }
 
     fn item(&mut self) -> Result<Item> {
-        let (item, len) = match (self.peek(0), self.peek(1)) {
+        match *self.peek(0) {
+            Kind::Word(name) if is_name(name) => self.field(name).map(Item::Field),
+            _ => self.literal().map(Item::Literal).ok_or_else(|| {
+                self.expected(
+                    "a name with its range, such as `N: 1..=100`, or one token such as `3`",
+                )
+            }),
+        }
+    }
+
+    fn literal(&mut self) -> Option<String> {
+        let (token, len) = match (self.peek(0), self.peek(1)) {
             (Kind::Number(number), _) => (number.to_string(), 1),
             (Kind::Word("-"), Kind::Number(number)) => ((-number).to_string(), 2),
             (Kind::Text(text), _) if !text.is_empty() && !text.contains(char::is_whitespace) => (
                 String::from_iter(unescaped(text).into_iter().map(|(letter, _)| letter)),
                 1,
             ),
-            (Kind::Word(name), _) if is_name(name) => return self.field(name),
-            _ => {
-                return Err(self.expected(
-                    "a name with its range, such as `N: 1..=100`, or one token such as `3`",
-                ));
-            }
+            _ => return None,
         };
         self.at += len;
-        Ok(Item::Literal(item))
+        Some(token)
     }
 
-    fn field(&mut self, name: &str) -> Result<Item> {
-        if self.slot(name).is_some() {
-            return Err(self.error_at(
-                self.at,
-                format!("`{name}` is defined already; give this one another name"),
-            ));
-        }
-        let line = self.line();
+    fn define(&mut self, field: Field) -> Slot {
+        self.visible.push(self.fields.len());
+        self.fields.push(field);
+        self.fields.len() - 1
+    }
+
+    fn field(&mut self, name: &str) -> Result<Slot> {
         self.at += 1;
         self.expect(":")?;
-        let is_list = self.eat("[");
+        let field = match self.eat("[") {
+            true => self.list(name)?,
+            false => self.value(name)?,
+        };
+        let slot = self.define(field);
+        self.rules_of_field(slot)?;
+        Ok(slot)
+    }
+
+    /// An integer, a word, or one of some tokens.
+    fn value(&mut self, name: &str) -> Result<Field> {
+        let line = self.line();
+        if let Some(tokens) = self.one_of()? {
+            return Ok(Field::one_of(name, line, tokens));
+        }
         let letters = self.letters()?;
         let (low, high) = match letters {
-            None => self
-                .range()?
-                .ok_or_else(|| self.expected("`..=` or `..`"))?,
+            None => self.range()?,
             Some(_) if self.eat("{") => self.length()?,
             Some(_) => (Expr::Number(1), Expr::Number(1)),
         };
-        let list = is_list.then(|| self.list()).transpose()?;
-        let name = name.into();
-        self.visible.push(self.fields.len());
-        self.fields.push(Field {
-            name,
-            line,
-            low,
-            high,
-            letters,
-            list,
-        });
-        Ok(Item::Field(self.fields.len() - 1))
+        let kind = letters.map_or(model::Kind::Integer, model::Kind::Word);
+        Ok(Field::new(name, line, kind, low, high))
+    }
+
+    fn one_of(&mut self) -> Result<Option<Vec<String>>> {
+        const TOKENS: &str = "single tokens with no space, as in `1 | 2` or `\"L\" | \"R\"`; leave a gap in a range with `where`";
+        let start = self.at;
+        let is_enclosed = self.eat("(");
+        let mut tokens = Vec::from_iter(self.literal());
+        while !tokens.is_empty() && self.eat("|") {
+            tokens.push(self.literal().ok_or_else(|| self.expected(TOKENS))?);
+        }
+        if tokens.len() < 2 {
+            self.at = start;
+            return Ok(None);
+        }
+        if matches!(self.peek(0), Kind::Word(".." | "..=" | "{")) {
+            return Err(self.expected(TOKENS));
+        }
+        if is_enclosed {
+            self.expect(")")?;
+        }
+        Ok(Some(tokens))
     }
 
     /// In the order of their codes, each once.
@@ -258,7 +262,7 @@ impl<'a> Parser<'a> {
         }
         if letters.is_empty() {
             return Err(self.expected(
-                "ASCII letters or rising ranges of them, with no space, such as \"a-z.#\"",
+                "ASCII letters or rising ranges of them, with no space, such as \"a-z.#\"; for a line with spaces, use a generator",
             ));
         }
         letters.sort_unstable();
@@ -267,9 +271,10 @@ impl<'a> Parser<'a> {
         Ok(Some(letters))
     }
 
-    fn range(&mut self) -> Result<Option<(Expr, Expr)>> {
+    fn range(&mut self) -> Result<(Expr, Expr)> {
         let low = self.sum()?;
-        Ok(self.range_end()?.map(|high| (low, high)))
+        let high = self.range_end()?;
+        Ok((low, high.ok_or_else(|| self.expected("`..=` or `..`"))?))
     }
 
     fn range_end(&mut self) -> Result<Option<Expr>> {
@@ -287,26 +292,57 @@ impl<'a> Parser<'a> {
         Ok((low, high))
     }
 
-    fn list(&mut self) -> Result<List> {
+    /// The items may use a row number, so a count that has one is parsed before them.
+    fn list(&mut self, name: &str) -> Result<Field> {
+        let (start, outer) = (self.at, self.visible.len());
+        let ahead = (0..).find(|&ahead| {
+            matches!(
+                self.peek(ahead),
+                Kind::Word(";") | Kind::LineEnd | Kind::FileEnd
+            )
+        });
+        self.at += ahead.unwrap_or(0);
+        let is_numbered = self.eat(";") && *self.peek(1) == Kind::Word("in");
+        let numbered = is_numbered.then(|| self.count()).transpose()?;
+        let end = std::mem::replace(&mut self.at, start);
+        let mut field = self.value(name)?;
         self.expect(";")?;
-        let len = self.sum()?;
+        let count = match numbered {
+            Some(count) => {
+                self.at = end;
+                count
+            }
+            None => self.count()?,
+        };
         self.expect("]")?;
-        let mut order = Order::default();
-        for _ in 0..2 {
-            order.is_distinct |= self.eat("distinct");
-            order.is_sorted |= self.eat("sorted");
+        self.visible.truncate(outer);
+        let order = Order::default();
+        field.list = Some(List { count, order });
+        Ok(field)
+    }
+
+    fn count(&mut self) -> Result<Count> {
+        let line = self.line();
+        let unwritten =
+            |name, (low, high)| Field::new(name, line, model::Kind::Unwritten, low, high);
+        if let (&Kind::Word(name), Kind::Word("in")) = (self.peek(0), self.peek(1)) {
+            self.at += 2;
+            let range = self.range()?;
+            return Ok(Count::Numbered(self.define(unwritten(name, range))));
         }
-        Ok(List { len, order })
+        let low = self.sum()?;
+        Ok(match self.range_end()? {
+            Some(high) => Count::Unstated(self.define(unwritten("", (low, high)))),
+            None => Count::Stated(low),
+        })
     }
 
     fn block(&mut self) -> Result<Block> {
         let line = self.line();
         self.at += 1;
-        let count = self.sum()?;
+        let (outer, todos) = (self.visible.len(), self.todos.len());
+        let count = self.count()?;
         self.expect("{")?;
-        let outer = self.visible.len();
-        let first = self.fields.len();
-        let todos = self.todos.len();
         let nodes = self.nodes()?;
         if nodes.is_empty() && self.todos.len() == todos {
             return Err(self.expected("a line such as `X: 1..=100`"));
@@ -316,96 +352,48 @@ impl<'a> Parser<'a> {
             return Err(self.expected(&format!("a `}}` for the `repeat` of line {line}")));
         }
         let mut rules = Vec::new();
-        while let Some(rule) = self.rule(first)? {
+        while let Some(rule) = self.rule()? {
             rules.push(rule);
             self.eat(",");
         }
         self.visible.truncate(outer);
-        let slots = first..self.fields.len();
         Ok(Block {
             line,
             count,
             nodes,
-            slots,
             rules,
             rules_line,
         })
     }
 
-    /// The block's own names start at the slot `first`.
-    fn rule(&mut self, first: Slot) -> Result<Option<Rule>> {
-        let start = self.at;
-        let Kind::Word(word @ ("distinct" | "sorted" | "sum" | "tree" | "simple" | "connected")) =
-            *self.peek(0)
-        else {
-            return Ok(None);
+    /// Takes a name that is known here.
+    fn slot(&mut self) -> Result<Slot> {
+        let name = match *self.peek(0) {
+            Kind::Word(name) if is_name(name) => name,
+            _ => return Err(self.expected("an integer, or a name from above")),
+        };
+        let mut known = self.visible.iter().copied();
+        let Some(slot) = known.find(|&slot| self.fields[slot].name == name) else {
+            let why = match name {
+                "real" | "float" | "double" | "f32" | "f64" => {
+                    "; for real numbers, use a generator"
+                }
+                _ => " before this place, or only inside a block or one form of a line",
+            };
+            return Err(self.error_at(self.at, format!("`{name}` is not defined{why}")));
         };
         self.at += 1;
-        self.expect("(")?;
-        let is_outer = |expr: &Expr| expr.slots().iter().all(|&slot| slot < first);
-        if word == "sum" {
-            let term = self.sum()?;
-            self.expect(")")?;
-            self.expect("<=")?;
-            let most = self.sum()?;
-            return match is_outer(&most) {
-                true => Ok(Some(Rule::Sum { term, most })),
-                false => Err(self.error_at(
-                    start,
-                    "the bound of a sum cannot use a name from inside the block",
-                )),
-            };
+        match self.peek(0) {
+            Kind::Word("[") => Err(self.error_at(self.at, "a bound cannot use an item or an earlier row; see whether `sorted` says it, or use a generator")),
+            _ => Ok(slot),
         }
-        let mut slots: Vec<Slot> = Vec::new();
-        while slots.is_empty() || self.eat(",") {
-            let slot = match self.peek(0) {
-                Kind::Word(name) => self.slot(name),
-                _ => None,
-            };
-            let is_fit = |&slot: &Slot| {
-                let field = &self.fields[slot];
-                slot >= first
-                    && field.list.is_none()
-                    && slots
-                        .iter()
-                        .all(|&other| other != slot && self.fields[other].line == field.line)
-            };
-            slots.push(
-                slot.filter(is_fit)
-                    .ok_or_else(|| self.expected("single values from one line of this block"))?,
-            );
-            self.at += 1;
-        }
-        self.expect(")")?;
-        let graph = match (word, &slots[..]) {
-            ("distinct", _) => return Ok(Some(Rule::Distinct(slots))),
-            ("sorted", &[slot]) => return Ok(Some(Rule::Sorted(slot))),
-            ("sorted", _) => return Err(self.error_at(start, "`sorted` takes one name")),
-            ("tree", _) => Graph::Tree,
-            ("simple", _) => Graph::Simple,
-            _ => Graph::Connected,
-        };
-        let are_integers = slots
-            .iter()
-            .all(|&slot| self.fields[slot].letters.is_none());
-        match slots[..] {
-            [u, v] if are_integers && is_outer(&self.fields[u].low) && is_outer(&self.fields[v].high) => Ok(Some(Rule::Graph(graph, [u, v]))),
-            _ => Err(self.error_at(start, format!(
-                "`{word}` takes two integers; the first one's lower bound and the second one's upper bound are the same in every row"
-            ))),
-        }
-    }
-
-    fn slot(&self, name: &str) -> Option<Slot> {
-        self.visible
-            .iter()
-            .copied()
-            .find(|&slot| self.fields[slot].name == name)
     }
 }
 
-fn is_name(word: &str) -> bool {
-    word.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_')
+pub(super) fn is_name(word: &str) -> bool {
+    let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    word.starts_with(|letter: char| !letter.is_ascii_digit())
+        && word.chars().all(is_part)
         && !KEYWORDS.contains(&word)
 }
 

@@ -2,11 +2,12 @@
 
 mod rules;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::expr::{Expr, LARGEST};
 use super::shrink::Outline;
-use super::{Field, Form, Item, LineNumber, Node, Slot, Spec};
+use super::{Field, Form, Item, Kind, LineNumber, List, Node, Slot, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Breach {
@@ -30,9 +31,9 @@ struct Reader<'a> {
     spec: &'a Spec,
     input: &'a [u8],
     at: usize,
-    /// By slot: the last value, and its token.
+    /// By slot: the last value, and its bytes. A list's are the sum of its items, and all their bytes.
     values: Vec<i128>,
-    tokens: Vec<&'a [u8]>,
+    spans: Vec<Range<usize>>,
     /// The first breach of a range. Reading goes on, since a breach of the layout counts for more.
     out_of_range: Option<Misfit>,
     outline: Option<Outline>,
@@ -53,7 +54,7 @@ impl Spec {
             input,
             at: 0,
             values: vec![0; self.fields.len()],
-            tokens: vec![&[]; self.fields.len()],
+            spans: vec![0..0; self.fields.len()],
             out_of_range: None,
             outline,
         };
@@ -86,7 +87,7 @@ impl Spec {
         let theirs = self
             .text
             .lines()
-            .nth(misfit.spec_line - 1)
+            .nth(misfit.spec_line.wrapping_sub(1))
             .unwrap_or_default()
             .trim();
         format!(
@@ -144,20 +145,18 @@ impl<'a> Reader<'a> {
 
     /// Takes the first form that fits, or else the one that comes nearest.
     fn any_form(&mut self, forms: &[Form]) -> Result<(), Misfit> {
-        let start = self.at;
-        let earlier = (self.out_of_range.take(), self.outline.take());
-        let mut shortfall = |form: &&Form| {
-            self.at = start;
-            let layout = self
-                .form(form)
-                .err()
-                .map(|misfit| std::cmp::Reverse(misfit.at));
-            (layout, self.out_of_range.take().is_some())
-        };
-        let nearest = forms.iter().min_by_key(&mut shortfall).unwrap_or(&forms[0]);
-        self.at = start;
-        (self.out_of_range, self.outline) = earlier;
-        self.form(nearest)
+        let nearest = forms.iter().min_by_key(|form| self.shortfall(form));
+        self.form(nearest.unwrap_or(&forms[0]))
+    }
+
+    /// Tries the next line in that form, without taking it. Gives where the layout breaks, and
+    /// whether a range does.
+    fn shortfall(&mut self, form: &Form) -> (Option<Reverse<usize>>, bool) {
+        let earlier = (self.at, self.out_of_range.take(), self.outline.take());
+        let layout = self.form(form).err().map(|misfit| Reverse(misfit.at));
+        let shortfall = (layout, self.out_of_range.is_some());
+        (self.at, self.out_of_range, self.outline) = earlier;
+        shortfall
     }
 
     fn form(&mut self, form: &Form) -> Result<(), Misfit> {
@@ -216,56 +215,77 @@ impl<'a> Reader<'a> {
         &input[start..at]
     }
 
+    fn bounds(&self, field: &Field) -> Result<(i128, i128), Misfit> {
+        Ok((
+            self.value(&field.low, field.line)?,
+            self.value(&field.high, field.line)?,
+        ))
+    }
+
     fn field(&mut self, slot: Slot) -> Result<(), Misfit> {
         let field = &self.spec.fields[slot];
-        let len = field
-            .list
-            .as_ref()
-            .map(|list| self.count(&list.len, field.line))
-            .transpose()?;
-        let bounds = match len {
-            Some(0) => return Ok(()),
-            _ => (
-                self.value(&field.low, field.line)?,
-                self.value(&field.high, field.line)?,
-            ),
-        };
-        let (Some(list), Some(len)) = (&field.list, len) else {
-            return self.single(slot, field, bounds);
-        };
-        let mut keys = Vec::new();
-        let is_watched = list.order.is_distinct || list.order.is_sorted || self.outline.is_some();
-        let mut items = Vec::new();
-        let mut left = len;
-        if !is_watched && field.letters.is_none() {
-            left -= self.skip_integers(len, bounds);
+        match &field.list {
+            Some(list) => self.list(slot, field, list)?,
+            None => self.single(slot, field, self.bounds(field)?)?,
         }
-        for _ in 0..left {
+        for total in &field.totals {
+            let amount = self.amount(&total.term, field.line)?;
+            self.total(total, amount, field.line)?;
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, slot: Slot, field: &Field, list: &List) -> Result<(), Misfit> {
+        let count = list.count.expr(&self.spec.fields);
+        let len = self.count(&count, field.line)?;
+        let number = self.row_number(&list.count)?;
+        let is_watched = list.order.is_distinct || list.order.is_sorted || self.outline.is_some();
+        let (start, mut done, mut sum) = (self.at, 0, 0);
+        let mut bounds = if len > 0 { self.bounds(field)? } else { (0, 0) };
+        if !is_watched && number.is_none() && field.kind == Kind::Integer {
+            (done, sum) = self.skip_integers(len, bounds);
+        }
+        let (mut keys, mut items) = (Vec::new(), Vec::new());
+        for index in done..len {
+            if let Some(number) = number.filter(|_| index > 0) {
+                self.values[number] += 1;
+                bounds = self.bounds(field)?;
+            }
             self.single(slot, field, bounds)?;
+            sum = sum.saturating_add(self.values[slot]);
             if is_watched {
                 keys.push(self.key(slot));
-                items.extend(self.outline.as_ref().map(|outline| {
-                    outline.item(self.at - self.tokens[slot].len()..self.at, &[slot])
-                }));
+                let outline = self.outline.as_ref();
+                items
+                    .extend(outline.map(|outline| outline.item(self.spans[slot].clone(), &[slot])));
             }
         }
+        (self.values[slot], self.spans[slot]) = (sum, start..self.at);
         if list.order.is_sorted && !keys.is_sorted() {
             self.note(field.line, format_args!("{} is not sorted", field.name));
         } else if list.order.is_distinct && rules::has_repeat(keys) {
             self.note(field.line, format_args!("{} is not distinct", field.name));
         }
         if let Some(outline) = &mut self.outline {
-            outline.add_list(&list.len, items, list.order.is_distinct);
+            outline.add_list(&count, items, list.order.is_distinct);
         }
         Ok(())
     }
 
-    /// Passes up to `most` integers that are plainly fine, and says how many. Most of a large input is
-    /// read here, so it calls nothing: the release build does not inline.
-    fn skip_integers(&mut self, most: usize, (low, high): (i128, i128)) -> usize {
+    /// Sets the row number, if there is one, to its first value.
+    fn row_number(&mut self, count: &super::Count) -> Result<Option<Slot>, Misfit> {
+        if let Some(slot) = count.row_number() {
+            self.values[slot] = self.bounds(&self.spec.fields[slot])?.0;
+        }
+        Ok(count.row_number())
+    }
+
+    /// Passes up to `most` integers that are plainly fine, and gives their count and their sum. Most
+    /// of a large input is read here, so it calls nothing: the release build does not inline.
+    fn skip_integers(&mut self, most: usize, (low, high): (i128, i128)) -> (usize, i128) {
         const DIGITS_IN_AN_I64: usize = 18;
         let input = self.input;
-        let mut count = 0;
+        let (mut count, mut sum) = (0, 0);
         let mut at = self.at;
         while count < most && at + DIGITS_IN_AN_I64 + 2 < input.len() {
             at += (input[at] == b' ') as usize;
@@ -284,8 +304,9 @@ impl<'a> Reader<'a> {
             }
             self.at = at;
             count += 1;
+            sum += value;
         }
-        count
+        (count, sum)
     }
 
     fn single(
@@ -295,38 +316,50 @@ impl<'a> Reader<'a> {
         (low, high): (i128, i128),
     ) -> Result<(), Misfit> {
         let token = self.token();
-        let value = match &field.letters {
-            None => integer(token),
-            Some(_) => Some(token.len() as i128).filter(|&len| len > 0 || low <= 0),
+        let value = match &field.kind {
+            Kind::Word(_) => Some(token.len() as i128).filter(|&len| len > 0 || low <= 0),
+            Kind::OneOfWords(words) => {
+                let place = words.binary_search_by(|word| word.as_bytes().cmp(token));
+                (!token.is_empty()).then_some(place.map_or(-1, |place| place as i128))
+            }
+            _ => integer(token),
         };
         let Some(value) = value else {
             return Err(self.missing(field));
         };
         self.values[slot] = value;
-        self.tokens[slot] = token;
-        if value < low || value > high {
-            let what = if field.letters.is_some() {
+        self.spans[slot] = self.at - token.len()..self.at;
+        let Field { name, line, .. } = field;
+        let is_listed = match &field.kind {
+            Kind::OneOfWords(_) => value >= 0,
+            Kind::OneOfIntegers(all) => all.binary_search(&value).is_ok(),
+            _ => true,
+        };
+        if !is_listed {
+            self.note(*line, format_args!("{name} is none of its tokens"));
+        } else if value < low || value > high {
+            let what = if field.is_word() {
                 "the length of "
             } else {
                 ""
             };
             self.note(
-                field.line,
-                format_args!("{what}{} is {value}, and not in {low}..={high}", field.name),
+                *line,
+                format_args!("{what}{name} is {value}, and not in {low}..={high}"),
             );
         }
-        if let Some(letters) = &field.letters
+        if let Kind::Word(letters) = &field.kind
             && let Some(&other) = token
                 .iter()
                 .find(|letter| letters.binary_search(letter).is_err())
         {
             self.note(
-                field.line,
-                format_args!("{} has the letter {:?}", field.name, other as char),
+                *line,
+                format_args!("{name} has the letter {:?}", other as char),
             );
         }
         if let Some(outline) = &mut self.outline {
-            let span: Range<usize> = self.at - token.len()..self.at;
+            let span = self.spans[slot].clone();
             outline.add_token(slot, field, span, value, 0.clamp(low, high.max(low)));
         }
         Ok(())
@@ -334,10 +367,9 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn missing(&self, field: &Field) -> Misfit {
-        let kind = if field.letters.is_some() {
-            "a word"
-        } else {
-            "an integer"
+        let kind = match field.kind {
+            Kind::Word(_) | Kind::OneOfWords(_) => "a word",
+            _ => "an integer",
         };
         self.misfit(
             Breach::Layout,
@@ -348,9 +380,9 @@ impl<'a> Reader<'a> {
 
     /// What is compared: an integer, or a word.
     fn key(&self, slot: Slot) -> Key<'a> {
-        match self.spec.fields[slot].letters {
-            Some(_) => (0, self.tokens[slot]),
-            None => (self.values[slot], &[]),
+        match self.spec.fields[slot].is_word() {
+            true => (0, &self.input[self.spans[slot].clone()]),
+            false => (self.values[slot], &[]),
         }
     }
 }
@@ -358,7 +390,7 @@ impl<'a> Reader<'a> {
 type Key<'a> = (i128, &'a [u8]);
 
 /// Plain decimal: no `+`, and no zero in front.
-fn integer(token: &[u8]) -> Option<i128> {
+pub(super) fn integer(token: &[u8]) -> Option<i128> {
     let digits = token.strip_prefix(b"-").unwrap_or(token);
     if digits.is_empty() || digits[0] == b'0' && token.len() > 1 {
         return None;

@@ -1,11 +1,19 @@
 //! Reads a block, and holds its rows to the rules that follow it.
 
 use super::{Key, Misfit, Reader};
-use crate::spec::{Block, Graph, LineNumber, Rule};
+use crate::spec::model::*;
+
+/// More rows of nothing than this are not looked at.
+const MAX_EMPTY_ROWS: usize = 1000;
 
 impl Reader<'_> {
     pub(super) fn block(&mut self, block: &Block) -> Result<(), Misfit> {
-        let count = self.count(&block.count, block.line)?;
+        let count = block.count.expr(&self.spec.fields);
+        let stated = match block.count {
+            Count::Unstated(_) => None,
+            _ => Some(self.count(&count, block.line)?),
+        };
+        let number = self.row_number(&block.count)?;
         let ends = block.rules.iter().find_map(|rule| match rule {
             Rule::Graph(_, ends) => Some(&ends[..]),
             _ => None,
@@ -13,13 +21,15 @@ impl Reader<'_> {
         // For each rule, what it looks at in all the rows.
         let mut keys = vec![Vec::new(); block.rules.len()];
         let mut items = Vec::new();
-        for _ in 0..count {
+        let mut rows = 0;
+        while stated.map_or_else(|| self.has_row(block), |stated| rows < stated) {
+            rows += 1;
             let start = self.at;
             self.nodes(&block.nodes)?;
             for (rule, keys) in block.rules.iter().zip(&mut keys) {
                 match rule {
-                    Rule::Sum { term, .. } => {
-                        keys.push((self.value(term, block.rules_line)?, &[][..]))
+                    Rule::Total(total) => {
+                        keys.push((self.amount(&total.term, block.rules_line)?, &[][..]))
                     }
                     Rule::Sorted(slot) => keys.push(self.key(*slot)),
                     Rule::Distinct(slots) => keys.extend(slots.iter().map(|&slot| self.key(slot))),
@@ -31,18 +41,31 @@ impl Reader<'_> {
                     .as_ref()
                     .map(|outline| outline.item(start..self.at, ends.unwrap_or_default())),
             );
-            // All the rows after an empty one are empty too.
-            if self.at == start {
+            // Without a row number, all the rows after an empty one are empty too.
+            if self.at == start && (number.is_none() || rows > self.input.len() + MAX_EMPTY_ROWS) {
                 break;
+            }
+            number.iter().for_each(|&slot| self.values[slot] += 1);
+        }
+        if let Count::Unstated(slot) = block.count {
+            let (low, high) = self.bounds(&self.spec.fields[slot])?;
+            if !(low..=high).contains(&(rows as i128)) {
+                self.note(
+                    block.line,
+                    format_args!("the block ends after {rows} rows, and not {low}..={high}"),
+                );
             }
         }
         if let Some(outline) = &mut self.outline {
-            outline.add_list(&block.count, items, ends.is_some());
+            outline.add_list(&count, items, ends.is_some());
         }
         let end = self.at;
         self.at = end.saturating_sub(1);
         for (rule, keys) in block.rules.iter().zip(&keys) {
-            if let Some(broken) = self.broken(rule, keys, block.rules_line)? {
+            if let Rule::Total(total) = rule {
+                let amount = keys.iter().fold(0, |sum, key| key.0.saturating_add(sum));
+                self.total(total, amount, block.rules_line)?;
+            } else if let Some(broken) = self.broken(rule, keys, block.rules_line)? {
                 self.note(
                     block.rules_line,
                     format_args!("in the rows that end here, {broken}"),
@@ -50,6 +73,52 @@ impl Reader<'_> {
             }
         }
         self.at = end;
+        Ok(())
+    }
+
+    /// Whether the next line starts another row of a block with no stated count.
+    fn has_row(&mut self, block: &Block) -> bool {
+        let Some(Node::Line(forms)) = block.nodes.first() else {
+            return false;
+        };
+        !self.input[self.at..].trim_ascii_start().is_empty()
+            && forms
+                .iter()
+                .any(|form| self.shortfall(form) == (None, false))
+    }
+
+    /// What the last row, list or word adds to a total.
+    pub(super) fn amount(&self, term: &Term, line: LineNumber) -> Result<i128, Misfit> {
+        match *term {
+            Term::Sum(ref term) => self.value(term, line),
+            Term::Count(slot, letter) => {
+                let bytes = self.input[self.spans[slot].clone()].iter();
+                Ok(bytes.filter(|&&byte| byte == letter).count() as i128)
+            }
+        }
+    }
+
+    pub(super) fn total(
+        &mut self,
+        total: &Total,
+        amount: i128,
+        line: LineNumber,
+    ) -> Result<(), Misfit> {
+        let bound = self.value(&total.bound, line)?;
+        let wanted = match total.relation {
+            Relation::AtMost if amount > bound => "at most ",
+            Relation::Exactly if amount != bound => "",
+            Relation::AtLeast if amount < bound => "at least ",
+            _ => return Ok(()),
+        };
+        let what = match total.term {
+            Term::Sum(_) => "sum".into(),
+            Term::Count(_, letter) => format!("count of {:?}", letter as char),
+        };
+        self.note(
+            line,
+            format_args!("the {what} is {amount}, and not {wanted}{bound}"),
+        );
         Ok(())
     }
 
@@ -67,13 +136,6 @@ impl Reader<'_> {
             Rule::Distinct(slots) if has_repeat(keys.chunks(slots.len()).collect()) => {
                 "two rows are not distinct".into()
             }
-            Rule::Sum { most, .. } => match keys
-                .iter()
-                .fold(0, |sum: i128, key| sum.saturating_add(key.0))
-            {
-                sum if sum > self.value(most, line)? => format!("the sum is {sum}"),
-                _ => return Ok(None),
-            },
             Rule::Graph(graph, [u, v]) => {
                 let first = self.value(&fields[*u].low, line)?;
                 let vertices = self.value(&fields[*v].high, line)? - first + 1;
@@ -97,7 +159,7 @@ impl Reader<'_> {
                     _ => return Ok(None),
                 }
             }
-            Rule::Sorted(_) | Rule::Distinct(_) => return Ok(None),
+            _ => return Ok(None),
         };
         Ok(Some(message))
     }
