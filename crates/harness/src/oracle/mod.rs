@@ -258,6 +258,7 @@ impl<'a> Oracle<'a> {
             let flags = match request {
                 Request::Random { seed, size } => format!("--seed {seed} --size {size}"),
                 Request::Worst(worst) => format!("--worst {worst}"),
+                Request::Capped(..) => return None,
             };
             let words = ["judge", "generate", self.problem.name.as_str()]
                 .into_iter()

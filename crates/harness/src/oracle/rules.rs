@@ -64,7 +64,7 @@ pub(super) fn outcome(ending: Ending, part: (Role, Owner), input: (Role, Owner))
 pub(super) fn outcome_on_spec(ending: Ending, part: (Role, Owner), request: Request) -> Outcome {
     let (role, is_small) = match request {
         Request::Random { .. } => (Role::Generator, !request.is_extreme()),
-        Request::Worst(_) => (Role::WorstCase, false),
+        Request::Worst(_) | Request::Capped(..) => (Role::WorstCase, false),
     };
     match (part.0, ending) {
         (_, Ending::Exit(0) | DECLINED | Ending::KILLED | Ending::Over(Limit::Load)) => {}

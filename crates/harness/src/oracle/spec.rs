@@ -61,7 +61,7 @@ impl TooHard {
     fn rank(request: Request) -> (usize, u32) {
         match request {
             Request::Random { size, .. } => (request.is_extreme().into(), size),
-            Request::Worst(_) => (2, 0),
+            Request::Worst(_) | Request::Capped(..) => (2, 0),
         }
     }
 
@@ -88,15 +88,24 @@ impl Oracle<'_> {
 
     pub(super) fn make_from_spec(&self, request: Request) -> Result<Vec<u8>> {
         let made = self.spec().context("there is no spec")?.make(request);
-        made.with_context(|| layout::spec(&self.problem.name))
+        let path = layout::spec(&self.problem.name);
+        let made = made.context(path.clone())?;
+        if let (Request::Worst(case), Some(shortfall)) = (request, made.shortfall) {
+            term::warn(&format!(
+                "{path}: in the worst case `{case}`, {shortfall}; for a larger one, write a `worst` program"
+            ));
+        }
+        Ok(made.input)
     }
 
     /// Refuses at once a spec whose largest input cannot be made.
     pub(crate) fn try_spec(&self) -> Result<()> {
-        self.spec().map_or(Ok(()), |_| {
-            self.make_from_spec(Request::Worst(WorstCase::Random))
-                .map(drop)
-        })
+        let made = self
+            .spec()
+            .map(|spec| spec.make(Request::Worst(WorstCase::Random)));
+        made.transpose()
+            .map(drop)
+            .with_context(|| layout::spec(&self.problem.name))
     }
 
     /// A sample is the site's word, so a spec with another layout is wrong. Some samples do break a bound.

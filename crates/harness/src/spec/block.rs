@@ -1,388 +1,315 @@
 //! Makes the rows of a block, so that its rules hold across them.
 //!
-//! A sorted or distinct column, and a spanning tree, are planned before the first row. A row that
-//! repeats another is drawn again a few times, and then takes the next free values in counting order.
-//! That count never goes back, so even a complete graph takes linear time.
+//! | rule | how it is met |
+//! |---|---|
+//! | `tree`, `connected` | a spanning tree is planned before the first row |
+//! | `distinct` or `sum` of one name | its column is planned, within what the earlier columns leave |
+//! | `sum` of a formula or a list | each row gets a share of what is left |
+//! | `simple`, `distinct` of several | a row that repeats another is made anew |
+//! | `sorted` | the rows are sorted at the end; with a row number or a second `sorted`, a column is planned |
+//! | `count` | letters are changed at the end |
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
-use super::expr::{Expr, LARGEST, Op};
-use super::line::{Column, REDRAWS};
+use super::column::Column;
+use super::expr::{Bounds, LARGEST, Side};
+use super::implied::at_most;
 use super::make::{Maker, Stop, WorstCase};
+use super::model::*;
 use super::pick::Place;
-use super::{Block, Form, Graph, LineNumber, Order, Rule, Slot, Term, Total};
-
-/// How many values the counting may pass over, besides those that rows have.
-const MAX_SKIPS: usize = 200_000;
+use super::search::ANY;
+use super::tree::Tree;
+use super::unique::Unique;
 
 /// What is known of the block that a line is in.
 #[derive(Default)]
 pub(super) struct Rows {
     pub(super) place: Place,
-    rules_line: LineNumber,
+    pub(super) rules_line: LineNumber,
+    pub(super) first_slot: Slot,
+    pub(super) uniques: Vec<Unique>,
+    trees: Vec<([Slot; 2], Tree)>,
     columns: Vec<(Slot, Column)>,
-    ends: [Slot; 2],
-    /// By row: the edges of a spanning tree.
-    edges: Vec<Option<[i128; 2]>>,
-    uniques: Vec<Unique>,
-    /// This row's share of each sum, as a condition on the last name in its term.
-    sums: Vec<(Option<Slot>, Expr)>,
-    skips: usize,
+    sums: Vec<Sum>,
 }
 
-/// Names whose values no two rows share.
-struct Unique {
-    slots: Vec<Slot>,
-    /// The order of the two does not count, and they differ.
-    is_edge: bool,
-    seen: HashSet<Vec<i128>>,
-    /// Where the counting has got to.
-    next: Vec<i128>,
+/// A sum that the rows take their shares of, one after the other.
+struct Sum {
+    term: Expr,
+    /// The least and the most that a row adds: as formulas, and their bounds.
+    ends: [Expr; 2],
+    each: Bounds,
+    /// What this row and the later ones may add.
+    left: Bounds,
+    /// What this row may add, and that as a condition on the last name that it depends on.
+    share: Bounds,
+    condition: (Expr, LineNumber),
+    last_slot: Option<Slot>,
 }
 
 impl Rows {
-    fn column(&self, slot: Slot) -> Option<&Column> {
-        self.columns
-            .iter()
-            .find(|(planned, _)| *planned == slot)
-            .map(|(_, column)| column)
-    }
-
-    fn edge(&self) -> Option<[i128; 2]> {
-        *self.edges.get(self.place.index)?
-    }
-
-    pub(super) fn planned(&self, slot: Slot) -> Option<i128> {
-        if let Some(edge) = self.edge().filter(|_| self.ends.contains(&slot)) {
-            return Some(edge[usize::from(slot == self.ends[1])]);
-        }
-        Some(match self.column(slot)? {
-            Column::Numbers(numbers) => numbers[self.place.index],
-            Column::Words(words) => words[self.place.index].len() as i128,
-        })
-    }
-
-    pub(super) fn planned_word(&self, slot: Slot) -> Option<&[u8]> {
-        match self.column(slot)? {
-            Column::Words(words) => Some(&words[self.place.index]),
-            Column::Numbers(_) => None,
-        }
-    }
-
-    /// The most that this row may add to a sum of just that name.
-    pub(super) fn share_of(&self, slot: Slot) -> i128 {
-        let shares = self
+    pub(super) fn shares(&self, slot: Slot) -> impl Iterator<Item = &(Expr, LineNumber)> {
+        let own = self
             .sums
             .iter()
-            .filter_map(|(_, condition)| match condition {
-                Expr::Binary(_, sides) if sides[0] == Expr::Value(slot) => sides[1].value(&[]),
-                _ => None,
-            });
-        shares.min().unwrap_or(LARGEST)
+            .filter(move |sum| sum.last_slot == Some(slot));
+        own.map(|sum| &sum.condition)
     }
 
-    pub(super) fn sums_ending_at(&self, slot: Slot) -> impl Iterator<Item = (&Expr, LineNumber)> {
-        let sums = self
-            .sums
+    pub(super) fn share_of_list(&self, slot: Slot) -> Bounds {
+        let own = self.sums.iter().find(|sum| sum.term == Expr::Value(slot));
+        own.map_or(ANY, |sum| sum.share)
+    }
+
+    /// The values that are planned for that row.
+    fn planned(&self, index: usize) -> impl Iterator<Item = (Slot, i128)> {
+        let edges = self
+            .trees
             .iter()
-            .filter(move |(last, _)| *last == Some(slot));
-        sums.map(|(_, condition)| (condition, self.rules_line))
+            .filter_map(move |(ends, tree)| Some(ends.iter().copied().zip(tree[index]?)));
+        let columns = self
+            .columns
+            .iter()
+            .map(move |(slot, column)| (*slot, column.values[index]));
+        edges.flatten().chain(columns)
     }
 }
 
-impl Unique {
-    fn new(slots: &[Slot], is_edge: bool) -> Self {
-        let mut slots = slots.to_vec();
-        slots.sort_unstable();
-        Self {
-            next: vec![-LARGEST; slots.len()],
-            slots,
-            is_edge,
-            seen: HashSet::new(),
-        }
-    }
-
-    /// `None` for a loop.
-    fn key(&self, mut values: Vec<i128>) -> Option<Vec<i128>> {
-        if self.is_edge {
-            values.sort_unstable();
-        }
-        Some(values).filter(|values| !self.is_edge || values[0] != values[1])
+impl Sum {
+    /// If it `is_even`, each row that is left gets as much. Otherwise the later ones only keep what they must.
+    fn share_out(&mut self, rows: i128, is_even: bool) {
+        let (left, each) = (self.left, self.each);
+        let rest = |left: i128, each: i128| {
+            left.saturating_sub(each.saturating_mul(rows - 1))
+                .clamp(-LARGEST, LARGEST)
+        };
+        self.share = match is_even {
+            true => (left.0.div_euclid(rows), left.1.div_euclid(rows).max(each.0)),
+            false => (rest(left.0, each.1), rest(left.1, each.0)),
+        };
+        let [least, most] = self.ends.clone();
+        let is_enough = at_most(Expr::Number(self.share.0), most);
+        self.condition.0 = at_most(least, Expr::Number(self.share.1)).with(Op::And, is_enough);
     }
 }
 
 impl Maker<'_> {
     pub(super) fn block(&mut self, block: &Block) -> Result<(), Stop> {
-        let all = self.count(
-            block.count.expr(&self.spec.fields).value(&self.values),
-            block.line,
-        )?;
-        let mut rows = self.plan(block, all)?;
-        let mut sums = Vec::from_iter(block.rules.iter().filter_map(|rule| match rule {
-            Rule::Total(Total {
-                term: Term::Sum(term),
-                bound: most,
-                ..
-            }) => Some((term, most.value(&self.values).unwrap_or(0))),
-            _ => None,
-        }));
-        let start = self.out.len();
-        for index in 0..all {
-            rows.place = Place { index, all };
-            rows.sums = sums
-                .iter()
-                .map(|&(term, left)| self.share(term, left, (all - index) as i128))
-                .collect();
-            self.nodes(&block.nodes, &mut rows)?;
-            for (term, left) in &mut sums {
-                *left = (*left - term.value(&self.values).unwrap_or(0)).clamp(-LARGEST, LARGEST);
+        if let Count::Unstated(slot) = block.count {
+            let form = Form {
+                line: block.line,
+                items: vec![Item::Field(slot)],
+                condition: None,
+            };
+            self.choose(&form, &mut Rows::default())?;
+            self.reached[slot] = self.reached[slot].max(Some(self.values[slot]));
+            self.is_unsure = true;
+        }
+        let all = self.start(&block.count, block.line)?;
+        match self.rows(block, all) {
+            Err(Stop::RanOut {
+                line,
+                rows,
+                is_proven,
+            }) => {
+                let count = block.count.expr(&self.spec.fields).into_owned();
+                self.limits
+                    .push((at_most(count, Expr::Number(rows as i128)), is_proven));
+                Err(Stop::Unmet(line))
             }
+            made => made,
+        }
+    }
+
+    fn rows(&mut self, block: &Block, all: usize) -> Result<(), Stop> {
+        let mut rows = self.plan(block, all)?;
+        let (start, number) = (self.out.len(), block.count.row_number());
+        let sorted = sorted_slots(block);
+        let mut keys = Vec::new();
+        let mut counted = Vec::from_iter(block.totals().filter_map(|total| match total.term {
+            Term::Count(slot, _) => Some((slot, Vec::new())),
+            Term::Sum(_) => None,
+        }));
+        counted.dedup();
+        for index in 0..all {
+            let from = self.out.len();
+            rows.place = Place { index, all };
+            rows.planned(index)
+                .for_each(|(slot, value)| self.given[slot] = Some(value));
+            for (slot, column) in rows
+                .columns
+                .iter_mut()
+                .filter(|(_, column)| !column.words.is_empty())
+            {
+                self.words[*slot] = std::mem::take(&mut column.words[index]);
+            }
+            let is_even = self.style.worst.is_some() && !self.has_long_row();
+            rows.sums
+                .iter_mut()
+                .for_each(|sum| sum.share_out((all - index) as i128, is_even));
+            self.nodes(&block.nodes, &mut rows)?;
+            rows.planned(index)
+                .for_each(|(slot, _)| self.given[slot] = None);
+
+            for Sum { term, left, .. } in &mut rows.sums {
+                let added = term.value(&self.values).unwrap_or(0);
+                *left = [left.0, left.1]
+                    .map(|left| left.saturating_sub(added).clamp(-LARGEST, LARGEST))
+                    .into();
+            }
+            counted
+                .iter_mut()
+                .for_each(|(slot, spans)| spans.push(self.spans[*slot].clone()));
+            if !sorted.is_empty() && number.is_none() {
+                let key = |&slot: &Slot| (self.words[slot].clone(), self.values[slot]);
+                keys.push((Vec::from_iter(sorted.iter().map(key)), from..self.out.len()));
+            }
+            self.steps += 10;
             self.foresee(start, index + 1, all, block.line)?;
-            // A row of nothing has no value that could make the next one differ.
-            if self.out.len() == start {
-                break;
+            match number {
+                _ if self.is_overworked() => {
+                    return Err(Stop::RanOut {
+                        line: block.line,
+                        rows: index / 2,
+                        is_proven: false,
+                    });
+                }
+                Some(number) => self.values[number] += 1,
+                // A row of nothing has no value that could make the next one differ.
+                None if self.out.len() == start => break,
+                None => {}
+            }
+        }
+        for (slot, spans) in counted {
+            self.is_unsure |= !self.spec.fields[slot].totals.is_empty();
+            self.mend_letters(
+                slot,
+                &spans,
+                &Vec::from_iter(block.totals()),
+                block.rules_line,
+            )?;
+        }
+        if !keys.is_empty() {
+            keys.sort_by(|a, b| a.0.cmp(&b.0));
+            let unsorted = self.out.split_off(start);
+            for (_, row) in keys {
+                self.out
+                    .extend_from_slice(&unsorted[row.start - start..row.end - start]);
             }
         }
         Ok(())
-    }
-
-    /// A worst case shares what is left of a sum evenly. Otherwise the later rows only keep their least.
-    fn share(&self, term: &Expr, left: i128, rows: i128) -> (Option<Slot>, Expr) {
-        let least = term.value(&self.spec.implied.least).unwrap_or(0).max(0);
-        let most = match self.style.worst {
-            Some(_) => left / rows,
-            None => (left - least.saturating_mul(rows - 1).min(LARGEST)).max(-LARGEST),
-        };
-        (
-            term.slots().into_iter().max(),
-            term.clone().with(Op::AtMost, Expr::Number(most)),
-        )
     }
 
     fn plan(&mut self, block: &Block, all: usize) -> Result<Rows, Stop> {
-        let spec = self.spec;
-        let mut rows = Rows {
-            rules_line: block.rules_line,
-            ..Rows::default()
+        let mut rows = Rows::default();
+        let is_of_letters = |rule: &Rule| {
+            matches!(
+                rule,
+                Rule::Total(Total {
+                    term: Term::Count(..),
+                    ..
+                })
+            )
         };
-        // A bound that differs from row to row is taken at its widest.
-        for slot in super::slots_of(block, &spec.fields).filter(|_| !block.rules.is_empty()) {
-            self.values[slot] = self.bounds(slot).0;
+        if block.rules.iter().all(is_of_letters) {
+            return Ok(rows);
         }
-        let is_plain = |slot: Slot| {
-            let field = &spec.fields[slot];
-            [&field.low, &field.high]
-                .iter()
-                .flat_map(|bound| bound.slots())
-                .all(|slot| slot < super::slots_of(block, &spec.fields).start)
-        };
-        let order = |slot: Slot| Order {
-            is_distinct: block
-                .rules
-                .iter()
-                .any(|rule| matches!(rule, Rule::Distinct(slots) if *slots == [slot])),
-            is_sorted: block
-                .rules
-                .iter()
-                .any(|rule| matches!(rule, Rule::Sorted(sorted) if *sorted == slot)),
-        };
+        // The rules are met one at a time, so together they may clash.
+        self.is_unsure = true;
+        let fields = &self.spec.fields;
+        (rows.rules_line, rows.first_slot) =
+            (block.rules_line, super::slots_of(block, fields).start);
+        let number = block.count.row_number();
+        let singles = Vec::from_iter(block.nodes.iter().flat_map(|node| match node {
+            Node::Line(forms) if forms.len() == 1 => self.singles(&forms[0]).collect(),
+            _ => Vec::new(),
+        }));
+        let conditions = self
+            .spec
+            .implied
+            .about(number.iter().chain(&singles).copied());
+        let mut row = self.search_from(rows.first_slot, conditions);
+        row.restrict([]);
+
+        let is_shaped = matches!(self.style.worst, Some(WorstCase::Path | WorstCase::Star));
         for rule in &block.rules {
-            let column = match *rule {
-                Rule::Sorted(slot) => Some(slot),
-                Rule::Distinct(ref slots) => {
-                    rows.uniques.push(Unique::new(slots, false));
-                    Some(slots[0]).filter(|&slot| slots.len() == 1 && is_plain(slot))
-                }
-                Rule::Graph(graph, ends) => {
-                    rows.uniques
-                        .extend((graph == Graph::Simple).then(|| Unique::new(&ends, true)));
-                    let is_shaped =
-                        matches!(self.style.worst, Some(WorstCase::Path | WorstCase::Star));
-                    if graph != Graph::Simple || is_shaped {
-                        rows.ends = ends;
-                        rows.edges = self.spanning_tree(ends, all);
-                    }
-                    None
-                }
-                Rule::Total(_) => None,
-            };
-            if let Some(slot) = column.filter(|&slot| rows.column(slot).is_none()) {
-                let (low, mut high) = self.bounds(slot);
-                // `R: L+1..=N` leaves L one value fewer.
-                let has_room = |maker: &mut Self, value| {
-                    maker.values[slot] = value;
-                    spec.implied.conditions[slot]
-                        .iter()
-                        .all(|(condition, _)| condition.distance(&maker.values) == 0)
-                };
-                high -= i128::from(!has_room(self, high) && high > low);
-                for rule in &block.rules {
-                    if let Rule::Total(Total {
-                        term: Term::Sum(term),
-                        bound: most,
-                        ..
-                    }) = rule
-                        && *term == Expr::Value(slot)
-                    {
-                        high = high
-                            .min(most.value(&self.values).unwrap_or(0) / all.max(1) as i128)
-                            .max(low);
-                    }
-                }
-                rows.columns
-                    .push((slot, self.column(slot, (low, high), all, order(slot))?));
+            match rule {
+                Rule::Distinct(slots) => rows.uniques.push(Unique::new(slots, false)),
+                Rule::Graph(Graph::Simple, ends) => rows.uniques.push(Unique::new(ends, true)),
+                _ => {}
+            }
+            if let Rule::Graph(graph, ends) = *rule
+                && (graph != Graph::Simple || is_shaped)
+                && !rows
+                    .trees
+                    .iter()
+                    .any(|(planned, _)| ends.iter().any(|end| planned.contains(end)))
+            {
+                rows.trees
+                    .push((ends, self.spanning_tree(block, ends, all, &mut row)?));
             }
         }
-        for unique in rows.uniques.iter_mut().filter(|unique| unique.is_edge) {
-            let keys = Vec::from_iter(
-                rows.edges
+        for (ends, tree) in &rows.trees {
+            rows.uniques
+                .iter_mut()
+                .for_each(|unique| unique.reserve(*ends, tree));
+        }
+
+        let can_sort_rows = number.is_none() && sorted_slots(block).len() < 2;
+        let mut slots = singles.clone();
+        slots.retain(|slot| !rows.trees.iter().any(|(ends, _)| ends.contains(slot)));
+        // A distinct column has the least room to give way, so it comes first.
+        slots.sort_by_key(|&slot| !block.order(slot).is_distinct);
+        for slot in slots {
+            let order = block.order(slot);
+            let sum = Total::allowed(&Term::Sum(Expr::Value(slot)), block.totals(), &self.values);
+            if order.is_distinct || order.is_sorted && !can_sort_rows || sum != ANY {
+                let first = number.map(|number| (number, self.values[number]));
+                let bounds_at = |_: &mut Self, index: usize| {
+                    let number = first.map(|(slot, first)| (slot, first + index as i128));
+                    let mut given = rows.planned(index).chain(number).peekable();
+                    match given.peek() {
+                        Some(_) => row.given(given, slot).unwrap_or(row.ranges[slot]),
+                        None => row.ranges[slot],
+                    }
+                };
+                let order = if can_sort_rows {
+                    Order {
+                        is_sorted: false,
+                        ..order
+                    }
+                } else {
+                    order
+                };
+                let column = self.column(slot, all, bounds_at, order, sum)?;
+                rows.columns.push((slot, column));
+            }
+        }
+
+        for total in block.totals() {
+            if let Term::Sum(term) = &total.term
+                && !rows
+                    .columns
                     .iter()
-                    .flatten()
-                    .filter_map(|edge| unique.key(edge.to_vec())),
-            );
-            unique.seen.extend(keys);
+                    .any(|(slot, _)| *term == Expr::Value(*slot))
+            {
+                let ends = Side::BOTH.map(|side| total.term.end(side, fields));
+                rows.sums.push(Sum {
+                    term: term.clone(),
+                    each: (row.range(&ends[0]).0, row.range(&ends[1]).1),
+                    last_slot: ends[0].last_slot().max(ends[1].last_slot()),
+                    ends,
+                    left: Total::allowed(&total.term, block.totals(), &self.values),
+                    share: ANY,
+                    condition: (Expr::Number(1), block.rules_line),
+                });
+            }
         }
         Ok(rows)
     }
+}
 
-    /// For each row, an edge of a tree or none. With too few rows, the tree has only the first vertices.
-    fn spanning_tree(&mut self, [u, v]: [Slot; 2], rows: usize) -> Vec<Option<[i128; 2]>> {
-        let first = self.bounds(u).0;
-        let edges = (self.bounds(v).1 - first).clamp(0, rows as i128) as usize;
-        let rng = &mut self.style.rng;
-        let shape = self.style.worst.or_else(|| {
-            [
-                Some(WorstCase::Path),
-                Some(WorstCase::Star),
-                None,
-                None,
-                None,
-                None,
-            ][rng.usize(..6)]
-        });
-        let mut labels = Vec::from_iter(first..=first + edges as i128);
-        let is_in_order = matches!(self.style.worst, Some(WorstCase::Path | WorstCase::Star));
-        if !is_in_order {
-            rng.shuffle(&mut labels);
-        }
-        let edge = |child: usize| {
-            let parent = match shape {
-                Some(WorstCase::Path) => child - 1,
-                Some(WorstCase::Star) => 0,
-                _ => rng.usize(..child),
-            };
-            Some([labels[parent], labels[child]])
-        };
-        let mut tree = Vec::from_iter((1..=edges).map(edge));
-        tree.resize(rows, None);
-        if !is_in_order {
-            rng.shuffle(&mut tree);
-        }
-        tree
-    }
-
-    /// Turns a planned edge round if its bounds or its `where` want that. Gives the slots that are still free.
-    pub(super) fn orient_edge<'f>(
-        &mut self,
-        form: &'f Form,
-        rows: &Rows,
-    ) -> std::borrow::Cow<'f, [Slot]> {
-        let [u, v] = rows.ends;
-        let Some([a, b]) = rows.edge().filter(|_| self.spec.singles(form).contains(&u)) else {
-            return self.spec.singles(form).into();
-        };
-        let mut misfit = |edge: [i128; 2]| {
-            [self.wishes[u], self.wishes[v]] = edge;
-            let distance = self.settle(form, rows).0;
-            ([self.values[u], self.values[v]] != edge, distance)
-        };
-        let given = misfit([a, b]);
-        if given != (false, 0) && misfit([b, a]) > given {
-            misfit([a, b]);
-        }
-        self.spec
-            .singles(form)
-            .iter()
-            .copied()
-            .filter(|slot| !rows.ends.contains(slot))
-            .collect()
-    }
-
-    pub(super) fn make_unique(&mut self, form: &Form, rows: &mut Rows) -> Result<(), Stop> {
-        let is_planned_edge = rows.edge().is_some();
-        let singles = self.spec.singles(form);
-        let applies = |unique: &Unique| {
-            singles.contains(&unique.slots[0]) && !(unique.is_edge && is_planned_edge)
-        };
-        let mut draws = 0;
-        let mut laps = 0;
-        while let Some(at) = rows
-            .uniques
-            .iter()
-            .position(|unique| applies(unique) && self.fresh_key(unique).is_none())
-        {
-            let free = Vec::from_iter(
-                rows.uniques[at]
-                    .slots
-                    .iter()
-                    .copied()
-                    .filter(|&slot| rows.planned(slot).is_none()),
-            );
-            let free = if free.is_empty() {
-                rows.uniques[at].slots.clone()
-            } else {
-                free
-            };
-            loop {
-                draws += 1;
-                rows.skips += 1;
-                if laps > 1 || rows.skips > MAX_SKIPS + 4 * REDRAWS * rows.place.all {
-                    self.style.ran_out_at(rows.place.index);
-                    return Err(Stop::Unmet(rows.rules_line));
-                }
-                match draws <= REDRAWS {
-                    true => self.redraw(&free),
-                    false => laps += usize::from(self.count_on(&free, &mut rows.uniques[at].next)),
-                }
-                if self.settle(form, rows).0 == 0 {
-                    break;
-                }
-            }
-            let values = std::mem::replace(&mut self.style.values, super::pick::Values::Uniform);
-            self.choose_words(form, rows)?;
-            self.style.values = values;
-        }
-        for unique in rows.uniques.iter_mut().filter(|unique| applies(unique)) {
-            unique.seen.extend(self.fresh_key(unique));
-        }
-        Ok(())
-    }
-
-    fn fresh_key(&self, unique: &Unique) -> Option<Vec<i128>> {
-        let value = |&slot: &Slot| match self.spec.fields[slot].is_word() {
-            true => BuildHasherDefault::<DefaultHasher>::default()
-                .hash_one(&self.words[slot])
-                .into(),
-            false => self.values[slot],
-        };
-        unique
-            .key(unique.slots.iter().map(value).collect())
-            .filter(|key| !unique.seen.contains(key))
-    }
-
-    /// Wishes for `next`, and steps that on as an odometer would. True after the last, when it
-    /// starts again.
-    fn count_on(&mut self, slots: &[Slot], next: &mut [i128]) -> bool {
-        let mut rising = None;
-        for (at, &slot) in slots.iter().enumerate() {
-            let (low, high) = self.bounds(slot);
-            next[at] = next[at].max(low);
-            (self.wishes[slot], self.values[slot]) = (next[at], next[at]);
-            rising = (next[at] < high).then_some(at).or(rising);
-        }
-        rising.iter().for_each(|&at| next[at] += 1);
-        next[rising.map_or(0, |at| at + 1)..].fill(-LARGEST);
-        rising.is_none()
-    }
+fn sorted_slots(block: &Block) -> Vec<Slot> {
+    Vec::from_iter(block.rules.iter().filter_map(|rule| match rule {
+        Rule::Sorted(slot) => Some(*slot),
+        _ => None,
+    }))
 }

@@ -5,6 +5,24 @@ use super::Slot;
 /// No value is larger, so the sum of a few never overflows.
 pub(super) const LARGEST: i128 = 10_i128.pow(37);
 
+/// Inclusive.
+pub(super) type Bounds = (i128, i128);
+
+/// One end of a range.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Side {
+    Low,
+    High,
+}
+
+impl Side {
+    pub(super) const BOTH: [Self; 2] = [Self::Low, Self::High];
+
+    pub(super) fn of<T>(self, (low, high): (T, T)) -> T {
+        if self == Self::Low { low } else { high }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Expr {
     Number(i128),
@@ -31,6 +49,29 @@ pub(crate) enum Op {
     Or,
 }
 
+impl Op {
+    /// `None` if it divides by zero, or passes [`LARGEST`].
+    pub(super) fn apply(self, a: i128, b: i128) -> Option<i128> {
+        let value = match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a.checked_mul(b)?,
+            Self::Div => a.checked_div(b)?,
+            Self::Rem => a.checked_rem(b)?,
+            Self::Pow => a.checked_pow(b.try_into().ok()?)?,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Less => (a < b).into(),
+            Self::AtMost => (a <= b).into(),
+            Self::Equal => (a == b).into(),
+            Self::Unequal => (a != b).into(),
+            Self::And => a & b,
+            Self::Or => a | b,
+        };
+        (value.unsigned_abs() <= LARGEST as u128).then_some(value)
+    }
+}
+
 impl Expr {
     pub(crate) fn with(self, op: Op, right: Self) -> Self {
         Self::Binary(op, Box::new([self, right]))
@@ -38,46 +79,20 @@ impl Expr {
 
     /// `None` if it divides by zero, or passes [`LARGEST`].
     pub(crate) fn value(&self, values: &[i128]) -> Option<i128> {
-        let (op, [left, right]) = match self {
-            Self::Number(number) => return Some(*number),
-            Self::Value(slot) => return Some(values[*slot]),
-            Self::Abs(inner) => return Some(inner.value(values)?.abs()),
-            Self::Binary(op, sides) => (op, &**sides),
-        };
-        if self.is_condition() {
-            return Some((self.distance(values) == 0).into());
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Value(slot) => Some(values[*slot]),
+            Self::Abs(inner) => Some(inner.value(values)?.abs()),
+            Self::Binary(op, sides) => match (sides[0].value(values), sides[1].value(values)) {
+                (Some(a), Some(b)) => op.apply(a, b),
+                // A comparison with no value on one side is false.
+                _ => self.is_condition().then_some(0),
+            },
         }
-        let a = left.value(values)?;
-        let b = right.value(values)?;
-        let value = match op {
-            Op::Add => a + b,
-            Op::Sub => a - b,
-            Op::Mul => a.checked_mul(b)?,
-            Op::Div => a.checked_div(b)?,
-            Op::Rem => a.checked_rem(b)?,
-            Op::Pow => a.checked_pow(b.try_into().ok()?)?,
-            Op::Min => a.min(b),
-            _ => a.max(b),
-        };
-        (-LARGEST..=LARGEST).contains(&value).then_some(value)
     }
 
-    /// How far a condition is from holding. A search for values that meet it goes downhill on this.
-    pub(super) fn distance(&self, values: &[i128]) -> i128 {
-        let Self::Binary(op, sides) = self else {
-            return 0;
-        };
-        let [left, right] = &**sides;
-        let excess = || Some(left.value(values)? - right.value(values)?);
-        let distance = match op {
-            Op::And => Some(left.distance(values).saturating_add(right.distance(values))),
-            Op::Or => Some(left.distance(values).min(right.distance(values))),
-            Op::Less => excess().map(|excess| (excess + 1).max(0)),
-            Op::AtMost => excess().map(|excess| excess.max(0)),
-            Op::Equal => excess().map(i128::abs),
-            _ => excess().map(|excess| (excess == 0).into()),
-        };
-        distance.unwrap_or(LARGEST)
+    pub(super) fn holds(&self, values: &[i128]) -> bool {
+        matches!(self.value(values), Some(1))
     }
 
     pub(crate) fn is_condition(&self) -> bool {
@@ -89,11 +104,44 @@ impl Expr {
     }
 
     pub(crate) fn slots(&self) -> Vec<Slot> {
+        let mut slots = Vec::new();
+        self.each_slot(Side::High, &mut |slot, _| slots.push(slot));
+        slots
+    }
+
+    pub(super) fn last_slot(&self) -> Option<Slot> {
+        self.slots().into_iter().max()
+    }
+
+    /// Each name, with the end of its range that takes the whole toward `side`, if all are positive.
+    pub(super) fn each_slot(&self, side: Side, visit: &mut dyn FnMut(Slot, Side)) {
         match self {
-            Self::Number(_) => Vec::new(),
-            Self::Value(slot) => vec![*slot],
-            Self::Abs(inner) => inner.slots(),
-            Self::Binary(_, sides) => sides.iter().flat_map(Self::slots).collect(),
+            Self::Number(_) => {}
+            Self::Value(slot) => visit(*slot, side),
+            Self::Abs(inner) => inner.each_slot(side, visit),
+            Self::Binary(op, sides) => {
+                let is_turned = matches!(op, Op::Sub | Op::Div);
+                sides[0].each_slot(side, visit);
+                sides[1].each_slot(
+                    if is_turned {
+                        side.of((Side::High, Side::Low))
+                    } else {
+                        side
+                    },
+                    visit,
+                );
+            }
+        }
+    }
+
+    pub(super) fn replaced(&self, slot: Slot, by: &Self) -> Self {
+        match self {
+            Self::Value(own) if *own == slot => by.clone(),
+            Self::Number(_) | Self::Value(_) => self.clone(),
+            Self::Abs(inner) => Self::Abs(inner.replaced(slot, by).into()),
+            Self::Binary(op, sides) => sides[0]
+                .replaced(slot, by)
+                .with(*op, sides[1].replaced(slot, by)),
         }
     }
 

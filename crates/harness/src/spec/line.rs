@@ -1,27 +1,24 @@
-//! Makes one line: its single values, moved until they meet its conditions, and then its lists.
-
-use std::collections::HashSet;
+//! Makes one line: first its single values, and then its lists.
+//!
+//! Each single value is drawn within its bounds, in the request's style, and most lines are then
+//! done. If a condition fails, a [`Search`] draws them again, each from what the conditions and the
+//! earlier values leave to it. If that finds nothing in time, it starts anew from other values.
 
 use super::block::Rows;
-use super::expr::LARGEST;
-use super::make::{Maker, Stop, WorstCase};
-use super::pick::{Bounds, Place, Values};
-use super::{Form, Item, LineNumber, Order, Slot};
+use super::expr::{Bounds, LARGEST};
+use super::make::{MAX_STEPS, Maker, Stop, WorstCase};
+use super::model::*;
+use super::pick::Place;
+use super::roles;
+use super::search::Search;
 
-/// How often values are drawn anew before a slower, sure way is taken.
-pub(super) const REDRAWS: usize = 3;
+/// From how many starting points a line's values are sought, and for how long from each.
+const SEARCHES: usize = 24;
+const STEPS_PER_SEARCH: usize = 60_000;
+/// The searches of an attempt may take this much for each byte made, besides [`MAX_STEPS`].
+const STEPS_PER_BYTE: usize = 100;
 
-/// From how many starting points a line's conditions are sought.
-const SEARCHES: usize = 8;
-const MANY_ROWS: usize = 1000;
-
-/// The values of one name, over a list's items or a block's rows.
-pub(super) enum Column {
-    Numbers(Vec<i128>),
-    Words(Vec<Vec<u8>>),
-}
-
-impl Maker<'_> {
+impl<'a> Maker<'a> {
     pub(super) fn line(&mut self, forms: &[Form], rows: &mut Rows) -> Result<(), Stop> {
         let first = match self.style.worst {
             _ if forms.len() == 1 => 0,
@@ -30,9 +27,9 @@ impl Maker<'_> {
             _ => self.style.rng.usize(..forms.len()),
         };
         let mut unmet = 0;
-        for form in forms.iter().cycle().skip(first).take(forms.len()) {
+        for form in forms[first..].iter().chain(&forms[..first]) {
             match self.choose(form, rows) {
-                Ok(()) => return self.write(form),
+                Ok(()) => return self.write(form, rows),
                 Err(Stop::Unmet(line)) => unmet = line,
                 Err(stop) => return Err(stop),
             }
@@ -52,200 +49,192 @@ impl Maker<'_> {
         }
     }
 
-    fn choose(&mut self, form: &Form, rows: &mut Rows) -> Result<(), Stop> {
-        for &slot in &self.spec.singles(form) {
-            let (low, high) = self.bounds(slot);
-            let bounds = (low, high.min(rows.share_of(slot)).max(low));
-            let implied = &self.spec.implied;
-            self.wishes[slot] = match rows.planned(slot) {
-                Some(wish) => wish,
-                None if implied.is_count[slot] => {
-                    self.style.count(bounds, implied.large_tests[slot])
-                }
-                None if implied.is_limit[slot] && self.style.worst.is_some() => bounds.1,
-                None => self.style.value(slot, bounds, rows.place),
-            };
-            self.values[slot] = self.wishes[slot].clamp(bounds.0, bounds.1);
+    /// The slots of a line's single integers and words.
+    pub(super) fn singles<'f>(&self, form: &'f Form) -> impl Iterator<Item = Slot> + use<'a, 'f> {
+        let fields = &self.spec.fields;
+        form.slots().filter(|&slot| fields[slot].list.is_none())
+    }
+
+    /// A search in which the slots before `first` have their values.
+    pub(super) fn search_from(&self, first: Slot, conditions: Vec<&'a Expr>) -> Search<'a> {
+        let mut ranges = self.spec.implied.ranges.clone();
+        for slot in 0..first {
+            let value = self.values[slot].clamp(-LARGEST, LARGEST);
+            ranges[slot] = (value, value);
         }
-        let free = self.orient_edge(form, rows);
-        self.meet_conditions(form, &free, rows)?;
-        self.choose_words(form, rows)?;
+        Search::new(conditions, ranges)
+    }
+
+    pub(super) fn choose(&mut self, form: &Form, rows: &mut Rows) -> Result<(), Stop> {
+        if let Err(broken) = self.draw(form, rows) {
+            // What a block has planned gives way only if it must.
+            let is_planned = self.singles(form).any(|slot| self.given[slot].is_some());
+            let is_met =
+                self.search(form, rows, true) || is_planned && self.search(form, rows, false);
+            if self.is_overworked() {
+                return Err(Stop::RanOut {
+                    line: broken,
+                    rows: rows.place.index / 2,
+                    is_proven: false,
+                });
+            } else if !is_met {
+                return Err(Stop::Unmet(broken));
+            }
+        }
+        self.choose_words(form)?;
         self.make_unique(form, rows)
     }
 
-    pub(super) fn choose_words(&mut self, form: &Form, rows: &Rows) -> Result<(), Stop> {
-        for &slot in &self.spec.singles(form) {
-            if let super::Kind::Word(letters) = &self.spec.fields[slot].kind {
+    pub(super) fn is_overworked(&self) -> bool {
+        self.steps > MAX_STEPS + STEPS_PER_BYTE * self.out.len()
+    }
+
+    /// The value that the style wants, within bounds that are not empty.
+    pub(super) fn wish(&mut self, slot: Slot, (low, high): Bounds, place: Place) -> i128 {
+        let (role, aim) = (self.spec.roles[slot], self.aims[slot]);
+        let bounds = (aim.0.clamp(low, high), aim.1.clamp(low, high));
+        match (
+            self.style.worst,
+            role.count,
+            role.end,
+            &self.spec.fields[slot].kind,
+        ) {
+            (Some(_), Some(side), ..) | (Some(WorstCase::Widest), _, Some(side), _) => {
+                side.of(bounds)
+            }
+            (Some(_), ..) if role.is_limit => bounds.1,
+            (.., Kind::OneOfIntegers(all)) => {
+                let place_of = |value| all.partition_point(|&one| one < value) as i128;
+                let first = place_of(bounds.0).min(all.len() as i128 - 1);
+                let places = (first, first.max(place_of(bounds.1 + 1) - 1));
+                all[self.style.value(slot, places, place) as usize]
+            }
+            (None, Some(_), ..) => self
+                .style
+                .count(bounds, role.rows == Some(roles::Rows::Tests)),
+            _ => self.style.value(slot, bounds, place),
+        }
+    }
+
+    /// Draws each value within its own bounds. The error is the first line that they break.
+    pub(super) fn draw(&mut self, form: &Form, rows: &Rows) -> Result<(), LineNumber> {
+        for slot in self.singles(form) {
+            let (low, high) = self.bounds(slot);
+            self.values[slot] = match self.given[slot] {
+                Some(given) if low <= given && given <= high => given,
+                None if low <= high => self.wish(slot, (low, high), rows.place),
+                _ => return Err(form.line),
+            };
+        }
+        self.check(form, rows)
+    }
+
+    fn check(&self, form: &Form, rows: &Rows) -> Result<(), LineNumber> {
+        for slot in self.singles(form) {
+            for (condition, line) in self.spec.implied.conditions[slot]
+                .iter()
+                .chain(rows.shares(slot))
+            {
+                if !condition.holds(&self.values) {
+                    return Err(*line);
+                }
+            }
+        }
+        match &form.condition {
+            Some(condition) if !condition.holds(&self.values) => Err(form.line),
+            _ => Ok(()),
+        }
+    }
+
+    /// True if it found values that meet the line. Those that are given stay, if it `keeps_given`,
+    /// and are otherwise only tried first.
+    pub(super) fn search(&mut self, form: &Form, rows: &Rows, keeps_given: bool) -> bool {
+        let mut slots = Vec::from_iter(self.singles(form));
+        let Some(&first) = slots.first() else {
+            return false;
+        };
+        let implied = &self.spec.implied;
+        // Where counts and values share a condition, the values give way.
+        slots.sort_by_key(|&slot| {
+            (
+                self.given[slot].is_none(),
+                self.spec.roles[slot].count.is_none(),
+            )
+        });
+        for round in 0..SEARCHES {
+            let mut search = self.search_from(first, implied.about(slots.iter().copied()));
+            for &slot in &slots {
+                search
+                    .conditions
+                    .extend(rows.shares(slot).map(|(share, _)| share));
+                if let Some(given) = self.given[slot].filter(|_| keeps_given) {
+                    search.ranges[slot] = (given, given);
+                }
+            }
+            let is_found = search.solve(&slots, STEPS_PER_SEARCH, |slot, bounds| {
+                match self.given[slot] {
+                    Some(given) => given,
+                    None if round == 0 => self.wish(slot, bounds, rows.place),
+                    None => self.style.of_any_magnitude(bounds),
+                }
+            });
+            self.steps += search.steps.get();
+            slots
+                .iter()
+                .for_each(|&slot| self.values[slot] = search.ranges[slot].0);
+            let is_within = |slot: &Slot| implied.within[*slot].holds(&self.values);
+            if is_found && slots.iter().all(is_within) && self.check(form, rows).is_ok() {
+                return true;
+            }
+            if !is_found && search.steps.get() < STEPS_PER_SEARCH {
+                break;
+            }
+            self.style.rng.shuffle(&mut slots);
+        }
+        false
+    }
+
+    pub(super) fn choose_words(&mut self, form: &Form) -> Result<(), Stop> {
+        for slot in self.singles(form) {
+            if let Kind::Word(letters) = &self.spec.fields[slot].kind {
                 let len = self.count(Some(self.values[slot]), form.line)?;
                 let word = &mut self.words[slot];
-                word.clear();
-                match rows
-                    .planned_word(slot)
-                    .filter(|planned| planned.len() == len)
-                {
-                    Some(planned) => word.extend(planned),
-                    None => self.style.word(slot, letters, len, word),
+                if self.given[slot].is_none() || word.len() != len {
+                    word.clear();
+                    self.style.word(slot, letters, len, word);
                 }
             }
         }
         Ok(())
     }
 
-    /// Turns the wishes into values. Gives how far those are from meeting the line, and the first
-    /// line that they break.
-    pub(super) fn settle(&mut self, form: &Form, rows: &Rows) -> (i128, LineNumber) {
-        self.steps += 1;
-        let mut total = (0_i128, form.line);
-        let mut add = |distance: i128, line| {
-            total = (
-                total.0.saturating_add(distance),
-                if total.0 == 0 { line } else { total.1 },
-            );
-        };
-        for &slot in &self.spec.singles(form) {
-            let (low, high) = self.bounds(slot);
-            add((low - high).max(0), form.line);
-            self.values[slot] = self.wishes[slot].clamp(low, high.max(low));
-            for (condition, line) in &self.spec.implied.conditions[slot] {
-                add(condition.distance(&self.values), *line);
-            }
-            for (condition, line) in rows.sums_ending_at(slot) {
-                add(condition.distance(&self.values), line);
-            }
-        }
-        add(
-            form.condition
-                .as_ref()
-                .map_or(0, |condition| condition.distance(&self.values)),
-            form.line,
-        );
-        total
-    }
-
-    /// Moves the `free` values no further from their wishes than the conditions need.
-    fn meet_conditions(&mut self, form: &Form, free: &[Slot], rows: &Rows) -> Result<(), Stop> {
-        let (distance, broken) = self.settle(form, rows);
-        if distance == 0 {
-            return Ok(());
-        }
-        // Among many rows no single one need be near its wish, and a draw is cheaper than a search.
-        let may_redraw =
-            |&slot: &Slot| !self.spec.implied.is_count[slot] && rows.planned(slot).is_none();
-        let draws = if rows.place.all > MANY_ROWS && free.iter().all(may_redraw) {
-            SEARCHES
-        } else {
-            0
-        };
-        for _ in 0..draws {
-            self.redraw(free);
-            if self.settle(form, rows).0 == 0 {
-                return Ok(());
-            }
-        }
-        let wished = Vec::from_iter(free.iter().map(|&slot| (slot, self.wishes[slot])));
-        // Under `H * W <= 2e5`, these orders give a square, a column and a row.
-        let mut moves = Vec::from_iter(wished.rchunks(1));
-        match self.style.values {
-            Values::Least | Values::Descending => moves.reverse(),
-            Values::Uniform if broken == form.line => moves.insert(0, &wished),
-            _ => {}
-        }
-        for _ in 0..SEARCHES {
-            for moved in moves.iter().cycle().take(2 * moves.len()) {
-                if self.descend(form, rows, moved) {
-                    for back in [*moved].into_iter().chain(wished.chunks(1)) {
-                        self.approach(form, rows, back);
-                    }
-                    return Ok(());
-                }
-            }
-            for &slot in free {
-                self.wishes[slot] = self.style.of_any_magnitude(self.bounds(slot));
-            }
-        }
-        Err(Stop::Unmet(broken))
-    }
-
-    pub(super) fn redraw(&mut self, slots: &[Slot]) {
-        for &slot in slots {
-            let (low, mut high) = self.bounds(slot);
-            if self.spec.implied.is_count[slot] {
-                high = high.min(low + self.style.room);
-            } else if let Values::Small(reach) = self.style.values {
-                high = high.min(low.max(0) + reach);
-            }
-            self.wishes[slot] = self.style.uniform((low, high.max(low)));
-            self.values[slot] = self.wishes[slot];
-        }
-    }
-
-    /// Moves some values together, by ever smaller steps, while that helps. True if the line is met.
-    fn descend(&mut self, form: &Form, rows: &Rows, moved: &[(Slot, i128)]) -> bool {
-        let mut best = self.settle(form, rows).0;
-        let widths = moved
-            .iter()
-            .map(|&(slot, _)| self.bounds(slot))
-            .map(|(low, high)| high - low);
-        let widest = widths.max().unwrap_or(0).max(1);
-        for power in [0].into_iter().chain((0..=widest.ilog2()).rev()) {
-            for step in [-1, -1, 1, 1].map(|sign: i128| sign << power) {
-                let before = Vec::from_iter(moved.iter().map(|&(slot, _)| self.values[slot]));
-                for (&(slot, _), value) in moved.iter().zip(&before) {
-                    self.wishes[slot] = value + step;
-                }
-                match self.settle(form, rows).0 {
-                    0 => return true,
-                    distance if distance < best => best = distance,
-                    _ => {
-                        for (&(slot, _), value) in moved.iter().zip(before) {
-                            (self.wishes[slot], self.values[slot]) = (value, value);
-                        }
-                    }
-                }
-            }
-        }
-        false
-    }
-
-    /// From values that meet the line, bisects toward the goals for as long as it stays met.
-    fn approach(&mut self, form: &Form, rows: &Rows, goals: &[(Slot, i128)]) {
-        let mut good = Vec::from_iter(goals.iter().map(|&(slot, _)| self.values[slot]));
-        let mut bad = Vec::from_iter(goals.iter().map(|&(_, goal)| goal));
-        let mut meets = |values: &[i128]| {
-            goals
-                .iter()
-                .zip(values)
-                .for_each(|(&(slot, _), &value)| self.wishes[slot] = value);
-            self.settle(form, rows).0 == 0
-        };
-        if meets(&bad) {
-            return;
-        }
-        while good
-            .iter()
-            .zip(&bad)
-            .any(|(good, bad)| good.abs_diff(*bad) > 1)
-        {
-            let middle = Vec::from_iter(
-                good.iter()
-                    .zip(&bad)
-                    .map(|(good, bad)| good + (bad - good) / 2),
-            );
-            *if meets(&middle) { &mut good } else { &mut bad } = middle.clone();
-        }
-        meets(&good);
-    }
-
-    fn write(&mut self, form: &Form) -> Result<(), Stop> {
+    fn write(&mut self, form: &Form, rows: &Rows) -> Result<(), Stop> {
         let start = self.out.len();
         for item in &form.items {
-            match *item {
-                Item::Literal(ref text) => push_word(&mut self.out, text.as_bytes()),
-                Item::Field(slot) => match &self.spec.fields[slot] {
-                    field if field.list.is_some() => self.write_list(slot)?,
-                    field if field.is_word() => push_word(&mut self.out, &self.words[slot]),
-                    _ => push_number(&mut self.out, self.values[slot]),
-                },
+            let slot = match item {
+                Item::Field(slot) => *slot,
+                Item::Literal(text) => {
+                    push_word(&mut self.out, text.as_bytes());
+                    continue;
+                }
+            };
+            let (field, from) = (&self.spec.fields[slot], self.out.len());
+            match &field.list {
+                Some(list) => self.write_list(slot, list, rows)?,
+                None if field.is_word() => push_word(&mut self.out, &self.words[slot]),
+                None => push_value(&mut self.out, field, self.values[slot]),
+            }
+            if field.list.is_none() {
+                self.reached[slot] = self.reached[slot].max(Some(self.values[slot]));
+            }
+            self.spans[slot] = from..self.out.len().max(from + 1) - 1;
+            if !field.totals.is_empty() {
+                self.mend_letters(
+                    slot,
+                    &[self.spans[slot].clone()],
+                    &Vec::from_iter(&field.totals),
+                    field.line,
+                )?;
             }
         }
         if self.out.len() > start {
@@ -255,23 +244,34 @@ impl Maker<'_> {
         Ok(())
     }
 
-    fn write_list(&mut self, slot: Slot) -> Result<(), Stop> {
+    fn write_list(
+        &mut self,
+        slot: Slot,
+        List { count, order }: &List,
+        rows: &Rows,
+    ) -> Result<(), Stop> {
         let field = &self.spec.fields[slot];
-        let Some(list) = &field.list else {
-            return Ok(());
+        let all = self.start(count, field.line)?;
+        let (start, number) = (self.out.len(), count.row_number());
+        let (own, share) = (
+            Total::allowed(&Term::Sum(Expr::Value(slot)), &field.totals, &self.values),
+            rows.share_of_list(slot),
+        );
+        let sum = (own.0.max(share.0), own.1.min(share.1));
+        let mut bounds = self.bounds(slot);
+        let mut next = |maker: &mut Self, index| {
+            if let Some(number) = number.filter(|_| index > 0) {
+                maker.values[number] += 1;
+                bounds = maker.bounds(slot);
+            }
+            bounds
         };
-        let all = self.count(
-            list.count.expr(&self.spec.fields).value(&self.values),
-            field.line,
-        )?;
-        let bounds = self.bounds(slot);
-        let start = self.out.len();
-        if !field.is_word()
-            && !list.order.is_distinct
-            && !list.order.is_sorted
-            && bounds.0 <= bounds.1
-        {
+        if field.kind == Kind::Integer && *order == Order::default() && sum == super::search::ANY {
             for index in 0..all {
+                let bounds = next(self, index);
+                if bounds.0 > bounds.1 {
+                    return Err(Stop::Unmet(field.line));
+                }
                 push_number(
                     &mut self.out,
                     self.style.value(slot, bounds, Place { index, all }),
@@ -280,110 +280,26 @@ impl Maker<'_> {
             }
             return Ok(());
         }
-        match self.column(slot, bounds, all, list.order)? {
-            Column::Numbers(numbers) => numbers
-                .into_iter()
-                .for_each(|number| push_number(&mut self.out, number)),
-            Column::Words(words) => words.iter().for_each(|word| push_word(&mut self.out, word)),
+        let column = self.column(slot, all, next, *order, sum)?;
+        self.values[slot] = column.sum;
+        for (index, &value) in column.values.iter().enumerate() {
+            match column.words.get(index) {
+                Some(word) => push_word(&mut self.out, word),
+                None => push_value(&mut self.out, field, value),
+            }
+        }
+        if field.is_word() {
+            self.reached[slot] = self.reached[slot].max(column.values.into_iter().max());
         }
         self.foresee(start, all, all, field.line)
     }
-
-    pub(super) fn column(
-        &mut self,
-        slot: Slot,
-        (low, high): Bounds,
-        all: usize,
-        order: Order,
-    ) -> Result<Column, Stop> {
-        let field = &self.spec.fields[slot];
-        let rise = i128::from(order.is_distinct && !field.is_word());
-        let bounds = (low, high - rise * (all as i128 - 1));
-        if all > 0 && bounds.0 > bounds.1 {
-            return Err(Stop::Unmet(field.line));
-        }
-        if field.is_word() {
-            return self
-                .words_column(slot, bounds, all, order)
-                .map(Column::Words);
-        }
-        let digits = low.abs().max(high.abs()).max(1).ilog10() as i128;
-        self.count(Some(all as i128 * (digits / 2).max(1)), field.line)?;
-        let mut numbers = Vec::from_iter(
-            (0..all).map(|index| self.style.value(slot, bounds, Place { index, all })),
-        );
-        // Sorted values from a narrower range, each raised by its rank, are distinct.
-        numbers.sort_unstable();
-        (0..)
-            .zip(&mut numbers)
-            .for_each(|(rank, number)| *number += rise * rank);
-        match self.style.values {
-            _ if order.is_sorted => {}
-            Values::Ascending => {}
-            Values::Descending => numbers.reverse(),
-            _ => self.style.rng.shuffle(&mut numbers),
-        }
-        Ok(Column::Numbers(numbers))
-    }
-
-    fn words_column(
-        &mut self,
-        slot: Slot,
-        bounds: Bounds,
-        all: usize,
-        order: Order,
-    ) -> Result<Vec<Vec<u8>>, Stop> {
-        let field = &self.spec.fields[slot];
-        let letters = &*field.letters();
-        let mut words = Vec::new();
-        let mut seen = HashSet::new();
-        let mut in_order = None;
-        for _ in 0..all {
-            let len = self.style.count(bounds, None);
-            self.count(Some((len + 1).saturating_mul(all as i128) / 2), field.line)?;
-            let mut word = Vec::new();
-            self.style.word(slot, letters, len as usize, &mut word);
-            let mut draws = 0;
-            while order.is_distinct && !seen.insert(word.clone()) {
-                draws += 1;
-                word.clear();
-                if draws <= REDRAWS {
-                    self.style
-                        .uniformly(|style| style.word(slot, letters, len as usize, &mut word));
-                } else {
-                    let next = in_order
-                        .take()
-                        .map_or(vec![letters[0]; bounds.0 as usize], |last| {
-                            next_word(last, letters)
-                        });
-                    if next.len() as i128 > bounds.1 {
-                        return Err(Stop::Unmet(field.line));
-                    }
-                    word.clone_from(in_order.insert(next));
-                }
-            }
-            words.push(word);
-        }
-        if order.is_sorted {
-            words.sort_unstable();
-        }
-        Ok(words)
-    }
 }
 
-/// Shorter words come first.
-fn next_word(mut word: Vec<u8>, letters: &[u8]) -> Vec<u8> {
-    for at in (0..word.len()).rev() {
-        match letters.iter().find(|&&letter| letter > word[at]) {
-            Some(&next) => {
-                word[at] = next;
-                return word;
-            }
-            None => word[at] = letters[0],
-        }
+fn push_value(out: &mut Vec<u8>, field: &Field, value: i128) {
+    match &field.kind {
+        Kind::OneOfWords(words) => push_word(out, words[value as usize].as_bytes()),
+        _ => push_number(out, value),
     }
-    word.push(letters[0]);
-    word
 }
 
 /// Each token is followed by a space, and the line's last becomes its end.

@@ -2,23 +2,34 @@
 
 use std::fmt;
 
+use std::ops::Range;
+
 use super::block::Rows;
-use super::expr::LARGEST;
-use super::pick::Style;
-use super::{Error, LineNumber, Node, Rule, Spec};
+use super::expr::{Bounds, LARGEST, Side};
+use super::model::{Count, Expr, LineNumber, Node, Rule};
+use super::pick::{Style, Values};
+use super::{Breach, Error, Spec};
 
 const MAX_INPUT_MIB: usize = 64;
 const MAX_BYTES: usize = MAX_INPUT_MIB << 20;
 /// After this much of a list or a block, its whole size is foreseen.
 const FORESEE_AFTER_BYTES: usize = 1 << 20;
 const MAX_ATTEMPTS: u32 = 60;
-/// No attempt starts after so many steps. They take about a third of a second.
-const MAX_STEPS: usize = 1_000_000;
+/// After so many steps of a search, about a third of a second, only a smaller attempt starts.
+pub(super) const MAX_STEPS: usize = 30_000_000;
+/// Writing a byte and reading it back takes about as long as so many steps.
+const STEPS_PER_BYTE: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Request {
-    Random { seed: u64, size: u32 },
+    Random {
+        seed: u64,
+        size: u32,
+    },
     Worst(WorstCase),
+    /// That case's shape and values, with no count above this unless the rules want it.
+    #[cfg_attr(not(test), allow(dead_code))]
+    Capped(WorstCase, u32),
 }
 
 /// Each has its counts as large as the rules allow.
@@ -33,6 +44,19 @@ pub(crate) enum WorstCase {
     Star,
     OneTest,
     ManyTests,
+    Widest,
+}
+
+impl WorstCase {
+    pub(super) fn values(self) -> Values {
+        match self {
+            Self::Least => Values::Least,
+            Self::Greatest => Values::Greatest,
+            Self::Ascending => Values::Ascending,
+            Self::Descending => Values::Descending,
+            _ => Values::Uniform,
+        }
+    }
 }
 
 impl fmt::Display for WorstCase {
@@ -48,32 +72,68 @@ impl Request {
     }
 }
 
+pub(crate) struct Made {
+    pub(crate) input: Vec<u8>,
+    pub(crate) shortfall: Option<Shortfall>,
+}
+
+/// A count of which a worst case has less than half.
+#[derive(Debug)]
+pub(crate) struct Shortfall {
+    count: String,
+    pub(super) reached: i128,
+    pub(super) allowed: i128,
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{} is only {}, where the rules may allow {}",
+            self.count, self.reached, self.allowed
+        )
+    }
+}
+
 /// Why an attempt ended, and on which line.
 pub(super) enum Stop {
     Unmet(LineNumber),
     TooLarge(LineNumber),
+    /// No more rows than these were found. If `is_proven`, there are no more.
+    RanOut {
+        line: LineNumber,
+        rows: usize,
+        is_proven: bool,
+    },
 }
 
 pub(super) struct Maker<'a> {
     pub(super) spec: &'a Spec,
     pub(super) style: Style,
     pub(super) out: Vec<u8>,
-    /// Rows made and conditions tried.
+    /// The work of this attempt.
     pub(super) steps: usize,
-    /// The tables are by slot. A wish becomes a value once it is within its bounds.
-    pub(super) wishes: Vec<i128>,
+    /// It may have broken a rule, so it has to be read.
+    pub(super) is_unsure: bool,
+    /// After a failure, a tree is a path. That meets the most rules.
+    pub(super) is_retry: bool,
+    /// What earlier attempts showed of how many rows there can be, and whether it is proven.
+    pub(super) limits: Vec<(Expr, bool)>,
+    /// The most rows, items or letters in this attempt.
+    largest: usize,
+    /// The tables are by slot. A list's value is the sum of its items.
     pub(super) values: Vec<i128>,
     pub(super) words: Vec<Vec<u8>>,
+    /// Where in `out` it was last written.
+    pub(super) spans: Vec<Range<usize>>,
+    /// The value that a block has planned for this row.
+    pub(super) given: Vec<Option<i128>>,
+    pub(super) aims: Vec<Bounds>,
+    /// A count's largest value in this attempt.
+    pub(super) reached: Vec<Option<i128>>,
 }
 
 impl Spec {
-    /// The slots of a line's single integers and words.
-    pub(super) fn singles(&self, form: &super::Form) -> Vec<super::Slot> {
-        form.slots()
-            .filter(|&slot| self.fields[slot].list.is_none())
-            .collect()
-    }
-
     pub(crate) fn worst_cases(&self) -> Vec<WorstCase> {
         use WorstCase::*;
         let blocks = super::blocks(&self.nodes);
@@ -83,7 +143,7 @@ impl Spec {
                 .fields
                 .iter()
                 .any(|field| field.list.is_some() || field.is_word());
-        let groups: [(&[WorstCase], bool); 4] = [
+        let groups: [(&[WorstCase], bool); 5] = [
             (&[Random, Greatest, Least], true),
             (&[Ascending, Descending], has_many),
             (
@@ -92,8 +152,9 @@ impl Spec {
             ),
             (
                 &[OneTest, ManyTests],
-                self.implied.large_tests.iter().any(Option::is_some),
+                self.roles.iter().any(|role| role.rows.is_some()) || !self.sums.is_empty(),
             ),
+            (&[Widest], self.roles.iter().any(|role| role.end.is_some())),
         ];
         groups
             .into_iter()
@@ -104,51 +165,141 @@ impl Spec {
     }
 
     /// One request always gives one input, and it fits the spec.
-    pub(crate) fn make(&self, request: Request) -> Result<Vec<u8>, Error> {
+    pub(crate) fn make(&self, request: Request) -> Result<Made, Error> {
+        const NO_INPUT: &str = "no input was found that meets this line; see that its ranges and rules leave room for one";
+        const SWALLOWED: &str = "a block with no stated count would take this line for one of its rows; tell them apart with a range or `where`";
+        if let Some(line) = self.implied.impossible {
+            return Err(self.error(line, NO_INPUT));
+        }
         let slots = self.fields.len();
         let mut maker = Maker {
             spec: self,
             style: Style::new(request, slots),
             out: Vec::new(),
             steps: 0,
-            wishes: vec![0; slots],
+            is_unsure: false,
+            is_retry: false,
+            limits: Vec::new(),
+            largest: 0,
             values: vec![0; slots],
             words: vec![Vec::new(); slots],
+            spans: vec![0..0; slots],
+            given: vec![None; slots],
+            aims: self.implied.ranges.clone(),
+            reached: vec![None; slots],
         };
-        // Rules across rows are met one at a time, so together they may clash.
-        let has_rules = super::blocks(&self.nodes)
-            .iter()
-            .any(|block| !block.rules.is_empty())
-            || self.fields.iter().any(|field| {
-                !field.totals.is_empty() || !field.is_word() && field.kind != super::Kind::Integer
-            });
-        let mut first_unmet = self.implied.impossible;
-        for attempt in (1..=MAX_ATTEMPTS).filter(|_| self.implied.impossible.is_none()) {
-            maker.out.clear();
-            let line = match maker.nodes(&self.nodes, &mut Rows::default()) {
-                Ok(()) => match has_rules.then(|| self.read(&maker.out).err()).flatten() {
-                    None => return Ok(maker.out),
-                    Some(misfit) => misfit.spec_line,
+        let asked = match request {
+            Request::Capped(_, cap) => cap.into(),
+            _ => LARGEST,
+        };
+        let (mut cap, mut steps, mut first_unmet) = (asked, 0, None);
+        for attempt in 1..=MAX_ATTEMPTS {
+            let (known, former) = (maker.limits.len(), maker.largest);
+            let unmet = match maker.attempt(cap) {
+                Ok(()) => match maker
+                    .is_unsure
+                    .then(|| self.read(&maker.out).err())
+                    .flatten()
+                {
+                    None => return Ok(maker.finish(asked)),
+                    Some(misfit) if misfit.breach == Breach::Layout => {
+                        (misfit.spec_line, SWALLOWED)
+                    }
+                    Some(misfit) => (misfit.spec_line, NO_INPUT),
                 },
-                Err(Stop::Unmet(line)) => line,
+                Err(Stop::Unmet(line) | Stop::RanOut { line, .. }) => (line, NO_INPUT),
                 Err(Stop::TooLarge(line)) => {
                     return Err(self.error(line, format!(
                         "this would make more than the limit of {MAX_INPUT_MIB} MiB; lower a count, or bound the total with `where` or `sum`"
                     )));
                 }
             };
-            first_unmet.get_or_insert(line);
-            maker.steps += maker.out.len() / 8;
-            if maker.steps > MAX_STEPS {
+            first_unmet.get_or_insert(unmet);
+            let work = maker.steps + maker.out.len() * STEPS_PER_BYTE;
+            steps += work;
+            let is_shrinking =
+                maker.style.worst.is_some() && (attempt <= 3 || maker.largest < former);
+            if steps > MAX_STEPS && !is_shrinking {
                 break;
+            }
+            // A worst case tries again as it is, then with one less, as for a parity, then with ever less.
+            let largest = maker.largest as i128;
+            if maker.limits.len() > known {
+                maker.limits[known].1 &= cap == asked;
+            } else if std::mem::replace(&mut maker.is_retry, true) {
+                cap = if cap == asked {
+                    largest - 1
+                } else {
+                    largest / (2 + (work / 1_000_000) as i128)
+                };
             }
             maker.style.vary(attempt);
         }
-        Err(self.error(first_unmet.unwrap_or(1), "no input was found that meets this line; see that its ranges and rules leave room for one"))
+        let (line, why) = first_unmet.unwrap_or((1, NO_INPUT));
+        Err(self.error(line, why))
     }
 }
 
 impl Maker<'_> {
+    fn attempt(&mut self, cap: i128) -> Result<(), Stop> {
+        self.out.clear();
+        self.given.fill(None);
+        self.reached.fill(None);
+        (self.steps, self.largest) = (0, 0);
+        if let Some(case) = self.style.worst {
+            self.aims = self.spec.aims(
+                case,
+                cap,
+                self.limits.iter().map(|(limit, _)| limit),
+                &mut self.steps,
+            );
+        }
+        self.nodes(&self.spec.nodes, &mut Rows::default())
+    }
+
+    fn finish(mut self, cap: i128) -> Made {
+        let Spec { fields, roles, .. } = self.spec;
+        if let Some(case) = self
+            .style
+            .worst
+            .filter(|_| self.is_retry || !self.limits.is_empty())
+        {
+            let proven = self.limits.iter().filter(|(_, is_proven)| *is_proven);
+            self.aims = self
+                .spec
+                .aims(case, cap, proven.map(|(limit, _)| limit), &mut 0);
+        }
+        let shortfall = self.style.worst.and_then(|_| {
+            let mut counts =
+                (0..fields.len()).filter(|&slot| roles[slot].count == Some(Side::High));
+            counts.find_map(|slot| {
+                let (field, reached, allowed) =
+                    (&fields[slot], self.reached[slot]?, self.aims[slot].1);
+                (2 * reached < allowed && allowed > 0).then(|| Shortfall {
+                    count: match &*field.name {
+                        "" => format!("the count of line {}", field.line),
+                        name if field.is_word() => format!("len({name})"),
+                        name => name.into(),
+                    },
+                    reached,
+                    allowed,
+                })
+            })
+        });
+        Made {
+            input: self.out,
+            shortfall,
+        }
+    }
+
+    /// How many rows or items there are. A row number is set to its first value.
+    pub(super) fn start(&mut self, count: &Count, line: LineNumber) -> Result<usize, Stop> {
+        if let Some(number) = count.row_number() {
+            self.values[number] = self.bounds(number).0;
+        }
+        self.count(count.expr(&self.spec.fields).value(&self.values), line)
+    }
+
     pub(super) fn nodes(&mut self, nodes: &[Node], rows: &mut Rows) -> Result<(), Stop> {
         nodes.iter().try_for_each(|node| match node {
             Node::Line(forms) => self.line(forms, rows),
@@ -157,14 +308,23 @@ impl Maker<'_> {
     }
 
     /// A count's value, if that many items could fit.
-    pub(super) fn count(&self, count: Option<i128>, line: LineNumber) -> Result<usize, Stop> {
-        match count.unwrap_or(-LARGEST) {
-            ..0 => Err(Stop::Unmet(line)),
-            count if count > (MAX_BYTES.saturating_sub(self.out.len()) / 2) as i128 => {
-                Err(Stop::TooLarge(line))
-            }
-            count => Ok(count as usize),
+    pub(super) fn count(&mut self, count: Option<i128>, line: LineNumber) -> Result<usize, Stop> {
+        let count = count.filter(|&count| count >= 0).ok_or(Stop::Unmet(line))?;
+        self.has_room(count.saturating_mul(2), line)?;
+        self.largest = self.largest.max(count as usize);
+        Ok(count as usize)
+    }
+
+    pub(super) fn has_room(&self, bytes: i128, line: LineNumber) -> Result<(), Stop> {
+        match bytes > MAX_BYTES.saturating_sub(self.out.len()) as i128 {
+            true => Err(Stop::TooLarge(line)),
+            false => Ok(()),
         }
+    }
+
+    /// Whether a sum goes to the first rows, and not evenly to all.
+    pub(super) fn has_long_row(&self) -> bool {
+        self.style.worst == Some(WorstCase::OneTest)
     }
 
     /// Refuses early where `all` items like the `done` since `start` would be too many bytes.
@@ -178,7 +338,7 @@ impl Maker<'_> {
     ) -> Result<(), Stop> {
         let bytes = self.out.len() - start;
         match self.out.len() > MAX_BYTES
-            || bytes > FORESEE_AFTER_BYTES && bytes * all > MAX_BYTES * done
+            || bytes > FORESEE_AFTER_BYTES && bytes * all > MAX_BYTES * done && !self.has_long_row()
         {
             true => Err(Stop::TooLarge(line)),
             false => Ok(()),

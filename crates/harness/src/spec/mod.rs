@@ -7,10 +7,13 @@
 //!                        └─► shrink: smaller inputs, cut along that outline
 //! ```
 
+mod aim;
 mod block;
 mod check;
+mod column;
 mod expr;
 mod implied;
+mod letters;
 mod lexer;
 mod line;
 mod make;
@@ -18,9 +21,13 @@ pub(crate) mod model;
 mod parse;
 mod pick;
 mod read;
+mod roles;
+mod search;
 mod shrink;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tree;
+mod unique;
 
 use std::fmt;
 
@@ -42,6 +49,9 @@ pub(crate) struct Spec {
     fields: Vec<Field>,
     todos: Vec<LineNumber>,
     implied: Implied,
+    /// By slot.
+    roles: Vec<roles::Role>,
+    sums: Vec<roles::SharedSum>,
 }
 
 /// What is wrong with a spec, and where. It displays with that line, and a mark under the place.
@@ -102,7 +112,10 @@ impl Spec {
     pub(crate) fn new(text: &str, nodes: Vec<Node>, mut fields: Vec<Field>) -> Result<Self, Error> {
         check::check(&nodes, &mut fields)
             .map_err(|(line, why)| Error::new(text, line, None, why))?;
+        let (roles, sums) = roles::find(&nodes, &fields);
         Ok(Self {
+            roles,
+            sums,
             text: text.into(),
             implied: Implied::of(&nodes, &fields),
             nodes,

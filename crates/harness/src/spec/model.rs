@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::expr::{Bounds, LARGEST, Side};
 pub(crate) use super::expr::{Expr, Op};
 
 /// A place in the table of fields. Slots rise in the order of the file, except that a list's row
@@ -160,6 +161,10 @@ impl Field {
         matches!(self.kind, Kind::Word(_))
     }
 
+    pub(super) fn is_row_number(&self) -> bool {
+        self.kind == Kind::Unwritten && !self.name.is_empty()
+    }
+
     /// The letters that `count` may count: a word's, or tokens that are each one letter.
     pub(super) fn letters(&self) -> Cow<'_, [u8]> {
         match &self.kind {
@@ -199,5 +204,66 @@ impl Form {
             Item::Field(slot) => Some(*slot),
             Item::Literal(_) => None,
         })
+    }
+}
+
+impl Block {
+    pub(super) fn totals(&self) -> impl Iterator<Item = &Total> {
+        self.rules.iter().filter_map(|rule| match rule {
+            Rule::Total(total) => Some(total),
+            _ => None,
+        })
+    }
+
+    /// What the rules say of just that name.
+    pub(super) fn order(&self, slot: Slot) -> Order {
+        let is_alone = |rule: &Rule| matches!(rule, Rule::Distinct(slots) if *slots == [slot]);
+        Order {
+            is_distinct: self.rules.iter().any(is_alone),
+            is_sorted: self.rules.contains(&Rule::Sorted(slot)),
+        }
+    }
+}
+
+impl Term {
+    /// The least or the most that one row adds, in terms of its single values.
+    pub(super) fn end(&self, side: Side, fields: &[Field]) -> Expr {
+        let (slot, each) = match *self {
+            Self::Sum(Expr::Value(slot)) if fields[slot].list.is_some() => {
+                (slot, side.of((&fields[slot].low, &fields[slot].high)))
+            }
+            Self::Sum(ref term) => return term.clone(),
+            Self::Count(..) if side == Side::Low => return Expr::Number(0),
+            Self::Count(slot, _) if fields[slot].is_word() => (slot, &fields[slot].high),
+            Self::Count(slot, _) => (slot, &Expr::Number(1)),
+        };
+        let Some(List { count, .. }) = &fields[slot].list else {
+            return each.clone();
+        };
+        let each = count.row_number().map_or(each.clone(), |number| {
+            each.replaced(number, side.of((&fields[number].low, &fields[number].high)))
+        });
+        count.expr(fields).into_owned().with(Op::Mul, each)
+    }
+}
+
+impl Total {
+    /// What all of `totals` allow that term to come to.
+    pub(super) fn allowed<'a>(
+        term: &Term,
+        totals: impl IntoIterator<Item = &'a Self>,
+        values: &[i128],
+    ) -> Bounds {
+        let (mut low, mut high) = (-LARGEST, LARGEST);
+        for total in totals.into_iter().filter(|total| total.term == *term) {
+            let bound = total.bound.value(values);
+            if total.relation != Relation::AtMost {
+                low = low.max(bound.unwrap_or(LARGEST));
+            }
+            if total.relation != Relation::AtLeast {
+                high = high.min(bound.unwrap_or(-LARGEST));
+            }
+        }
+        (low, high)
     }
 }

@@ -3,11 +3,8 @@
 use fastrand::Rng;
 
 use super::Slot;
-use super::expr::LARGEST;
+use super::expr::Bounds;
 use super::make::{Request, WorstCase};
-
-/// Inclusive.
-pub(super) type Bounds = (i128, i128);
 
 /// Which of how many rows or items a value is for.
 #[derive(Clone, Copy, Default)]
@@ -33,12 +30,11 @@ pub(super) struct Style {
     pub(super) rng: Rng,
     pub(super) worst: Option<WorstCase>,
     pub(super) values: Values,
-    /// How far a count may be above its lower bound.
-    pub(super) room: i128,
+    /// How far a random count may be above its lower bound.
+    room: i128,
     /// In percent: how often a value repeats the last of its name.
     ties: u8,
     last: Vec<i128>,
-    largest_count: i128,
 }
 
 impl Style {
@@ -47,22 +43,15 @@ impl Style {
             rng: Rng::with_seed(0),
             worst: None,
             values: Values::Uniform,
-            room: LARGEST,
+            room: 0,
             ties: 0,
             last: vec![i128::MIN; slots],
-            largest_count: 0,
         };
         match request {
-            Request::Worst(worst) => {
+            Request::Worst(worst) | Request::Capped(worst, _) => {
                 style.rng.seed(worst as u64);
                 style.worst = Some(worst);
-                style.values = match worst {
-                    WorstCase::Least => Values::Least,
-                    WorstCase::Greatest => Values::Greatest,
-                    WorstCase::Ascending => Values::Ascending,
-                    WorstCase::Descending => Values::Descending,
-                    _ => Values::Uniform,
-                };
+                style.values = worst.values();
             }
             Request::Random { seed, size } => {
                 let rng = &mut style.rng;
@@ -81,17 +70,13 @@ impl Style {
         style
     }
 
-    /// After an attempt that failed, a worst case tries smaller counts. A random input tries smaller
-    /// ones, and then larger ones and any values.
+    /// After an attempt that failed, a random input tries smaller counts, and then larger ones and any values.
     pub(super) fn vary(&mut self, attempt: u32) {
-        match self.worst {
-            Some(_) => {
-                self.room = (std::mem::take(&mut self.largest_count) / 2)
-                    .min(self.room - (self.room + 7) / 8)
-            }
-            None if attempt > 20 => self.room += self.room / 4 + 1,
-            None => self.room -= self.room / 4,
-        }
+        self.room += if attempt > 20 {
+            self.room / 4 + 1
+        } else {
+            -self.room / 4
+        };
         if attempt > 10 {
             self.values = if attempt.is_multiple_of(2) {
                 Values::Uniform
@@ -99,11 +84,6 @@ impl Style {
                 Values::Extreme
             };
         }
-    }
-
-    /// There were no more distinct rows than these, so the next attempt asks for that many.
-    pub(super) fn ran_out_at(&mut self, rows: usize) {
-        self.largest_count = 2 * rows as i128;
     }
 
     #[inline]
@@ -121,18 +101,13 @@ impl Style {
         low + (self.uniform((0, width)) >> self.rng.u32(..=width.max(1).ilog2()))
     }
 
-    /// `large_tests` is for a count of tests: how many of the largest there can be.
-    pub(super) fn count(&mut self, (low, high): Bounds, large_tests: Option<i128>) -> i128 {
+    /// A count for a random input. Of tests there are fewer, since each has counts of its own.
+    pub(super) fn count(&mut self, (low, high): Bounds, is_of_tests: bool) -> i128 {
         let top = high.min(low + self.room);
-        let count = match (self.worst, large_tests) {
-            (Some(WorstCase::OneTest), Some(_)) => 1.clamp(low, top),
-            (Some(WorstCase::ManyTests), _) | (Some(_), None) => top,
-            (Some(_), Some(tests)) => tests.clamp(low, top),
-            (None, Some(_)) => self.uniform((low, top.min(low + 1 + self.room / 4))),
-            (None, None) => self.uniform((low, top)).max(self.uniform((low, top))),
-        };
-        self.largest_count = self.largest_count.max(count - low);
-        count
+        match is_of_tests {
+            true => self.uniform((low, top.min(low + 1 + self.room / 4))),
+            false => self.uniform((low, top)).max(self.uniform((low, top))),
+        }
     }
 
     #[inline]
@@ -189,11 +164,13 @@ impl Style {
         }
     }
 
-    /// Does `choose` with uniform values, as after a value that was taken already.
-    pub(super) fn uniformly<T>(&mut self, choose: impl FnOnce(&mut Self) -> T) -> T {
-        let values = std::mem::replace(&mut self.values, Values::Uniform);
-        let chosen = choose(self);
-        self.values = values;
-        chosen
+    /// Turns to values that differ from draw to draw, as after one that was taken already. Gives the
+    /// former ones.
+    pub(super) fn loosen(&mut self) -> Values {
+        let former = self.values;
+        if !matches!(former, Values::Small(_)) {
+            self.values = Values::Uniform;
+        }
+        former
     }
 }

@@ -1,11 +1,13 @@
-//! Smaller inputs, cut along the structure that the spec gives: items go from every list that a
-//! count stands for, and values go toward zero. An edit counts only if its result fits the spec.
+//! Makes smaller inputs from one that fits the spec. The reader notes where each token, item and
+//! row is. An edit then lowers a count and removes as many items from every list of that length,
+//! or moves values toward zero. It is offered only if its result still fits the spec.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use super::expr::Expr;
-use super::{Field, Slot, Spec};
+use super::Spec;
+use super::expr::{Bounds, Side};
+use super::model::{Count, Kind, Slot};
 
 /// How many counts and values are edited one by one. Once the input is small, that is all of them.
 const MAX_COUNTS: usize = 32;
@@ -18,17 +20,18 @@ type Span = Range<usize>;
 type TokenId = usize;
 
 /// An input's tokens and lists, as the reader found them.
-pub(super) struct Outline {
+pub(super) struct Outline<'a> {
+    spec: &'a Spec,
     tokens: Vec<Token>,
     lists: Vec<List>,
-    /// By slot: its last token.
-    last: Vec<TokenId>,
+    /// By slot: its last token. A row number has that of its upper bound.
+    last: Vec<Option<TokenId>>,
 }
 
 struct Token {
     slot: Slot,
     span: Span,
-    /// A word's is its length.
+    /// For a word, its length.
     value: i128,
     /// The legal value that is nearest to zero.
     simplest: i128,
@@ -40,50 +43,68 @@ struct Token {
 struct List {
     counts: Vec<TokenId>,
     items: Vec<Item>,
-    /// Its items name things, as edges do vertices. When a thing goes, so do the items that name it.
+    /// Its items are edges, or distinct values. When a vertex or a value goes, so do those that have it.
     is_of_names: bool,
+    /// With a row number, item and vertex go together, counted from this end. `I in 2..=N` has
+    /// no item for vertex 1, so it is counted from the last.
+    aligned: Option<Side>,
 }
 
 pub(super) struct Item {
     span: Span,
+    /// An edge's ends, or the item itself.
     names: Vec<TokenId>,
 }
 
-impl Outline {
-    pub(super) fn add_token(
-        &mut self,
-        slot: Slot,
-        field: &Field,
-        span: Span,
-        value: i128,
-        simplest: i128,
-    ) {
-        let limit = field.high.base().map(|slot| self.last[slot]);
-        self.last[slot] = self.tokens.len();
+impl Outline<'_> {
+    pub(super) fn add_token(&mut self, slot: Slot, span: Span, value: i128, (low, high): Bounds) {
+        let field = &self.spec.fields[slot];
+        let simplest = match &field.kind {
+            Kind::OneOfIntegers(all) => all.iter().copied().min_by_key(|one| one.abs()),
+            _ => None,
+        };
+        let limit = field.high.base().and_then(|slot| self.last[slot]);
+        if field.is_row_number() {
+            self.last[slot] = limit;
+            return;
+        }
+        self.last[slot] = Some(self.tokens.len());
         self.tokens.push(Token {
             slot,
             span,
             value,
-            simplest,
+            simplest: simplest.unwrap_or(0.clamp(low, high.max(low))),
             limit,
         });
     }
 
     pub(super) fn item(&self, span: Span, names: &[Slot]) -> Item {
-        let names = names.iter().map(|&slot| self.last[slot]).collect();
+        let names = names.iter().filter_map(|&slot| self.last[slot]).collect();
         Item { span, names }
     }
 
-    pub(super) fn add_list(&mut self, len: &Expr, items: Vec<Item>, is_of_names: bool) {
-        let counts = len
-            .slots()
-            .into_iter()
-            .map(|slot| self.last[slot])
-            .collect();
+    pub(super) fn add_list(&mut self, count: &Count, items: Vec<Item>, is_of_names: bool) {
+        let fields = &self.spec.fields;
+        let slots = count.expr(fields).slots();
+        let counts = Vec::from_iter(slots.iter().filter_map(|&slot| self.last[slot]));
+        if let Count::Unstated(_) = count {
+            self.tokens[counts[0]].value = items.len() as i128;
+        }
+        let starts_late = |number: Slot| self.spec.implied.ranges[number].0 > 1;
+        let aligned = match slots
+            .iter()
+            .filter(|&&slot| fields[slot].is_row_number())
+            .count()
+        {
+            0 if !count.row_number().is_some_and(starts_late) => None,
+            numbers if numbers == slots.len() => Some(Side::Low),
+            _ => Some(Side::High),
+        };
         self.lists.push(List {
             counts,
             items,
             is_of_names,
+            aligned,
         });
     }
 }
@@ -95,9 +116,9 @@ enum Edit {
         places: Range<usize>,
         renumbers: bool,
     },
-    /// Moves values toward their simplest, by the distance shifted right so far.
+    /// Moves values toward their simplest: all the way, or half for a `shift` of 1, a quarter for 2, and so on.
     Lower { tokens: Vec<TokenId>, shift: u32 },
-    /// Makes these bytes a word's first letter.
+    /// Fills a part of a word with the first of the letters that it may have.
     Blank { span: Span, letter: u8 },
 }
 
@@ -105,7 +126,7 @@ enum Edit {
 pub(crate) struct Edits<'a> {
     spec: &'a Spec,
     input: Vec<u8>,
-    outline: Outline,
+    outline: Outline<'a>,
     edits: Vec<Edit>,
 }
 
@@ -113,13 +134,14 @@ impl Spec {
     /// `None` if the input does not fit.
     pub(crate) fn edits(&self, input: &[u8]) -> Option<Edits<'_>> {
         let empty = Outline {
+            spec: self,
             tokens: Vec::new(),
             lists: Vec::new(),
-            last: vec![0; self.fields.len()],
+            last: vec![None; self.fields.len()],
         };
         let outline = self.read_into(input, Some(empty)).ok()??;
         let tokens = &outline.tokens;
-        let is_count = |&id: &TokenId| self.implied.is_count[tokens[id].slot];
+        let is_count = |&id: &TokenId| self.roles[tokens[id].slot].count.is_some();
         let (counts, values): (Vec<_>, Vec<_>) = (0..tokens.len()).partition(is_count);
         let limits: HashSet<_> = values.iter().filter_map(|&id| tokens[id].limit).collect();
 
@@ -154,7 +176,7 @@ impl Spec {
             let shifts = farthest
                 .and_then(u128::checked_ilog2)
                 .map_or(0, |log| log + 1);
-            // A long list is not worth its last few digits.
+            // Each try on a long list is slow, so it gets only the largest steps.
             let shifts = if group.len() > MAX_VALUES {
                 shifts.min(4)
             } else {
@@ -181,8 +203,8 @@ impl Spec {
     }
 }
 
-/// All of `0..len`, then its halves, its quarters, and so on, each from the end. Of very small
-/// pieces there is only the last.
+/// All of `0..len`, then its halves, its quarters, and so on, the last piece first. A size that
+/// would give more than [`MAX_PIECES`] gives only its last piece.
 fn pieces(len: usize) -> impl Iterator<Item = Range<usize>> {
     let sizes = std::iter::successors((len > 0).then_some(len), |&size| {
         (size > 1).then(|| size.div_ceil(2))
@@ -227,7 +249,7 @@ impl Edits<'_> {
                     .collect()
             }
         };
-        // Of two that overlap, the outer one counts.
+        // A row may be removed and also have a value changed. Then the removal wins.
         splices.sort_by_key(|(span, new)| (span.start, std::cmp::Reverse(span.end), new.len()));
         let mut spliced = Vec::new();
         let mut at = 0;
@@ -244,34 +266,46 @@ impl Edits<'_> {
                 .filter(|token| !token.is_empty());
             [Vec::from_iter(tokens).join(&b' '), vec![b'\n']].concat()
         };
-        let edited = Vec::from_iter(
+        let mut edited = Vec::from_iter(
             spliced
                 .split_inclusive(|&byte| byte == b'\n')
                 .flat_map(tidy),
         );
+        // An edit breaks a rule such as `sum(A) == K`, so one number may change to meet it again.
+        let Err(misfit) = self.spec.read(&edited) else {
+            return Some(edited);
+        };
+        let (end, change) = misfit.remedy?;
+        let start = end - edited[..end].rsplit(u8::is_ascii_whitespace).next()?.len();
+        let number = super::read::integer(&edited[start..end])?.checked_add(change)?;
+        edited.splice(start..end, number.to_string().into_bytes());
         self.spec.read(&edited).is_ok().then_some(edited)
     }
 
     fn set(&self, id: TokenId, value: i128) -> (Span, Vec<u8>) {
-        (
-            self.outline.tokens[id].span.clone(),
-            value.to_string().into(),
-        )
+        let token = &self.outline.tokens[id];
+        let text = match &self.spec.fields[token.slot].kind {
+            Kind::OneOfWords(words) => words[value as usize].clone(),
+            Kind::Unwritten => String::new(),
+            _ => value.to_string(),
+        };
+        (token.span.clone(), text.into())
     }
 
-    /// If it `renumbers`, the count stands for things that other values name, and those close ranks.
+    /// If it `renumbers`, the count is of things that other values point at, such as vertices. The
+    /// values that point past the removed ones are lowered, so that they point at the same things.
     fn cut(&self, count: TokenId, places: &Range<usize>, renumbers: bool) -> Splices {
         let Outline { tokens, lists, .. } = &self.outline;
         let all = tokens[count].value as usize;
-        // A list of N - 1 or of 2N items loses the places that answer to these.
+        // The items that go from a list of that length: as many from one of N - 1, and twice as many from one of 2N.
         let within = |len: usize| {
             let scale = (len.saturating_add(all / 2) / all).max(1);
             let end = len.min(places.end.saturating_mul(scale));
             end.saturating_sub(places.len().saturating_mul(scale))..end
         };
-        let first = |token: &Token| self.spec.implied.least[token.slot].clamp(0, 1);
+        let first = |token: &Token| self.spec.implied.ranges[token.slot].0.clamp(0, 1);
         let is_name = |token: &Token| {
-            renumbers && token.limit == Some(count) && !self.spec.implied.is_count[token.slot]
+            renumbers && token.limit == Some(count) && self.spec.roles[token.slot].count.is_none()
         };
         let is_gone = |&id: &TokenId| {
             is_name(&tokens[id])
@@ -310,7 +344,16 @@ impl Edits<'_> {
                 }
                 _ if !naming.is_empty() => naming,
                 _ if list.counts.contains(&count) => {
-                    list.items[within(list.items.len())].iter().collect()
+                    let len = list.items.len();
+                    let gone = match list.aligned.filter(|_| len <= all) {
+                        None => within(len),
+                        Some(side) => {
+                            let place =
+                                |at: usize| at.saturating_sub(side.of((0, all - len))).min(len);
+                            place(places.start)..place(places.end)
+                        }
+                    };
+                    list.items[gone].iter().collect()
                 }
                 _ => continue,
             };

@@ -1,3 +1,5 @@
+mod worst;
+
 use rstest::rstest;
 
 use super::*;
@@ -18,7 +20,12 @@ repeat Q {
 const TESTS: &str = "T: 1..=1000\nrepeat T {\nN: 2..=2000\nA: [0..=1e9; N]\n} sum(N) <= 2000";
 const TREE: &str = "N: 1..=1000\nrepeat N - 1 { U: 1..N, V: U+1..=N } tree(U, V)";
 const GRID: &str = "H: 1..=2500, W: 1..=2500 where H * W <= 2500\nrepeat H { S: \".#\"{W} }";
-const SPECS: [&str; 20] = [
+const PARENTS: &str = "N: 2..=1000\nP: [1..I; I in 2..=N]";
+const ENDED: &str = "repeat 1..=100 { N: 1..=9, X: 0..=99 }\n0, 0";
+const SUMMED: &str = "N: 1..=500, K: 1..=1e4\nA: [1..=999; N] sum(A) == K";
+const MAZE: &str =
+    "H: 1..=40, W: 1..=40\nrepeat H { S: \".#SG\"{W} } count(S, \"S\") == 1 count(S, \"G\") == 1";
+const SPECS: [&str; 34] = [
     TOWNS,
     TESTS,
     TREE,
@@ -39,6 +46,20 @@ const SPECS: [&str; 20] = [
     "N: 1..=2000\nrepeat N { A: 1..=1e9 } sorted(A) sum(A) <= 1e6",
     "N: 1..=2000\nrepeat N { A: 1..=1e9, B: 1..=1e9 where A + B <= 1e9 }",
     "S: [\"ab\"{0..=3}; 9] distinct\nT: \"a\"{0..=1}, X: 1..=2",
+    PARENTS,
+    "N: 2..=500\nrepeat I in 2..=N { P: 1..I, W: 0..=I }",
+    "N: 2..=40\nrepeat I in 1..N { D: [1..=1e9; J in I+1..=N] }",
+    "N: 1..=500\nA: [I..=2*N; I in 1..=N] distinct",
+    ENDED,
+    "repeat 0..=300 { S: \"a-z\"{1..=3} } distinct(S)",
+    "N: 1..=500\nrepeat N { D: \"Red\" | \"Green\", X: 1 | 2 | 5, Y: 0..=X }",
+    "N: 2..=500\nD: [(\"L\" | \"R\"); N] count(D, \"L\") >= 1\nA: [-1 | 1; N] sum(A) == 0",
+    SUMMED,
+    "N: 1..=500\nA: [1..=1e9; N] distinct sorted sum(A) <= 1e6\nS: [\"ab\"{1..=999}; N] sum(len(S)) <= 999",
+    MAZE,
+    "N: 1..=999, K: 0..=N\nS: \"01\"{N} count(S, \"1\") == K",
+    "H: 1..=30, W: 1..=30\nrepeat H { A: [0..=100; W] } sum(A) == 100",
+    "N: 1..=500\nrepeat N { X: 0..=99, Y: 0..=99 } sum(X) >= 150 sum(X + Y) <= 2e4",
 ];
 
 fn spec(text: &str) -> Spec {
@@ -46,7 +67,7 @@ fn spec(text: &str) -> Spec {
 }
 
 fn worst(text: &str, case: WorstCase) -> String {
-    String::from_utf8(spec(text).make(Request::Worst(case)).unwrap()).unwrap()
+    String::from_utf8(spec(text).make(Request::Worst(case)).unwrap().input).unwrap()
 }
 
 fn requests(spec: &Spec, seeds: u64) -> impl Iterator<Item = Request> + use<> {
@@ -76,12 +97,13 @@ fn whatever_a_spec_makes_it_reads_back_and_one_seed_gives_one_input() {
         for request in requests(&spec, 40) {
             let input = spec
                 .make(request)
-                .unwrap_or_else(|error| panic!("{request:?}: {error}"));
+                .unwrap_or_else(|error| panic!("{request:?}: {error}"))
+                .input;
             if let Err(misfit) = spec.read(&input) {
                 panic!("{request:?}: {}", spec.explain(&misfit, &input));
             }
             if let Request::Random { .. } = request {
-                assert_eq!(spec.make(request).unwrap(), input);
+                assert_eq!(spec.make(request).unwrap().input, input);
             }
         }
     }
@@ -100,6 +122,28 @@ fn whatever_a_spec_makes_it_reads_back_and_one_seed_gives_one_input() {
 #[case(SPECS[4], WorstCase::Random, "40 780\n")]
 #[case(SPECS[15], WorstCase::Least, "20 190\n")]
 #[case(SPECS[6], WorstCase::Least, "20 20 400\n")]
+#[case(PARENTS, WorstCase::Greatest, "1000\n1 2 3 4 ")]
+#[case(PARENTS, WorstCase::Least, "1000\n1 1 1 1 ")]
+#[case(ENDED, WorstCase::Greatest, &format!("{}0 0\n", "9 99\n".repeat(100)))]
+#[case(SUMMED, WorstCase::Greatest, "500 10000\n")]
+#[case(MAZE, WorstCase::Greatest, "40 40\n....")]
+#[case(
+    "X: 1..=99\nN: 1..=99 where N <= X\nA: [1..=1; N]",
+    WorstCase::Least,
+    "99\n99\n"
+)]
+#[case(
+    "N: 1..=99, K: 0..=N\nA: [1..=1; N - K]",
+    WorstCase::Greatest,
+    "99 0\n"
+)]
+#[case(
+    "N: 1..=99\nrepeat N { L: 1..=N, R: L..=N }",
+    WorstCase::Widest,
+    "99\n1 99\n1 99\n"
+)]
+#[case("R: 1..=99, L: 1..R", WorstCase::Widest, "99 1\n")]
+#[case("L: 1..=99, R: 1..=99 where L < R", WorstCase::Widest, "1 99\n")]
 fn a_worst_case_has_its_counts_as_large_as_the_rules_allow(
     #[case] text: &str,
     #[case] case: WorstCase,
@@ -115,7 +159,7 @@ fn small_inputs_have_small_values_but_for_the_extreme_ones() {
     let mut has_greatest = false;
     for seed in 0..100 {
         let request = Request::Random { seed, size: 5 };
-        let input = String::from_utf8(spec.make(request).unwrap()).unwrap();
+        let input = String::from_utf8(spec.make(request).unwrap().input).unwrap();
         let numbers = Vec::from_iter(
             input
                 .split_whitespace()
@@ -190,10 +234,19 @@ fn a_mistake_shows_its_place_and_what_was_expected(#[case] text: &str, #[case] e
     "line 2: this would make more than the limit of 64 MiB"
 )]
 #[case("N: 1..=1e5\nrepeat N { S: \"a\"{N} }", "line 2: this would make more")]
+#[case(
+    "N: 1..=3e7\nrepeat N - 1 { U: 1..=N, V: 1..=N } tree(U, V)",
+    "line 2: this would make more"
+)]
+#[case("N: 1..=9\nP: [1..I; I in 1..=N]", "line 2: no input")]
+#[case("N: 1..=9\nA: [1..=9; N] sum(A) == 99", "line 2: no input")]
+#[case("S: \"ab\"{1..=9} count(S, \"a\") >= 10", "line 1: no input")]
+#[case("repeat 1..=9 { X: 0..=9 }\n0", "line 2: a block with no stated count")]
 fn what_cannot_be_made_is_refused_on_its_line(#[case] text: &str, #[case] expected: &str) {
     let error = spec(text)
         .make(Request::Worst(WorstCase::Random))
-        .unwrap_err()
+        .err()
+        .unwrap()
         .to_string();
     assert!(error.contains(expected), "{error}");
 }
@@ -291,6 +344,18 @@ fn an_input_breaks_the_layout_or_only_a_range(
     "77",
     "2 1\n1 2 77\n"
 )]
+#[case(PARENTS, "9\n1 1 3 2 2 4 7 7\n", "1 1", "3\n1 1\n")]
+#[case(SPECS[22], "4\n5 6 7\n8 77\n9\n", "77", "2\n77\n")]
+#[case(ENDED, "3 4\n5 77\n6 7\n0 0\n", "77", "1 77\n0 0\n")]
+#[case(SPECS[26], "2\nRed 1 0\nRed 5 3\n", "5", "1\nGreen 5 0\n")]
+#[case(SUMMED, "3 90\n6 77 7\n", "77", "1 77\n77\n")]
+#[case(
+    "N: 1..=9\nA: [0..=99; N] sum(A) == 99",
+    "4\n6 77 7 9\n",
+    "77",
+    "2\n77 22\n"
+)]
+#[case(MAZE, "3 3\n.#.\nS.G\n...\n", "S", "1 2\nSG\n")]
 fn shrinking_follows_the_structure(
     #[case] text: &str,
     #[case] input: &str,
@@ -307,7 +372,7 @@ fn shrinking_follows_the_structure(
 fn a_shrunk_input_fits_and_still_fails() {
     for (seed, text) in (1..).zip(SPECS) {
         let spec = spec(text);
-        let input = spec.make(Request::Random { seed, size: 8 }).unwrap();
+        let input = spec.make(Request::Random { seed, size: 8 }).unwrap().input;
         let lines = input.iter().filter(|&&byte| byte == b'\n').count().min(3);
         let small = shrunk(&spec, input.clone(), |input| input.lines().count() >= lines);
         assert!(
@@ -370,6 +435,11 @@ fn no_damage_to_a_spec_or_an_input_causes_a_panic_or_an_unfit_input() {
         "2^N",
         "9/(N-2)",
         "가",
+        "|",
+        "I",
+        "..=",
+        "==",
+        ">=",
         "\n",
         "\"",
         "99999999999999999999",
@@ -385,7 +455,7 @@ fn no_damage_to_a_spec_or_an_input_causes_a_panic_or_an_unfit_input() {
             }
         };
         let request = rng.choice(Vec::from_iter(requests(&spec, 40))).unwrap();
-        let Ok(input) = spec.make(request) else {
+        let Ok(make::Made { input, .. }) = spec.make(request) else {
             continue;
         };
         assert!(spec.read(&input).is_ok(), "{seed} {request:?}\n{text}");

@@ -7,7 +7,10 @@ use std::ops::Range;
 
 use super::expr::{Expr, LARGEST};
 use super::shrink::Outline;
-use super::{Field, Form, Item, Kind, LineNumber, List, Node, Slot, Spec};
+use super::{Count, Field, Form, Item, Kind, LineNumber, List, Node, Slot, Spec};
+
+/// After so many rows of nothing, the next one ends its block.
+const MAX_EMPTY_ROWS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Breach {
@@ -25,10 +28,12 @@ pub(crate) struct Misfit {
     /// In bytes of the input.
     at: usize,
     message: String,
+    /// For a broken total: where a number ends, and what to add to it so that the total holds.
+    pub(super) remedy: Option<(usize, i128)>,
 }
 
-struct Reader<'a> {
-    spec: &'a Spec,
+struct Reader<'s, 'a> {
+    spec: &'s Spec,
     input: &'a [u8],
     at: usize,
     /// By slot: the last value, and its bytes. A list's are the sum of its items, and all their bytes.
@@ -36,7 +41,8 @@ struct Reader<'a> {
     spans: Vec<Range<usize>>,
     /// The first breach of a range. Reading goes on, since a breach of the layout counts for more.
     out_of_range: Option<Misfit>,
-    outline: Option<Outline>,
+    outline: Option<Outline<'s>>,
+    empty_rows: usize,
 }
 
 impl Spec {
@@ -44,11 +50,11 @@ impl Spec {
         self.read_into(input, None).map(drop)
     }
 
-    pub(super) fn read_into(
-        &self,
+    pub(super) fn read_into<'s>(
+        &'s self,
         input: &[u8],
-        outline: Option<Outline>,
-    ) -> Result<Option<Outline>, Misfit> {
+        outline: Option<Outline<'s>>,
+    ) -> Result<Option<Outline<'s>>, Misfit> {
         let mut reader = Reader {
             spec: self,
             input,
@@ -57,6 +63,7 @@ impl Spec {
             spans: vec![0..0; self.fields.len()],
             out_of_range: None,
             outline,
+            empty_rows: 0,
         };
         reader.nodes(&self.nodes)?;
         let rest = input[reader.at..].trim_ascii_start();
@@ -99,13 +106,14 @@ impl Spec {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Reader<'_, 'a> {
     fn misfit(&self, breach: Breach, spec_line: LineNumber, message: String) -> Misfit {
         Misfit {
             breach,
             spec_line,
             at: self.at,
             message,
+            remedy: None,
         }
     }
 
@@ -127,12 +135,23 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn count(&mut self, expr: &Expr, line: LineNumber) -> Result<usize, Misfit> {
-        let count = self.value(expr, line)?;
+    /// How many rows or items follow, if that is stated. A row number is set to its first value.
+    fn start(&mut self, count: &Count, line: LineNumber) -> Result<Option<usize>, Misfit> {
+        if let Count::Numbered(slot) | Count::Unstated(slot) = *count {
+            let bounds = self.bounds(&self.spec.fields[slot])?;
+            self.values[slot] = bounds.0;
+            if let Some(outline) = &mut self.outline {
+                outline.add_token(slot, self.at..self.at, 0, bounds);
+            }
+        }
+        if let Count::Unstated(_) = count {
+            return Ok(None);
+        }
+        let count = self.value(&count.expr(&self.spec.fields), line)?;
         if count < 0 {
             self.note(line, format_args!("a count is {count}"));
         }
-        Ok(count.max(0).try_into().unwrap_or(usize::MAX))
+        Ok(Some(count.max(0).try_into().unwrap_or(usize::MAX)))
     }
 
     fn nodes(&mut self, nodes: &[Node]) -> Result<(), Misfit> {
@@ -180,7 +199,7 @@ impl<'a> Reader<'a> {
         if form
             .condition
             .as_ref()
-            .is_some_and(|condition| condition.distance(&self.values) > 0)
+            .is_some_and(|condition| !condition.holds(&self.values))
         {
             self.note(form.line, format_args!("the `where` does not hold"));
         }
@@ -236,9 +255,8 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, slot: Slot, field: &Field, list: &List) -> Result<(), Misfit> {
-        let count = list.count.expr(&self.spec.fields);
-        let len = self.count(&count, field.line)?;
-        let number = self.row_number(&list.count)?;
+        let len = self.start(&list.count, field.line)?.unwrap_or(0);
+        let number = list.count.row_number();
         let is_watched = list.order.is_distinct || list.order.is_sorted || self.outline.is_some();
         let (start, mut done, mut sum) = (self.at, 0, 0);
         let mut bounds = if len > 0 { self.bounds(field)? } else { (0, 0) };
@@ -267,17 +285,9 @@ impl<'a> Reader<'a> {
             self.note(field.line, format_args!("{} is not distinct", field.name));
         }
         if let Some(outline) = &mut self.outline {
-            outline.add_list(&count, items, list.order.is_distinct);
+            outline.add_list(&list.count, items, list.order.is_distinct);
         }
         Ok(())
-    }
-
-    /// Sets the row number, if there is one, to its first value.
-    fn row_number(&mut self, count: &super::Count) -> Result<Option<Slot>, Misfit> {
-        if let Some(slot) = count.row_number() {
-            self.values[slot] = self.bounds(&self.spec.fields[slot])?.0;
-        }
-        Ok(count.row_number())
     }
 
     /// Passes up to `most` integers that are plainly fine, and gives their count and their sum. Most
@@ -360,7 +370,7 @@ impl<'a> Reader<'a> {
         }
         if let Some(outline) = &mut self.outline {
             let span = self.spans[slot].clone();
-            outline.add_token(slot, field, span, value, 0.clamp(low, high.max(low)));
+            outline.add_token(slot, span, value, (low, high));
         }
         Ok(())
     }

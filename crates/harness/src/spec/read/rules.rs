@@ -3,17 +3,10 @@
 use super::{Key, Misfit, Reader};
 use crate::spec::model::*;
 
-/// More rows of nothing than this are not looked at.
-const MAX_EMPTY_ROWS: usize = 1000;
-
-impl Reader<'_> {
+impl Reader<'_, '_> {
     pub(super) fn block(&mut self, block: &Block) -> Result<(), Misfit> {
-        let count = block.count.expr(&self.spec.fields);
-        let stated = match block.count {
-            Count::Unstated(_) => None,
-            _ => Some(self.count(&count, block.line)?),
-        };
-        let number = self.row_number(&block.count)?;
+        let stated = self.start(&block.count, block.line)?;
+        let number = block.count.row_number();
         let ends = block.rules.iter().find_map(|rule| match rule {
             Rule::Graph(_, ends) => Some(&ends[..]),
             _ => None,
@@ -42,7 +35,8 @@ impl Reader<'_> {
                     .map(|outline| outline.item(start..self.at, ends.unwrap_or_default())),
             );
             // Without a row number, all the rows after an empty one are empty too.
-            if self.at == start && (number.is_none() || rows > self.input.len() + MAX_EMPTY_ROWS) {
+            self.empty_rows += usize::from(self.at == start);
+            if self.at == start && (number.is_none() || self.empty_rows > super::MAX_EMPTY_ROWS) {
                 break;
             }
             number.iter().for_each(|&slot| self.values[slot] += 1);
@@ -57,7 +51,7 @@ impl Reader<'_> {
             }
         }
         if let Some(outline) = &mut self.outline {
-            outline.add_list(&count, items, ends.is_some());
+            outline.add_list(&block.count, items, ends.is_some());
         }
         let end = self.at;
         self.at = end.saturating_sub(1);
@@ -111,6 +105,14 @@ impl Reader<'_> {
             Relation::AtLeast if amount < bound => "at least ",
             _ => return Ok(()),
         };
+        let is_first = self.out_of_range.is_none();
+        let remedy = match (total.bound.base(), &total.term) {
+            (Some(slot), _) => Some((self.spans[slot].end, amount.saturating_sub(bound))),
+            (_, Term::Sum(Expr::Value(slot))) => {
+                Some((self.spans[*slot].end, bound.saturating_sub(amount)))
+            }
+            _ => None,
+        };
         let what = match total.term {
             Term::Sum(_) => "sum".into(),
             Term::Count(_, letter) => format!("count of {:?}", letter as char),
@@ -119,6 +121,10 @@ impl Reader<'_> {
             line,
             format_args!("the {what} is {amount}, and not {wanted}{bound}"),
         );
+        self.out_of_range
+            .iter_mut()
+            .filter(|_| is_first)
+            .for_each(|misfit| misfit.remedy = remedy);
         Ok(())
     }
 

@@ -1,0 +1,153 @@
+//! The counts that a worst case aims at: each as large as the rules allow, given the others.
+//!
+//! They are found before anything is made, for the whole spec at once, with one row standing for
+//! each block. Where counts compete, as under `H * W <= 2e5`, the case decides which comes first.
+
+use super::Spec;
+use super::expr::{Bounds, LARGEST, Side};
+use super::implied::at_most;
+use super::make::WorstCase;
+use super::model::{Expr, Op, Slot};
+use super::roles::Rows;
+use super::search::{ANY, Search};
+
+/// After this, the counts that are left aim at the top of their ranges.
+const MAX_STEPS: usize = 10_000_000;
+
+/// When a count is made as large as it can be.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+enum Turn {
+    ManyRows,
+    Usual,
+    FewRows,
+}
+
+impl Spec {
+    /// By slot: a count's aim, or the range that the aims leave to a value. No count is above `cap`
+    /// unless it has to be, and the `limits` hold.
+    pub(super) fn aims<'a>(
+        &self,
+        case: WorstCase,
+        cap: i128,
+        limits: impl Iterator<Item = &'a Expr>,
+        steps: &mut usize,
+    ) -> Vec<Bounds> {
+        let slots = 0..self.fields.len();
+        let (optional, sure): (Vec<_>, Vec<_>) = slots
+            .clone()
+            .partition(|&slot| self.roles[slot].is_optional);
+        let mut more = Vec::from_iter(limits.cloned());
+        more.extend(
+            optional
+                .into_iter()
+                .map(|slot| at_most(Expr::Value(slot), self.fields[slot].high.clone())),
+        );
+        let mut search = Search::new(
+            self.implied.about(sure.into_iter()),
+            self.implied.ranges.clone(),
+        );
+        search.restrict([]);
+
+        let mut goals = Vec::from_iter(slots.map(|slot| self.roles[slot].count));
+        for sum in &self.sums {
+            let (rows, each) = (sum.rows.clone(), sum.each.clone());
+            let is_of_counts = each
+                .slots()
+                .iter()
+                .any(|&slot| self.roles[slot].count.is_some());
+            let all = if is_of_counts && case != WorstCase::OneTest {
+                rows.with(Op::Mul, each)
+            } else {
+                let least = Expr::Number(search.range(&each).0);
+                let others = rows.with(Op::Sub, Expr::Number(1)).with(Op::Mul, least);
+                others.with(Op::Add, each)
+            };
+            more.push(at_most(all, sum.most.clone()));
+            if case == WorstCase::OneTest && !is_of_counts {
+                sum.each
+                    .each_slot(Side::High, &mut |slot, side| goals[slot] = Some(side));
+            }
+        }
+        search.conditions.extend(&more);
+        if !search.restrict([]) {
+            return search.ranges;
+        }
+
+        let turn = |slot: Slot| match (self.roles[slot].rows, case) {
+            (None, _) => Turn::Usual,
+            (_, WorstCase::ManyTests) => Turn::ManyRows,
+            (_, WorstCase::OneTest) | (Some(Rows::Tests), _) => Turn::FewRows,
+            (Some(Rows::Lines), WorstCase::Greatest) => Turn::FewRows,
+            _ => Turn::ManyRows,
+        };
+        let mut goals = Vec::from_iter(
+            (0..)
+                .zip(goals)
+                .filter_map(|(slot, side)| Some((slot, side?))),
+        );
+        goals.retain(|&(slot, _)| !self.fields[slot].is_row_number());
+        for &(slot, side) in &goals {
+            let is_one = case == WorstCase::OneTest && self.roles[slot].rows == Some(Rows::Tests);
+            let cap = if is_one { 1 } else { cap };
+            if side == Side::High && self.roles[slot].count.is_some() && cap < search.ranges[slot].1
+            {
+                furthest(&mut search, (-LARGEST, -cap), |most| {
+                    vec![(slot, (ANY.0, -most))]
+                });
+            }
+        }
+        if matches!(case, WorstCase::Least | WorstCase::Descending) {
+            goals.reverse();
+        }
+        goals.sort_by_key(|&(slot, side)| (turn(slot), side == Side::Low));
+        for group in goals.chunk_by(|a, b| (turn(a.0), a.1) == (turn(b.0), b.1)) {
+            // Under `H * W <= 2e5`, this gives a square. The other cases have a column or a row.
+            if case.values() == super::pick::Values::Uniform && group[0].1 == Side::High {
+                let tops =
+                    Vec::from_iter(group.iter().map(|&(slot, _)| (slot, search.ranges[slot].1)));
+                furthest(
+                    &mut search,
+                    (0, tops.iter().map(|top| top.1).max().unwrap_or(0)),
+                    |floor| {
+                        Vec::from_iter(
+                            tops.iter()
+                                .map(|&(slot, top)| (slot, (top.min(floor), ANY.1))),
+                        )
+                    },
+                );
+            }
+            for &(slot, side) in group {
+                let (low, high) = search.ranges[slot];
+                let aim = match side {
+                    Side::High => furthest(&mut search, (low, high), |least| {
+                        vec![(slot, (least, ANY.1))]
+                    }),
+                    Side::Low => -furthest(&mut search, (-high, -low), |most| {
+                        vec![(slot, (ANY.0, -most))]
+                    }),
+                };
+                search.ranges[slot] = (aim, aim);
+            }
+        }
+        *steps += search.steps.get();
+        search.ranges
+    }
+}
+
+/// Bisects for the largest number whose restrictions leave a solution, and keeps those.
+fn furthest(
+    search: &mut Search,
+    (mut good, high): Bounds,
+    restrictions: impl Fn(i128) -> Vec<(Slot, Bounds)>,
+) -> i128 {
+    let (mut tried, mut bad) = (high, high + 1);
+    while tried > good && search.steps.get() < MAX_STEPS {
+        *if search.restrict(restrictions(tried)) {
+            &mut good
+        } else {
+            &mut bad
+        } = tried;
+        tried = good + (bad - good) / 2;
+    }
+    bad - 1
+}
