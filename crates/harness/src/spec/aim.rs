@@ -24,19 +24,13 @@ enum Turn {
 
 impl Spec {
     /// By slot: a count's aim, or the range that the aims leave to a value. No count is above `cap`
-    /// unless it has to be, and the `limits` hold.
-    pub(super) fn aims<'a>(
-        &self,
-        case: WorstCase,
-        cap: i128,
-        limits: impl Iterator<Item = &'a Expr>,
-        steps: &mut usize,
-    ) -> Vec<Bounds> {
+    /// unless it has to be, and the `limits` hold. Also gives the steps that it took.
+    pub(super) fn aims(&self, case: WorstCase, cap: i128, limits: &[Expr]) -> (Vec<Bounds>, usize) {
         let slots = 0..self.fields.len();
         let (optional, sure): (Vec<_>, Vec<_>) = slots
             .clone()
             .partition(|&slot| self.roles[slot].is_optional);
-        let mut more = Vec::from_iter(limits.cloned());
+        let mut more = limits.to_vec();
         more.extend(
             optional
                 .into_iter()
@@ -49,7 +43,7 @@ impl Spec {
         search.restrict([]);
 
         let mut goals = Vec::from_iter(slots.map(|slot| self.roles[slot].count));
-        for sum in &self.sums {
+        for sum in &self.implied.sums {
             let (rows, each) = (sum.rows.clone(), sum.each.clone());
             let is_of_counts = each
                 .slots()
@@ -70,7 +64,7 @@ impl Spec {
         }
         search.conditions.extend(&more);
         if !search.restrict([]) {
-            return search.ranges;
+            return (search.ranges, search.steps.get());
         }
 
         let turn = |slot: Slot| match (self.roles[slot].rows, case) {
@@ -129,8 +123,7 @@ impl Spec {
                 search.ranges[slot] = (aim, aim);
             }
         }
-        *steps += search.steps.get();
-        search.ranges
+        (search.ranges, search.steps.get())
     }
 }
 

@@ -28,11 +28,11 @@ pub(super) struct Rows {
     pub(super) uniques: Vec<Unique>,
     trees: Vec<([Slot; 2], Tree)>,
     columns: Vec<(Slot, Column)>,
-    sums: Vec<Sum>,
+    pub(super) sums: Vec<Sum>,
 }
 
 /// A sum that the rows take their shares of, one after the other.
-struct Sum {
+pub(super) struct Sum {
     term: Expr,
     /// The least and the most that a row adds: as formulas, and their bounds.
     ends: [Expr; 2],
@@ -41,12 +41,12 @@ struct Sum {
     left: Bounds,
     /// What this row may add, and that as a condition on the last name that it depends on.
     share: Bounds,
-    condition: (Expr, LineNumber),
+    condition: Expr,
     last_slot: Option<Slot>,
 }
 
 impl Rows {
-    pub(super) fn shares(&self, slot: Slot) -> impl Iterator<Item = &(Expr, LineNumber)> {
+    pub(super) fn shares(&self, slot: Slot) -> impl Iterator<Item = &Expr> {
         let own = self
             .sums
             .iter()
@@ -87,7 +87,7 @@ impl Sum {
         };
         let [least, most] = self.ends.clone();
         let is_enough = at_most(Expr::Number(self.share.0), most);
-        self.condition.0 = at_most(least, Expr::Number(self.share.1)).with(Op::And, is_enough);
+        self.condition = at_most(least, Expr::Number(self.share.1)).with(Op::And, is_enough);
     }
 }
 
@@ -105,14 +105,9 @@ impl Maker<'_> {
         }
         let all = self.start(&block.count, block.line)?;
         match self.rows(block, all) {
-            Err(Stop::RanOut {
-                line,
-                rows,
-                is_proven,
-            }) => {
+            Err(Stop::RanOut(line, rows)) => {
                 let count = block.count.expr(&self.spec.fields).into_owned();
-                self.limits
-                    .push((at_most(count, Expr::Number(rows as i128)), is_proven));
+                self.limits.push(at_most(count, Expr::Number(rows as i128)));
                 Err(Stop::Unmet(line))
             }
             made => made,
@@ -129,25 +124,18 @@ impl Maker<'_> {
             Term::Sum(_) => None,
         }));
         counted.dedup();
+        let is_planned = !rows.trees.is_empty() || !rows.columns.is_empty();
         for index in 0..all {
             let from = self.out.len();
             rows.place = Place { index, all };
-            rows.planned(index)
-                .for_each(|(slot, value)| self.given[slot] = Some(value));
-            for (slot, column) in rows
-                .columns
-                .iter_mut()
-                .filter(|(_, column)| !column.words.is_empty())
-            {
-                self.words[*slot] = std::mem::take(&mut column.words[index]);
+            if is_planned {
+                self.give(&mut rows);
             }
             let is_even = self.style.worst.is_some() && !self.has_long_row();
             rows.sums
                 .iter_mut()
                 .for_each(|sum| sum.share_out((all - index) as i128, is_even));
             self.nodes(&block.nodes, &mut rows)?;
-            rows.planned(index)
-                .for_each(|(slot, _)| self.given[slot] = None);
 
             for Sum { term, left, .. } in &mut rows.sums {
                 let added = term.value(&self.values).unwrap_or(0);
@@ -165,13 +153,7 @@ impl Maker<'_> {
             self.steps += 10;
             self.foresee(start, index + 1, all, block.line)?;
             match number {
-                _ if self.is_overworked() => {
-                    return Err(Stop::RanOut {
-                        line: block.line,
-                        rows: index / 2,
-                        is_proven: false,
-                    });
-                }
+                _ if self.is_overworked() => return Err(Stop::Unmet(block.line)),
                 Some(number) => self.values[number] += 1,
                 // A row of nothing has no value that could make the next one differ.
                 None if self.out.len() == start => break,
@@ -180,12 +162,8 @@ impl Maker<'_> {
         }
         for (slot, spans) in counted {
             self.is_unsure |= !self.spec.fields[slot].totals.is_empty();
-            self.mend_letters(
-                slot,
-                &spans,
-                &Vec::from_iter(block.totals()),
-                block.rules_line,
-            )?;
+            let totals = Vec::from_iter(block.totals().cloned());
+            self.mend_letters(slot, &spans, &totals, block.rules_line)?;
         }
         if !keys.is_empty() {
             keys.sort_by(|a, b| a.0.cmp(&b.0));
@@ -198,18 +176,27 @@ impl Maker<'_> {
         Ok(())
     }
 
+    /// Hands what is planned for this row to its lines.
+    fn give(&mut self, rows: &mut Rows) {
+        for (ends, _) in &rows.trees {
+            ends.iter().for_each(|&slot| self.given[slot] = None);
+        }
+        for (slot, value) in rows.planned(rows.place.index) {
+            self.given[slot] = Some(value);
+        }
+        for (slot, column) in &mut rows.columns {
+            if let Some(word) = column.words.get_mut(rows.place.index) {
+                self.words[*slot] = std::mem::take(word);
+            }
+        }
+    }
+
     fn plan(&mut self, block: &Block, all: usize) -> Result<Rows, Stop> {
         let mut rows = Rows::default();
-        let is_of_letters = |rule: &Rule| {
-            matches!(
-                rule,
-                Rule::Total(Total {
-                    term: Term::Count(..),
-                    ..
-                })
-            )
-        };
-        if block.rules.iter().all(is_of_letters) {
+        let counts = block
+            .totals()
+            .filter(|total| matches!(total.term, Term::Count(..)));
+        if counts.count() == block.rules.len() {
             return Ok(rows);
         }
         // The rules are met one at a time, so together they may clash.
@@ -229,7 +216,8 @@ impl Maker<'_> {
         let mut row = self.search_from(rows.first_slot, conditions);
         row.restrict([]);
 
-        let is_shaped = matches!(self.style.worst, Some(WorstCase::Path | WorstCase::Star));
+        let is_shaped =
+            !self.is_retry && matches!(self.style.worst, Some(WorstCase::Path | WorstCase::Star));
         for rule in &block.rules {
             match rule {
                 Rule::Distinct(slots) => rows.uniques.push(Unique::new(slots, false)),
@@ -261,7 +249,13 @@ impl Maker<'_> {
         for slot in slots {
             let order = block.order(slot);
             let sum = Total::allowed(&Term::Sum(Expr::Value(slot)), block.totals(), &self.values);
-            if order.is_distinct || order.is_sorted && !can_sort_rows || sum != ANY {
+            // A name in a distinct pair must be free to change, so it takes a share instead.
+            let is_summed = sum != ANY
+                && !rows
+                    .uniques
+                    .iter()
+                    .any(|unique| unique.slots.contains(&slot));
+            if order.is_distinct || order.is_sorted && !can_sort_rows || is_summed {
                 let first = number.map(|number| (number, self.values[number]));
                 let bounds_at = |_: &mut Self, index: usize| {
                     let number = first.map(|(slot, first)| (slot, first + index as i128));
@@ -279,8 +273,14 @@ impl Maker<'_> {
                 } else {
                     order
                 };
-                let column = self.column(slot, all, bounds_at, order, sum)?;
-                rows.columns.push((slot, column));
+                let former = if self.is_retry {
+                    self.style.loosen()
+                } else {
+                    self.style.values
+                };
+                let column = self.column(slot, all, bounds_at, order, sum);
+                self.style.values = former;
+                rows.columns.push((slot, column?));
             }
         }
 
@@ -291,7 +291,7 @@ impl Maker<'_> {
                     .iter()
                     .any(|(slot, _)| *term == Expr::Value(*slot))
             {
-                let ends = Side::BOTH.map(|side| total.term.end(side, fields));
+                let ends = Side::BOTH.map(|side| self.spec.implied.end(&total.term, side, fields));
                 rows.sums.push(Sum {
                     term: term.clone(),
                     each: (row.range(&ends[0]).0, row.range(&ends[1]).1),
@@ -299,7 +299,7 @@ impl Maker<'_> {
                     ends,
                     left: Total::allowed(&total.term, block.totals(), &self.values),
                     share: ANY,
-                    condition: (Expr::Number(1), block.rules_line),
+                    condition: Expr::Number(1),
                 });
             }
         }

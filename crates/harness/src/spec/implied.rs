@@ -2,7 +2,7 @@
 //! N(N-1)/2, so that becomes a condition on the line that has M. Then values are right when they
 //! are chosen, and nothing is made in vain.
 
-use super::expr::{Bounds, Side};
+use super::expr::{Bounds, LARGEST, Side};
 use super::model::*;
 use super::search::Search;
 
@@ -19,6 +19,15 @@ pub(super) struct Implied {
     pub(super) ranges: Vec<Bounds>,
     /// A line whose need has no name in it, and is false.
     pub(super) impossible: Option<LineNumber>,
+    pub(super) sums: Vec<SharedSum>,
+}
+
+/// The rows of a block or the items of a list, with an upper bound on their sum.
+pub(super) struct SharedSum {
+    pub(super) rows: Expr,
+    /// The least that one row adds.
+    pub(super) each: Expr,
+    pub(super) most: Expr,
 }
 
 struct Finder<'a> {
@@ -45,6 +54,7 @@ impl Implied {
             conditions: vec![Vec::new(); fields.len()],
             ranges: widest.ranges.clone(),
             impossible: None,
+            sums: Vec::new(),
         };
         let mut finder = Finder {
             fields,
@@ -54,6 +64,29 @@ impl Implied {
         };
         finder.nodes(nodes);
         finder.implied
+    }
+
+    /// The least or the most that a row adds to a total, in terms of its single values.
+    pub(super) fn end(&self, term: &Term, side: Side, fields: &[Field]) -> Expr {
+        let slot = match *term {
+            Term::Count(..) if side == Side::Low => return ZERO,
+            Term::Count(slot, _) | Term::Sum(Expr::Value(slot)) => slot,
+            Term::Sum(ref term) => return term.clone(),
+        };
+        let field = &fields[slot];
+        let each = match &field.list {
+            _ if matches!(field.kind, Kind::OneOfWords(_)) => ONE,
+            None => Expr::Value(slot),
+            Some(list) if list.count.row_number().is_some() => {
+                Expr::Number(side.of(self.ranges[slot]))
+            }
+            Some(_) => side.of((&field.low, &field.high)).clone(),
+        };
+        let len = field
+            .list
+            .iter()
+            .map(|list| list.count.expr(fields).into_owned());
+        len.fold(each, |each, len| len.with(Op::Mul, each))
     }
 
     /// All that is known of these slots.
@@ -89,82 +122,93 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn needs_of_field(&self, slot: Slot) -> Vec<Expr> {
+    fn needs_of_field(&mut self, slot: Slot) -> Vec<Expr> {
         let field = &self.fields[slot];
         let mut has_value = at_most(field.low.clone(), field.high.clone());
         if field.is_word() {
             has_value = has_value.with(Op::And, at_most(ZERO, field.high.clone()));
         }
         let Some(List { count, order }) = &field.list else {
-            let mut needs = self.needs_of_totals(Expr::Number(1), field.totals.iter(), |_| {
-                ([ZERO, Expr::Value(slot)], false)
-            });
+            let mut needs = self.needs_of_totals(&ONE, &field.totals, slot + 1, |_| None);
             if let Kind::OneOfIntegers(all) = &field.kind {
-                let each = all
-                    .iter()
-                    .map(|&one| Expr::Value(slot).with(Op::Equal, Expr::Number(one)));
-                needs.extend(each.reduce(|a, b| a.with(Op::Or, b)));
+                let is = |&one: &i128| Expr::Value(slot).with(Op::Equal, Expr::Number(one));
+                needs.extend(all.iter().map(is).reduce(|a, b| a.with(Op::Or, b)));
             }
-            needs.push(has_value);
-            return needs;
+            return [needs, vec![has_value]].concat();
         };
-        let first = count.row_number().unwrap_or(slot);
-        let len = count.expr(self.fields).into_owned();
-        let [low, high] = Side::BOTH.map(|side| self.outside(&Expr::Value(slot), side, first));
-        let mut needs = self.needs_of_totals(len.clone(), field.totals.iter(), |term| match term {
-            Term::Sum(_) => (
-                [low.clone(), high.clone()],
-                order.is_distinct && !field.is_word(),
-            ),
-            Term::Count(..) if field.is_word() => ([ZERO, high.clone()], false),
-            Term::Count(..) => ([ZERO, Expr::Number(1)], false),
-        });
+        let (first, len) = (
+            count.slot().unwrap_or(slot),
+            count.expr(self.fields).into_owned(),
+        );
+        let distinct = order.is_distinct.then_some(&len);
+        let mut needs = self.needs_of_totals(&ONE, &field.totals, first, |_| distinct);
+        self.note_sums(&len, &field.totals, Some(slot));
         needs.push(at_most(ZERO, len.clone()));
         needs.extend(self.in_every_row(has_value, count));
-        let choices = || self.choices(slot, first).with(Op::Max, ZERO);
-        needs.extend(order.is_distinct.then(|| at_most(len, choices())));
+        needs.extend(distinct.map(|len| at_most(len.clone(), self.choices(slot, first))));
         needs
     }
 
-    /// `each` gives the least and the most that one of the `rows` adds, and whether no two add the same.
-    fn needs_of_totals<'t>(
+    /// `list` is the slot of the list whose items they are over, unless they are over rows.
+    fn note_sums(&mut self, rows: &Expr, totals: &[Total], list: Option<Slot>) {
+        for Total {
+            term,
+            relation,
+            bound,
+        } in totals
+        {
+            if matches!(term, Term::Sum(_)) && *relation != Relation::AtLeast {
+                let each = list.map_or(self.implied.end(term, Side::Low, self.fields), Expr::Value);
+                let (rows, most) = (rows.clone(), bound.clone());
+                self.implied.sums.push(SharedSum { rows, each, most });
+            }
+        }
+    }
+
+    /// The rows have the slots from `first` on. `distinct` gives how many values a name has, if no
+    /// two are the same.
+    fn needs_of_totals<'e>(
         &self,
-        rows: Expr,
-        totals: impl Iterator<Item = &'t Total>,
-        each: impl Fn(&Term) -> ([Expr; 2], bool),
+        rows: &Expr,
+        totals: &[Total],
+        first: Slot,
+        distinct: impl Fn(Slot) -> Option<&'e Expr>,
     ) -> Vec<Expr> {
         let mut needs = Vec::new();
         let mut letters: Vec<(Slot, u8, &Expr)> = Vec::new();
-        for total in totals {
-            let (ends, is_distinct) = each(&total.term);
-            let [mut least, mut most] = ends.map(|end| rows.clone().with(Op::Mul, end));
-            if is_distinct {
-                let ranks = pairs(rows.clone().with(Op::Sub, Expr::Number(1)));
-                (least, most) = (
-                    least.with(Op::Add, ranks.clone()),
-                    most.with(Op::Sub, ranks),
-                );
-            }
-            if let Term::Count(slot, letter) = total.term
-                && total.relation != Relation::AtMost
-            {
-                // The other letters that must be there take places too.
-                letters.retain(|other| (other.0, other.1) != (slot, letter));
-                for (_, _, taken) in letters.iter().filter(|other| other.0 == slot).take(8) {
-                    most = most.with(Op::Sub, (*taken).clone());
+        for Total {
+            term,
+            relation,
+            bound,
+        } in totals
+        {
+            let [mut least, mut most] = Side::BOTH.map(|side| {
+                let end = self.implied.end(term, side, self.fields);
+                rows.clone().with(Op::Mul, self.outside(&end, side, first))
+            });
+            match *term {
+                Term::Sum(Expr::Value(slot)) if !self.fields[slot].is_word() => {
+                    let last_rank = distinct(slot).map_or(ONE, Expr::clone).with(Op::Sub, ONE);
+                    least = least.with(Op::Add, pairs(last_rank.clone()));
+                    most = most.with(Op::Sub, pairs(last_rank));
                 }
-                letters.push((slot, letter, &total.bound));
+                // The other letters that must be there take places too.
+                Term::Count(slot, letter) if *relation != Relation::AtMost => {
+                    letters.retain(|other| (other.0, other.1) != (slot, letter));
+                    let others = letters.iter().filter(|other| other.0 == slot);
+                    most = others.fold(most, |most, other| most.with(Op::Sub, other.2.clone()));
+                    letters.push((slot, letter, bound));
+                }
+                _ => {}
             }
             // A formula past the largest number has no value, and a need with it would never hold.
-            let is_small = |end: &Expr| {
-                let (low, high) = self.widest.range(end);
-                low.abs().max(high.abs()) < super::expr::LARGEST
-            };
-            if total.relation != Relation::AtLeast && is_small(&least) {
-                needs.push(at_most(least, total.bound.clone()));
+            let is_small =
+                |end: &Expr| self.widest.range(&Expr::Abs(end.clone().into())).1 < LARGEST;
+            if *relation != Relation::AtLeast && is_small(&least) {
+                needs.push(at_most(least, bound.clone()));
             }
-            if total.relation != Relation::AtMost && is_small(&most) {
-                needs.push(at_most(total.bound.clone(), most));
+            if *relation != Relation::AtMost && is_small(&most) {
+                needs.push(at_most(bound.clone(), most));
             }
         }
         needs
@@ -175,19 +219,17 @@ impl<'a> Finder<'a> {
         let first = super::slots_of(block, fields).start;
         let rows = block.count.expr(fields).into_owned();
         self.require(at_most(ZERO, rows.clone()), block.line);
-        let mut needs = self.needs_of_totals(rows.clone(), block.totals(), |term| {
-            let ends = Side::BOTH.map(|side| self.outside(&term.end(side, fields), side, first));
-            let is_distinct = matches!(*term, Term::Sum(Expr::Value(slot))
-                if !fields[slot].is_word() && block.order(slot).is_distinct);
-            (ends, is_distinct)
-        });
+        let totals = Vec::from_iter(block.totals().cloned());
+        self.note_sums(&rows, &totals, None);
+        let distinct = |slot| block.order(slot).is_distinct.then_some(&rows);
+        let mut needs = self.needs_of_totals(&rows, &totals, first, distinct);
         for rule in &block.rules {
             let rows = rows.clone();
             match rule {
                 Rule::Distinct(slots) => {
                     let choices = slots.iter().map(|&slot| capped(self.choices(slot, first)));
                     let all = choices.reduce(|a, b| capped(a.with(Op::Mul, b)));
-                    needs.extend(all.map(|all| at_most(rows, all.with(Op::Max, ZERO))));
+                    needs.extend(all.map(|all| at_most(rows, all)));
                 }
                 Rule::Graph(graph, [u, v]) => {
                     let others = fields[*v]
@@ -227,8 +269,8 @@ impl<'a> Finder<'a> {
     /// At most how many values it can have. Of long words there are more than any list needs.
     fn choices(&self, slot: Slot, first: Slot) -> Expr {
         let [low, high] = Side::BOTH.map(|side| self.outside(&Expr::Value(slot), side, first));
-        let after = high.with(Op::Add, Expr::Number(1));
-        match &self.fields[slot].kind {
+        let after = high.with(Op::Add, ONE);
+        let choices = match &self.fields[slot].kind {
             Kind::OneOfIntegers(all) => Expr::Number(all.len() as i128),
             Kind::Word(letters) if letters.len() > 1 => {
                 let letters = letters.len() as i128;
@@ -241,7 +283,8 @@ impl<'a> Finder<'a> {
                 all.with(Op::Div, Expr::Number(letters - 1))
             }
             _ => after.with(Op::Sub, low),
-        }
+        };
+        choices.with(Op::Max, ZERO)
     }
 
     /// A need of each row, as seen from outside: it holds only if there are rows, and then in the
@@ -282,6 +325,7 @@ impl<'a> Finder<'a> {
 }
 
 const ZERO: Expr = Expr::Number(0);
+const ONE: Expr = Expr::Number(1);
 
 /// No count of rows is larger, and a product of two such does not overflow.
 fn capped(count: Expr) -> Expr {
@@ -291,10 +335,7 @@ fn capped(count: Expr) -> Expr {
 /// 1 + 2 + … + `last`.
 fn pairs(last: Expr) -> Expr {
     let last = capped(last);
-    let twice = last
-        .clone()
-        .with(Op::Add, Expr::Number(1))
-        .with(Op::Mul, last);
+    let twice = last.clone().with(Op::Add, ONE).with(Op::Mul, last);
     twice.with(Op::Div, Expr::Number(2))
 }
 

@@ -12,16 +12,17 @@ impl Maker<'_> {
         &mut self,
         slot: Slot,
         spans: &[Range<usize>],
-        totals: &[&Total],
+        totals: &[Total],
         line: LineNumber,
     ) -> Result<(), Stop> {
         let field = &self.spec.fields[slot];
-        let counts = |total: &Total, letter| total.term == Term::Count(slot, letter);
+        let counts = |totals: &[Total], letter| {
+            totals
+                .iter()
+                .any(|total| total.term == Term::Count(slot, letter))
+        };
         let mut letters = field.letters().into_owned();
-        if !letters
-            .iter()
-            .any(|&letter| totals.iter().any(|total| counts(total, letter)))
-        {
+        if !letters.iter().any(|&letter| counts(totals, letter)) {
             return Ok(());
         }
         self.is_unsure |= field
@@ -29,10 +30,7 @@ impl Maker<'_> {
             .as_ref()
             .is_some_and(|list| list.order != Order::default());
         // A letter that only the word's own rules count is right already.
-        letters.retain(|&letter| {
-            totals.iter().any(|total| counts(total, letter))
-                || !field.totals.iter().any(|own| counts(own, letter))
-        });
+        letters.retain(|&letter| counts(totals, letter) || !counts(&field.totals, letter));
         if self.style.values == Values::Greatest {
             letters.reverse();
         }
@@ -45,11 +43,7 @@ impl Maker<'_> {
 
         // Each count goes within its bounds, and the other letters make up for that.
         let allowed = Vec::from_iter(letters.iter().map(|&letter| {
-            let (low, high) = Total::allowed(
-                &Term::Count(slot, letter),
-                totals.iter().copied(),
-                &self.values,
-            );
+            let (low, high) = Total::allowed(&Term::Count(slot, letter), totals, &self.values);
             (low.max(0), high)
         }));
         if allowed

@@ -2,21 +2,24 @@
 //!
 //! Each single value is drawn within its bounds, in the request's style, and most lines are then
 //! done. If a condition fails, a [`Search`] draws them again, each from what the conditions and the
-//! earlier values leave to it. If that finds nothing in time, it starts anew from other values.
+//! earlier values leave to it. If that finds nothing in time, it starts anew in another order,
+//! and then from other values.
 
 use super::block::Rows;
 use super::expr::{Bounds, LARGEST};
 use super::make::{MAX_STEPS, Maker, Stop, WorstCase};
 use super::model::*;
 use super::pick::Place;
-use super::roles;
 use super::search::Search;
+use super::{Spec, roles};
 
 /// From how many starting points a line's values are sought, and for how long from each.
-const SEARCHES: usize = 24;
+const SEARCHES: usize = 16;
 const STEPS_PER_SEARCH: usize = 60_000;
+/// Among so many rows, a search starts with few steps, since another start is often quicker.
+const MANY_ROWS: usize = 1000;
 /// The searches of an attempt may take this much for each byte made, besides [`MAX_STEPS`].
-const STEPS_PER_BYTE: usize = 100;
+const STEPS_PER_BYTE: usize = 200;
 
 impl<'a> Maker<'a> {
     pub(super) fn line(&mut self, forms: &[Form], rows: &mut Rows) -> Result<(), Stop> {
@@ -66,18 +69,10 @@ impl<'a> Maker<'a> {
     }
 
     pub(super) fn choose(&mut self, form: &Form, rows: &mut Rows) -> Result<(), Stop> {
-        if let Err(broken) = self.draw(form, rows) {
+        if let Err(broken) = self.draw(form, rows, false) {
             // What a block has planned gives way only if it must.
             let is_planned = self.singles(form).any(|slot| self.given[slot].is_some());
-            let is_met =
-                self.search(form, rows, true) || is_planned && self.search(form, rows, false);
-            if self.is_overworked() {
-                return Err(Stop::RanOut {
-                    line: broken,
-                    rows: rows.place.index / 2,
-                    is_proven: false,
-                });
-            } else if !is_met {
+            if !(self.search(form, rows, true) || is_planned && self.search(form, rows, false)) {
                 return Err(Stop::Unmet(broken));
             }
         }
@@ -93,12 +88,8 @@ impl<'a> Maker<'a> {
     pub(super) fn wish(&mut self, slot: Slot, (low, high): Bounds, place: Place) -> i128 {
         let (role, aim) = (self.spec.roles[slot], self.aims[slot]);
         let bounds = (aim.0.clamp(low, high), aim.1.clamp(low, high));
-        match (
-            self.style.worst,
-            role.count,
-            role.end,
-            &self.spec.fields[slot].kind,
-        ) {
+        let kind = &self.spec.fields[slot].kind;
+        match (self.style.worst, role.count, role.end, kind) {
             (Some(_), Some(side), ..) | (Some(WorstCase::Widest), _, Some(side), _) => {
                 side.of(bounds)
             }
@@ -116,28 +107,36 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// Draws each value within its own bounds. The error is the first line that they break.
-    pub(super) fn draw(&mut self, form: &Form, rows: &Rows) -> Result<(), LineNumber> {
-        for slot in self.singles(form) {
+    /// Draws each value within its own bounds, or only checks those that it has if it `has_values`.
+    /// The error is the first line that they break.
+    pub(super) fn draw(
+        &mut self,
+        form: &Form,
+        rows: &Rows,
+        has_values: bool,
+    ) -> Result<(), LineNumber> {
+        for item in &form.items {
+            let slot = match *item {
+                Item::Field(slot) if self.spec.fields[slot].list.is_none() => slot,
+                _ => continue,
+            };
             let (low, high) = self.bounds(slot);
-            self.values[slot] = match self.given[slot] {
+            self.values[slot] = match if has_values {
+                Some(self.values[slot])
+            } else {
+                self.given[slot]
+            } {
                 Some(given) if low <= given && given <= high => given,
                 None if low <= high => self.wish(slot, (low, high), rows.place),
                 _ => return Err(form.line),
             };
-        }
-        self.check(form, rows)
-    }
-
-    fn check(&self, form: &Form, rows: &Rows) -> Result<(), LineNumber> {
-        for slot in self.singles(form) {
-            for (condition, line) in self.spec.implied.conditions[slot]
-                .iter()
-                .chain(rows.shares(slot))
-            {
+            for (condition, line) in &self.spec.implied.conditions[slot] {
                 if !condition.holds(&self.values) {
                     return Err(*line);
                 }
+            }
+            if !rows.sums.is_empty() && rows.shares(slot).any(|share| !share.holds(&self.values)) {
+                return Err(rows.rules_line);
             }
         }
         match &form.condition {
@@ -150,46 +149,44 @@ impl<'a> Maker<'a> {
     /// and are otherwise only tried first.
     pub(super) fn search(&mut self, form: &Form, rows: &Rows, keeps_given: bool) -> bool {
         let mut slots = Vec::from_iter(self.singles(form));
-        let Some(&first) = slots.first() else {
+        let Spec { implied, roles, .. } = self.spec;
+        if slots
+            .iter()
+            .all(|&slot| keeps_given && self.given[slot].is_some())
+        {
             return false;
-        };
-        let implied = &self.spec.implied;
+        }
+        let first = slots[0];
         // Where counts and values share a condition, the values give way.
-        slots.sort_by_key(|&slot| {
-            (
-                self.given[slot].is_none(),
-                self.spec.roles[slot].count.is_none(),
-            )
-        });
+        slots.sort_by_key(|&slot| (self.given[slot].is_none(), roles[slot].count.is_none()));
         for round in 0..SEARCHES {
             let mut search = self.search_from(first, implied.about(slots.iter().copied()));
             for &slot in &slots {
-                search
-                    .conditions
-                    .extend(rows.shares(slot).map(|(share, _)| share));
+                search.conditions.extend(rows.shares(slot));
                 if let Some(given) = self.given[slot].filter(|_| keeps_given) {
                     search.ranges[slot] = (given, given);
                 }
             }
-            let is_found = search.solve(&slots, STEPS_PER_SEARCH, |slot, bounds| {
-                match self.given[slot] {
-                    Some(given) => given,
-                    None if round == 0 => self.wish(slot, bounds, rows.place),
-                    None => self.style.of_any_magnitude(bounds),
-                }
-            });
+            let wish = |slot: Slot, bounds| match self.given[slot] {
+                Some(given) => given,
+                None if round < 2 => self.wish(slot, bounds, rows.place),
+                None => self.style.of_any_magnitude(bounds),
+            };
+            let halvings =
+                usize::from(rows.place.all > MANY_ROWS) * 7_usize.saturating_sub(round / 2);
+            let is_found = search.solve(&slots, STEPS_PER_SEARCH >> halvings, wish);
             self.steps += search.steps.get();
-            slots
-                .iter()
-                .for_each(|&slot| self.values[slot] = search.ranges[slot].0);
-            let is_within = |slot: &Slot| implied.within[*slot].holds(&self.values);
-            if is_found && slots.iter().all(is_within) && self.check(form, rows).is_ok() {
-                return true;
+            for &slot in &slots {
+                self.values[slot] = search.ranges[slot].0;
             }
-            if !is_found && search.steps.get() < STEPS_PER_SEARCH {
+            if is_found && self.draw(form, rows, true).is_ok() {
+                return true;
+            } else if !is_found && search.steps.get() < STEPS_PER_SEARCH >> halvings
+                || self.is_overworked()
+            {
                 break;
             }
-            self.style.rng.shuffle(&mut slots);
+            slots.rotate_left(1);
         }
         false
     }
@@ -229,12 +226,8 @@ impl<'a> Maker<'a> {
             }
             self.spans[slot] = from..self.out.len().max(from + 1) - 1;
             if !field.totals.is_empty() {
-                self.mend_letters(
-                    slot,
-                    &[self.spans[slot].clone()],
-                    &Vec::from_iter(&field.totals),
-                    field.line,
-                )?;
+                let span = self.spans[slot].clone();
+                self.mend_letters(slot, &[span], &field.totals, field.line)?;
             }
         }
         if self.out.len() > start {
@@ -253,10 +246,8 @@ impl<'a> Maker<'a> {
         let field = &self.spec.fields[slot];
         let all = self.start(count, field.line)?;
         let (start, number) = (self.out.len(), count.row_number());
-        let (own, share) = (
-            Total::allowed(&Term::Sum(Expr::Value(slot)), &field.totals, &self.values),
-            rows.share_of_list(slot),
-        );
+        let own = Total::allowed(&Term::Sum(Expr::Value(slot)), &field.totals, &self.values);
+        let share = rows.share_of_list(slot);
         let sum = (own.0.max(share.0), own.1.min(share.1));
         let mut bounds = self.bounds(slot);
         let mut next = |maker: &mut Self, index| {

@@ -6,19 +6,25 @@ use std::ops::Range;
 
 use super::block::Rows;
 use super::expr::{Bounds, LARGEST, Side};
-use super::model::{Count, Expr, LineNumber, Node, Rule};
+use super::model::{Count, Expr, Field, LineNumber, Node};
 use super::pick::{Style, Values};
 use super::{Breach, Error, Spec};
 
-const MAX_INPUT_MIB: usize = 64;
-const MAX_BYTES: usize = MAX_INPUT_MIB << 20;
+const MAX_BYTES: usize = 64 << 20;
 /// After this much of a list or a block, its whole size is foreseen.
 const FORESEE_AFTER_BYTES: usize = 1 << 20;
 const MAX_ATTEMPTS: u32 = 60;
-/// After so many steps of a search, about a third of a second, only a smaller attempt starts.
-pub(super) const MAX_STEPS: usize = 30_000_000;
+/// Among counts up to this, one may have no input where the next has, so each is tried.
+const FEW: usize = 8;
+/// After so many steps of a search, about a tenth of a second, only a smaller attempt starts.
+pub(super) const MAX_STEPS: usize = 10_000_000;
 /// Writing a byte and reading it back takes about as long as so many steps.
 const STEPS_PER_BYTE: usize = 4;
+
+const NO_INPUT: &str =
+    "no input was found that meets this line; see that its ranges and rules leave room for one";
+const SWALLOWED: &str = "a block with no stated count would take this line for one of its rows; tell them apart with a range or `where`";
+const TOO_LARGE: &str = "this would make more than the limit of 64 MiB; lower a count, or bound the total with `where` or `sum`";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Request {
@@ -99,12 +105,8 @@ impl fmt::Display for Shortfall {
 pub(super) enum Stop {
     Unmet(LineNumber),
     TooLarge(LineNumber),
-    /// No more rows than these were found. If `is_proven`, there are no more.
-    RanOut {
-        line: LineNumber,
-        rows: usize,
-        is_proven: bool,
-    },
+    /// The block has every distinct row that there is, and these are too few.
+    RanOut(LineNumber, usize),
 }
 
 pub(super) struct Maker<'a> {
@@ -115,10 +117,11 @@ pub(super) struct Maker<'a> {
     pub(super) steps: usize,
     /// It may have broken a rule, so it has to be read.
     pub(super) is_unsure: bool,
-    /// After a failure, a tree is a path. That meets the most rules.
+    /// A worst case has failed. Then a tree is a path and a planned column is random, since those
+    /// meet the most rules.
     pub(super) is_retry: bool,
-    /// What earlier attempts showed of how many rows there can be, and whether it is proven.
-    pub(super) limits: Vec<(Expr, bool)>,
+    /// What earlier attempts showed of how many rows there can be.
+    pub(super) limits: Vec<Expr>,
     /// The most rows, items or letters in this attempt.
     largest: usize,
     /// The tables are by slot. A list's value is the sum of its items.
@@ -137,7 +140,9 @@ impl Spec {
     pub(crate) fn worst_cases(&self) -> Vec<WorstCase> {
         use WorstCase::*;
         let blocks = super::blocks(&self.nodes);
-        let mut rules = blocks.iter().flat_map(|block| &block.rules);
+        let has_graph = blocks.iter().any(|block| block.graphs().count() > 0);
+        let has_rows =
+            self.roles.iter().any(|role| role.rows.is_some()) || !self.implied.sums.is_empty();
         let has_many = !blocks.is_empty()
             || self
                 .fields
@@ -146,14 +151,8 @@ impl Spec {
         let groups: [(&[WorstCase], bool); 5] = [
             (&[Random, Greatest, Least], true),
             (&[Ascending, Descending], has_many),
-            (
-                &[Path, Star],
-                rules.any(|rule| matches!(rule, Rule::Graph(..))),
-            ),
-            (
-                &[OneTest, ManyTests],
-                self.roles.iter().any(|role| role.rows.is_some()) || !self.sums.is_empty(),
-            ),
+            (&[Path, Star], has_graph),
+            (&[OneTest, ManyTests], has_rows),
             (&[Widest], self.roles.iter().any(|role| role.end.is_some())),
         ];
         groups
@@ -166,8 +165,6 @@ impl Spec {
 
     /// One request always gives one input, and it fits the spec.
     pub(crate) fn make(&self, request: Request) -> Result<Made, Error> {
-        const NO_INPUT: &str = "no input was found that meets this line; see that its ranges and rules leave room for one";
-        const SWALLOWED: &str = "a block with no stated count would take this line for one of its rows; tell them apart with a range or `where`";
         if let Some(line) = self.implied.impossible {
             return Err(self.error(line, NO_INPUT));
         }
@@ -188,50 +185,42 @@ impl Spec {
             aims: self.implied.ranges.clone(),
             reached: vec![None; slots],
         };
-        let asked = match request {
+        let mut cap = match request {
             Request::Capped(_, cap) => cap.into(),
             _ => LARGEST,
         };
-        let (mut cap, mut steps, mut first_unmet) = (asked, 0, None);
+        let (mut retries, mut steps, mut allowed, mut first_unmet) = (0, 0, Vec::new(), None);
         for attempt in 1..=MAX_ATTEMPTS {
-            let (known, former) = (maker.limits.len(), maker.largest);
-            let unmet = match maker.attempt(cap) {
-                Ok(()) => match maker
-                    .is_unsure
-                    .then(|| self.read(&maker.out).err())
-                    .flatten()
-                {
-                    None => return Ok(maker.finish(asked)),
-                    Some(misfit) if misfit.breach == Breach::Layout => {
-                        (misfit.spec_line, SWALLOWED)
-                    }
-                    Some(misfit) => (misfit.spec_line, NO_INPUT),
-                },
-                Err(Stop::Unmet(line) | Stop::RanOut { line, .. }) => (line, NO_INPUT),
-                Err(Stop::TooLarge(line)) => {
-                    return Err(self.error(line, format!(
-                        "this would make more than the limit of {MAX_INPUT_MIB} MiB; lower a count, or bound the total with `where` or `sum`"
-                    )));
+            let (limits, former) = (maker.limits.len(), maker.largest);
+            let made = maker.attempt(cap);
+            if retries == 0 {
+                allowed.clone_from(&maker.aims);
+            }
+            let misfit = (made.is_ok() && maker.is_unsure).then(|| self.read(&maker.out).err());
+            first_unmet.get_or_insert(match (made, misfit.flatten()) {
+                (Ok(()), None) => return Ok(maker.finish(&allowed)),
+                (_, Some(misfit)) if misfit.breach == Breach::Layout => {
+                    (misfit.spec_line, SWALLOWED)
                 }
-            };
-            first_unmet.get_or_insert(unmet);
-            let work = maker.steps + maker.out.len() * STEPS_PER_BYTE;
-            steps += work;
-            let is_shrinking =
-                maker.style.worst.is_some() && (attempt <= 3 || maker.largest < former);
-            if steps > MAX_STEPS && !is_shrinking {
+                (_, Some(misfit)) => (misfit.spec_line, NO_INPUT),
+                (Err(Stop::TooLarge(line)), _) => return Err(self.error(line, TOO_LARGE)),
+                (Err(Stop::Unmet(line) | Stop::RanOut(line, _)), _) => (line, NO_INPUT),
+            });
+            steps += maker.steps + maker.out.len() * STEPS_PER_BYTE;
+            let is_worst = maker.style.worst.is_some();
+            if steps > MAX_STEPS && !(is_worst && (retries < 3 || maker.largest < former)) {
                 break;
             }
-            // A worst case tries again as it is, then with one less, as for a parity, then with ever less.
-            let largest = maker.largest as i128;
-            if maker.limits.len() > known {
-                maker.limits[known].1 &= cap == asked;
-            } else if std::mem::replace(&mut maker.is_retry, true) {
-                cap = if cap == asked {
-                    largest - 1
-                } else {
-                    largest / (2 + (work / 1_000_000) as i128)
-                };
+            // A worst case tries the same counts again, then one less, as a parity may need, and then
+            // ever fewer. After an attempt that ran out of time, it falls faster.
+            retries += usize::from(maker.limits.len() == limits);
+            maker.is_retry = is_worst && retries > 0;
+            match retries {
+                0 | 1 => {}
+                2 => cap = maker.largest as i128 - 1,
+                _ if maker.largest <= FEW => cap = (FEW - retries % FEW) as i128,
+                _ if maker.is_overworked() => cap = maker.largest as i128 / 32,
+                _ => cap = maker.largest as i128 / 2,
             }
             maker.style.vary(attempt);
         }
@@ -247,48 +236,29 @@ impl Maker<'_> {
         self.reached.fill(None);
         (self.steps, self.largest) = (0, 0);
         if let Some(case) = self.style.worst {
-            self.aims = self.spec.aims(
-                case,
-                cap,
-                self.limits.iter().map(|(limit, _)| limit),
-                &mut self.steps,
-            );
+            (self.aims, self.steps) = self.spec.aims(case, cap, &self.limits);
         }
         self.nodes(&self.spec.nodes, &mut Rows::default())
     }
 
-    fn finish(mut self, cap: i128) -> Made {
-        let Spec { fields, roles, .. } = self.spec;
-        if let Some(case) = self
-            .style
-            .worst
-            .filter(|_| self.is_retry || !self.limits.is_empty())
-        {
-            let proven = self.limits.iter().filter(|(_, is_proven)| *is_proven);
-            self.aims = self
-                .spec
-                .aims(case, cap, proven.map(|(limit, _)| limit), &mut 0);
-        }
-        let shortfall = self.style.worst.and_then(|_| {
-            let mut counts =
-                (0..fields.len()).filter(|&slot| roles[slot].count == Some(Side::High));
-            counts.find_map(|slot| {
-                let (field, reached, allowed) =
-                    (&fields[slot], self.reached[slot]?, self.aims[slot].1);
-                (2 * reached < allowed && allowed > 0).then(|| Shortfall {
-                    count: match &*field.name {
-                        "" => format!("the count of line {}", field.line),
-                        name if field.is_word() => format!("len({name})"),
-                        name => name.into(),
-                    },
-                    reached,
-                    allowed,
-                })
+    /// `allowed` are the aims before any was given up.
+    fn finish(self, allowed: &[Bounds]) -> Made {
+        let shortfall = |(slot, field): (usize, &Field)| {
+            let (reached, allowed) = (self.reached[slot]?, allowed[slot].1);
+            let is_count = self.style.worst.and(self.spec.roles[slot].count) == Some(Side::High);
+            (is_count && 2 * reached.max(0) < allowed).then(|| Shortfall {
+                count: match &*field.name {
+                    "" => format!("the count of line {}", field.line),
+                    name if field.is_word() => format!("len({name})"),
+                    name => name.into(),
+                },
+                reached,
+                allowed,
             })
-        });
+        };
         Made {
+            shortfall: self.spec.fields.iter().enumerate().find_map(shortfall),
             input: self.out,
-            shortfall,
         }
     }
 

@@ -2,10 +2,14 @@
 //! starts a process.
 //!
 //! ```text
-//! text ─► parse ─► Spec ─┬─► make:   a random input, or a named worst case
-//!                        ├─► read:   whether an input fits, and its outline
-//!                        └─► shrink: smaller inputs, cut along that outline
+//! text ─► parse ─► model ─► check ─► Spec ─┬─► make:   a random input, or a named worst case
+//!                                          ├─► read:   whether an input fits, and its outline
+//!                                          └─► shrink: smaller inputs, cut along that outline
 //! ```
+//!
+//! Making has the most parts. `implied` and `roles` study the spec once, and `aim` finds a worst
+//! case's counts. Then `block` and `line` write the input, with the help of `column`, `tree`,
+//! `unique` and `letters` for the rules, `pick` for single values, and `search` for conditions.
 
 mod aim;
 mod block;
@@ -51,7 +55,6 @@ pub(crate) struct Spec {
     implied: Implied,
     /// By slot.
     roles: Vec<roles::Role>,
-    sums: Vec<roles::SharedSum>,
 }
 
 /// What is wrong with a spec, and where. It displays with that line, and a mark under the place.
@@ -112,12 +115,11 @@ impl Spec {
     pub(crate) fn new(text: &str, nodes: Vec<Node>, mut fields: Vec<Field>) -> Result<Self, Error> {
         check::check(&nodes, &mut fields)
             .map_err(|(line, why)| Error::new(text, line, None, why))?;
-        let (roles, sums) = roles::find(&nodes, &fields);
+        let implied = Implied::of(&nodes, &fields);
         Ok(Self {
-            roles,
-            sums,
+            roles: roles::find(&nodes, &fields, &implied.sums),
             text: text.into(),
-            implied: Implied::of(&nodes, &fields),
+            implied,
             nodes,
             fields,
             todos: Vec::new(),
@@ -144,24 +146,25 @@ impl Spec {
 
 /// The slots that are defined inside a block, from its row number on.
 fn slots_of(block: &Block, fields: &[Field]) -> std::ops::Range<Slot> {
-    let own = |count: &Count| match *count {
-        Count::Stated(_) => None,
-        Count::Numbered(slot) | Count::Unstated(slot) => Some(slot),
-    };
     let ends = block.nodes.iter().flat_map(|node| match node {
-        Node::Line(forms) => Vec::from_iter(forms.iter().flat_map(Form::slots).flat_map(|slot| {
-            let number = fields[slot].list.as_ref().and_then(|list| own(&list.count));
-            number.into_iter().chain([slot])
-        })),
-        Node::Block(inner) => own(&inner.count)
-            .into_iter()
-            .chain(slots_of(inner, fields))
-            .collect(),
+        Node::Line(forms) => Vec::from_iter(forms.iter().flat_map(Form::slots)),
+        Node::Block(inner) => Vec::from_iter(
+            inner
+                .count
+                .slot()
+                .into_iter()
+                .chain(slots_of(inner, fields)),
+        ),
     });
     let all = Vec::from_iter(block.count.row_number().into_iter().chain(ends));
-    all.first().map_or(fields.len()..fields.len(), |&first| {
-        first..first + all.len()
-    })
+    let Some((&first, &last)) = all.first().zip(all.last()) else {
+        return fields.len()..fields.len();
+    };
+    let number = fields[first]
+        .list
+        .as_ref()
+        .and_then(|list| list.count.slot());
+    number.unwrap_or(first)..last + 1
 }
 
 /// Every block, outer ones first.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::expr::{Bounds, LARGEST, Side};
+use super::expr::{Bounds, LARGEST};
 pub(crate) use super::expr::{Expr, Op};
 
 /// A place in the table of fields. Slots rise in the order of the file, except that a list's row
@@ -190,16 +190,20 @@ impl Count {
         })
     }
 
-    pub(super) fn row_number(&self) -> Option<Slot> {
+    pub(super) fn slot(&self) -> Option<Slot> {
         match *self {
-            Self::Numbered(slot) => Some(slot),
-            _ => None,
+            Self::Stated(_) => None,
+            Self::Numbered(slot) | Self::Unstated(slot) => Some(slot),
         }
+    }
+
+    pub(super) fn row_number(&self) -> Option<Slot> {
+        self.slot().filter(|_| matches!(self, Self::Numbered(_)))
     }
 }
 
 impl Form {
-    pub(super) fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + Clone {
+    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
         self.items.iter().filter_map(|item| match item {
             Item::Field(slot) => Some(*slot),
             Item::Literal(_) => None,
@@ -215,6 +219,13 @@ impl Block {
         })
     }
 
+    pub(super) fn graphs(&self) -> impl Iterator<Item = (Graph, [Slot; 2])> {
+        self.rules.iter().filter_map(|rule| match *rule {
+            Rule::Graph(graph, ends) => Some((graph, ends)),
+            _ => None,
+        })
+    }
+
     /// What the rules say of just that name.
     pub(super) fn order(&self, slot: Slot) -> Order {
         let is_alone = |rule: &Rule| matches!(rule, Rule::Distinct(slots) if *slots == [slot]);
@@ -222,28 +233,6 @@ impl Block {
             is_distinct: self.rules.iter().any(is_alone),
             is_sorted: self.rules.contains(&Rule::Sorted(slot)),
         }
-    }
-}
-
-impl Term {
-    /// The least or the most that one row adds, in terms of its single values.
-    pub(super) fn end(&self, side: Side, fields: &[Field]) -> Expr {
-        let (slot, each) = match *self {
-            Self::Sum(Expr::Value(slot)) if fields[slot].list.is_some() => {
-                (slot, side.of((&fields[slot].low, &fields[slot].high)))
-            }
-            Self::Sum(ref term) => return term.clone(),
-            Self::Count(..) if side == Side::Low => return Expr::Number(0),
-            Self::Count(slot, _) if fields[slot].is_word() => (slot, &fields[slot].high),
-            Self::Count(slot, _) => (slot, &Expr::Number(1)),
-        };
-        let Some(List { count, .. }) = &fields[slot].list else {
-            return each.clone();
-        };
-        let each = count.row_number().map_or(each.clone(), |number| {
-            each.replaced(number, side.of((&fields[number].low, &fields[number].high)))
-        });
-        count.expr(fields).into_owned().with(Op::Mul, each)
     }
 }
 

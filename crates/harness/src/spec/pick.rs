@@ -96,9 +96,11 @@ impl Style {
         }
     }
 
+    /// Its distance from zero, or from the bound that is nearest to zero, has any number of digits.
     pub(super) fn of_any_magnitude(&mut self, (low, high): Bounds) -> i128 {
-        let width = (high - low).max(0);
-        low + (self.uniform((0, width)) >> self.rng.u32(..=width.max(1).ilog2()))
+        let middle = 0.clamp(low, high);
+        let distance = self.uniform((low, high)) - middle;
+        middle + distance / (1 << self.rng.u32(..=(high - low).max(1).ilog2()))
     }
 
     /// A count for a random input. Of tests there are fewer, since each has counts of its own.

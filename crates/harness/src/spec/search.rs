@@ -40,7 +40,7 @@ impl<'a> Search<'a> {
 
     /// False if there is no solution.
     pub(super) fn narrow(&mut self) -> bool {
-        self.steps.set(self.steps.get() + self.ranges.len());
+        self.steps.set(self.steps.get() + 8 + self.ranges.len());
         for _ in 0..MAX_PASSES {
             self.has_changed = false;
             if !(0..self.conditions.len()).all(|at| self.require(self.conditions[at])) {
@@ -123,10 +123,7 @@ impl<'a> Search<'a> {
         let (op, a, b) = match expr {
             Expr::Number(number) => return (*number, *number),
             Expr::Value(slot) => return self.ranges[*slot],
-            Expr::Abs(inner) => {
-                let (low, high) = self.range(inner);
-                return (low.max(-high).max(0), high.max(-low));
-            }
+            Expr::Abs(inner) => return sizes(self.range(inner)),
             Expr::Binary(op, sides) => (*op, self.range(&sides[0]), self.range(&sides[1])),
         };
         let corners = |join: &dyn Fn(i128, i128) -> i128| {
@@ -141,6 +138,10 @@ impl<'a> Search<'a> {
         let (low, high) = match op {
             Op::Add => (a.0 + b.0, a.1 + b.1),
             Op::Sub => (a.0 - b.1, a.1 - b.0),
+            Op::Mul | Op::Pow if is_square(expr) => {
+                let (least, most) = sizes(a);
+                (least.saturating_mul(least), most.saturating_mul(most))
+            }
             Op::Mul => corners(&i128::saturating_mul),
             Op::Min | Op::Max => corners(&|a, b| op.apply(a, b).unwrap_or(0)),
             Op::Div if b.0 > 0 || b.1 < 0 => corners(&|a, b| a / b),
@@ -213,17 +214,18 @@ impl<'a> Search<'a> {
             Expr::Binary(op, sides) => (op, &**sides),
         };
         let (a, b) = (self.range(left), self.range(right));
-        let factor = |(least, most): Bounds| match least > 0 || least == 0 && low > 0 && most > 0 {
-            true => (
-                -(-low).div_euclid(if low > 0 { most } else { least }),
-                high.div_euclid(if high > 0 { least.max(1) } else { most }),
-            ),
-            false => ANY,
-        };
         let (to_left, to_right) = match op {
             Op::Add => ((low - b.1, high - b.0), (low - a.1, high - a.0)),
             Op::Sub => ((low + b.0, high + b.1), (a.0 - high, a.1 - low)),
-            Op::Mul => (factor(b), factor(a)),
+            Op::Mul | Op::Pow if is_square(expr) => (
+                if a.0 >= 0 {
+                    (low.isqrt(), high.isqrt())
+                } else {
+                    (-high.isqrt(), high.isqrt())
+                },
+                ANY,
+            ),
+            Op::Mul => (quotient((low, high), b), quotient((low, high), a)),
             Op::Div if a.0 >= 0 && b.0 > 0 => (
                 (low.saturating_mul(b.0), (high + 1).saturating_mul(b.1) - 1),
                 ANY,
@@ -241,5 +243,27 @@ impl<'a> Search<'a> {
             _ => return true,
         };
         self.keep(left, to_left) && self.keep(right, to_right)
+    }
+}
+
+fn is_square(expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(Op::Mul, sides) if sides[0] == sides[1])
+        || matches!(expr, Expr::Binary(Op::Pow, sides) if sides[1] == Expr::Number(2))
+}
+
+/// Bounds on the absolute value.
+fn sizes((low, high): Bounds) -> Bounds {
+    (low.max(-high).max(0), high.max(-low))
+}
+
+/// Bounds on one factor, from those on the product and on the other factor.
+fn quotient((low, high): Bounds, (least, most): Bounds) -> Bounds {
+    match least + i128::from(least == 0 && most > 0 && low > 0) {
+        least @ 1.. => (
+            -(-low).div_euclid(if low > 0 { most } else { least }),
+            high.div_euclid(if high > 0 { least } else { most }),
+        ),
+        _ if most < 0 => quotient((-high, -low), (-most, -least)),
+        _ => ANY,
     }
 }

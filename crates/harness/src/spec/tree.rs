@@ -17,12 +17,8 @@ impl Maker<'_> {
         rows: usize,
         row: &mut Search,
     ) -> Result<Tree, Stop> {
-        let [first, last] = [(ends[0], true), (ends[1], false)].map(|(slot, is_low)| {
-            let field = &self.spec.fields[slot];
-            (if is_low { &field.low } else { &field.high })
-                .value(&self.values)
-                .unwrap_or(0)
-        });
+        let [u, v] = ends.map(|slot| &self.spec.fields[slot]);
+        let [first, last] = [&u.low, &v.high].map(|bound| bound.value(&self.values).unwrap_or(0));
         let edges = (last - first).clamp(0, rows as i128);
         self.has_room(
             2 * edges * i128::from(edges.max(1).ilog10() + 1),
@@ -45,11 +41,10 @@ impl Maker<'_> {
         }
 
         let rng = &mut self.style.rng;
-        let is_forced = self.is_retry && self.style.worst.is_some();
         let is_shaped =
-            is_forced || matches!(self.style.worst, Some(WorstCase::Path | WorstCase::Star));
+            self.is_retry || matches!(self.style.worst, Some(WorstCase::Path | WorstCase::Star));
         let shape = match self.style.worst {
-            _ if is_forced || is_distinct == [true; 2] => Some(WorstCase::Path),
+            _ if self.is_retry || is_distinct == [true; 2] => Some(WorstCase::Path),
             None => [WorstCase::Path, WorstCase::Star]
                 .get(rng.usize(..6))
                 .copied(),

@@ -18,12 +18,12 @@ const MAX_SKIPS: usize = 200_000;
 
 /// Names whose values no two rows share.
 pub(super) struct Unique {
-    slots: Vec<Slot>,
+    pub(super) slots: Vec<Slot>,
     /// The order of the two does not count, and they differ.
     is_edge: bool,
     /// `seen` has the edges of a planned tree from the start.
     has_tree: bool,
-    seen: HashSet<Vec<i128>>,
+    seen: HashSet<u128>,
     /// Where the counting has got to.
     next: Vec<i128>,
     skips: usize,
@@ -55,13 +55,21 @@ impl Unique {
         }
     }
 
-    /// `None` for a loop.
-    fn key(&self, value: impl Fn(Slot) -> i128) -> Option<Vec<i128>> {
-        let mut values = Vec::from_iter(self.slots.iter().map(|&slot| value(slot)));
-        if self.is_edge {
-            values.sort_unstable();
+    /// A fingerprint of the row's values, or `None` for a loop. If two rows shared one by chance, the
+    /// second would only be made anew.
+    fn key(&self, value: impl Fn(Slot) -> i128) -> Option<u128> {
+        const ODD_MIXER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
+        let mix = |key: u128, value: i128| {
+            (key ^ value as u128)
+                .wrapping_mul(ODD_MIXER)
+                .rotate_left(61)
+        };
+        let mut values = self.slots.iter().map(|&slot| value(slot));
+        if !self.is_edge {
+            return Some(values.fold(1, mix));
         }
-        Some(values).filter(|values| !self.is_edge || values[0] != values[1])
+        let (a, b) = (values.next()?, values.next()?);
+        (a != b).then(|| mix(mix(1, a.min(b)), a.max(b)))
     }
 }
 
@@ -75,6 +83,7 @@ impl Maker<'_> {
             !is_planned && form.slots().any(|slot| slot == unique.slots[0])
         };
         let own = Vec::from_iter((0..rows.uniques.len()).filter(|&at| applies(&rows.uniques[at])));
+        let fields = &self.spec.fields;
         let (mut draws, mut laps, mut free) = (0, 0, Vec::new());
         while let Some(&at) = own
             .iter()
@@ -93,20 +102,17 @@ impl Maker<'_> {
                 let is_alone = rows.uniques.len() == 1;
                 let unique = &mut rows.uniques[at];
                 (draws, unique.skips) = (draws + 1, unique.skips + 1);
-                if laps > 1
-                    || unique.skips > MAX_SKIPS + 4 * REDRAWS * rows.place.all
-                    || self.is_overworked()
-                {
+                let is_tired = unique.skips > MAX_SKIPS + 4 * REDRAWS * rows.place.all;
+                if laps > 1 || is_tired || self.is_overworked() {
                     self.style.values = former;
-                    let is_counted = |(slot, &own): (Slot, &Slot)| {
-                        slot == own && !self.spec.fields[own].is_word()
-                    };
+                    // No row is left if the counting went through all that a row starts with.
+                    let is_counted =
+                        |(slot, &own): (Slot, &Slot)| slot == own && !fields[own].is_word();
                     let is_whole =
                         free == unique.slots && (rows.first_slot..).zip(&free).all(is_counted);
-                    return Err(Stop::RanOut {
-                        line: rows.rules_line,
-                        rows: unique.seen.len(),
-                        is_proven: laps > 1 && is_alone && is_whole,
+                    return Err(match laps > 1 && is_alone && is_whole && !self.is_retry {
+                        true => Stop::RanOut(rows.rules_line, unique.seen.len()),
+                        false => Stop::Unmet(rows.rules_line),
                     });
                 }
                 for &slot in &free {
@@ -115,7 +121,7 @@ impl Maker<'_> {
                 }
                 laps += usize::from(draws > REDRAWS && self.count_on(&free, &mut unique.next));
                 self.steps += 20;
-                if self.draw(form, rows).is_ok() || self.search(form, rows, true) {
+                if self.draw(form, rows, false).is_ok() || self.search(form, rows, true) {
                     break;
                 }
             }
@@ -132,7 +138,7 @@ impl Maker<'_> {
         Ok(())
     }
 
-    fn fresh_key(&self, unique: &Unique) -> Option<Vec<i128>> {
+    fn fresh_key(&self, unique: &Unique) -> Option<u128> {
         let value = |slot: Slot| match self.spec.fields[slot].is_word() {
             true => BuildHasherDefault::<DefaultHasher>::default()
                 .hash_one(&self.words[slot])
@@ -150,11 +156,7 @@ impl Maker<'_> {
             let (low, high) = self.bounds(slot);
             next[at] = next[at].max(low);
             if let super::model::Kind::OneOfIntegers(all) = &self.spec.fields[slot].kind {
-                next[at] = all
-                    .iter()
-                    .copied()
-                    .find(|&one| one >= next[at])
-                    .unwrap_or(high);
+                next[at] = *all.iter().find(|&&one| one >= next[at]).unwrap_or(&high);
             }
             (self.given[slot], self.values[slot]) = (Some(next[at]), next[at]);
             rising = (next[at] < high).then_some(at).or(rising);

@@ -168,6 +168,21 @@ fn a_sample_out_of_range_is_a_warning_and_a_given_input_is_validated() {
 }
 
 #[test]
+fn a_worst_case_that_falls_short_is_a_warning_with_both_figures() {
+    // Only nine values meet the `where`, and no rule tells how few that leaves of Y.
+    let spec = "N: 1..=999\nrepeat N {\nX: 1..=999 where X * X < 99\nY: X..=X\n} distinct(Y)";
+    let sandbox = solving("boj-1", r#"println!("{}", a.len());"#);
+    sandbox.write("testcases/boj-1/input.spec", spec);
+    for command in [&["generate", "1", "--worst", "least"], STRESS] {
+        sandbox
+            .judge(command)
+            .exits(0)
+            .notes("in the worst case `least`, N is only ")
+            .notes("where the rules may allow 999");
+    }
+}
+
+#[test]
 fn generate_prints_one_input_or_the_names() {
     let sandbox = with_spec(SUM, "N: 1..=3\nA: [1..=9; N]", &[]);
     let generate = |flags: &[&str]| sandbox.judge(&[&["generate", "1"], flags].concat());

@@ -137,7 +137,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// How many rows or items follow, if that is stated. A row number is set to its first value.
     fn start(&mut self, count: &Count, line: LineNumber) -> Result<Option<usize>, Misfit> {
-        if let Count::Numbered(slot) | Count::Unstated(slot) = *count {
+        if let Some(slot) = count.slot() {
             let bounds = self.bounds(&self.spec.fields[slot])?;
             self.values[slot] = bounds.0;
             if let Some(outline) = &mut self.outline {

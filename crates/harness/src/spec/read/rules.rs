@@ -7,10 +7,7 @@ impl Reader<'_, '_> {
     pub(super) fn block(&mut self, block: &Block) -> Result<(), Misfit> {
         let stated = self.start(&block.count, block.line)?;
         let number = block.count.row_number();
-        let ends = block.rules.iter().find_map(|rule| match rule {
-            Rule::Graph(_, ends) => Some(&ends[..]),
-            _ => None,
-        });
+        let ends = Vec::from_iter(block.graphs().take(1).flat_map(|(_, ends)| ends));
         // For each rule, what it looks at in all the rows.
         let mut keys = vec![Vec::new(); block.rules.len()];
         let mut items = Vec::new();
@@ -32,7 +29,7 @@ impl Reader<'_, '_> {
             items.extend(
                 self.outline
                     .as_ref()
-                    .map(|outline| outline.item(start..self.at, ends.unwrap_or_default())),
+                    .map(|outline| outline.item(start..self.at, &ends)),
             );
             // Without a row number, all the rows after an empty one are empty too.
             self.empty_rows += usize::from(self.at == start);
@@ -51,7 +48,7 @@ impl Reader<'_, '_> {
             }
         }
         if let Some(outline) = &mut self.outline {
-            outline.add_list(&block.count, items, ends.is_some());
+            outline.add_list(&block.count, items, !ends.is_empty());
         }
         let end = self.at;
         self.at = end.saturating_sub(1);

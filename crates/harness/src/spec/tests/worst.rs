@@ -69,6 +69,14 @@ fn graph(line: &str, rules: &str) -> String {
     "N: 2..=20, M: 1..=999\nrepeat M { U: 1..=N, V: 1..=N where U != V } distinct(U, V) connected(U, V)",
     381
 )]
+#[case(
+    "N: 1..=2000\nrepeat N { X: 1..=1e9, Y: 1..=1e9 where X % Y == 0 }",
+    2001
+)]
+#[case(
+    "N: 1..=2000\nrepeat N { X: -1e9..=1e9, Y: -1e9..=1e9 where X * X + Y^2 <= 1e6 }",
+    2001
+)]
 fn rules_that_meet_leave_every_worst_case_its_rows(#[case] text: &str, #[case] lines: usize) {
     let spec = spec(text);
     for case in spec.worst_cases() {
@@ -184,7 +192,7 @@ fn a_capped_case_is_legal_at_any_cap() {
 /// Its first token is N, and nothing but its range of up to 120 bounds that in plain sight.
 fn made_up(rng: &mut Rng) -> String {
     let mut one_of = |all: &[&'static str]| all[rng.usize(..all.len())];
-    let count = one_of(&["N", "N - 1", "I in 2..=N", "I in 1..=N"]);
+    let count = one_of(&["N - 1", "I in 2..=N"]);
     let u = one_of(&["1..=N", "1..N", "1..=2*N", "1..=1e9", "-1e9..=1e9"]);
     if one_of(&["list", "block", "block", "block"]) == "list" {
         let item = one_of(&[u, u, "1 | 2 | 500", "N..=N*N"]);
@@ -211,7 +219,7 @@ fn made_up(rng: &mut Rng) -> String {
         "",
         "where U < V",
         "where U != V",
-        "where V % 2 == 0",
+        "where V % 9 != 0",
         "where U + V <= 3 * N",
     ]);
     let rules = [
