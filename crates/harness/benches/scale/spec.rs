@@ -45,6 +45,17 @@ const RULES: [(&str, &str, [u32; 2]); 4] = [
     ),
 ];
 
+/// Each has N values or letters, for an N that is a multiple of 2000.
+const FORMS: [(&str, &str); 3] = [
+    ("a parent array", "P: [1..I; I in 2..=N]"),
+    ("a list with a sum", "A: [1..=1e9; N] sum(A) == 1e14"),
+    (
+        "a grid with one S",
+        r#"repeat N / 2000 { S: ".#S"{2000} } count(S, "S") == 1"#,
+    ),
+];
+const PLAIN: &str = "A: [1..=1e9; N]";
+
 fn worst(root: &Path) -> Command {
     command(root, JUDGE, &["generate", "0", "--worst", "random"])
 }
@@ -93,17 +104,32 @@ pub fn spec() {
         command(root, "./parse", &[sample]),
     );
 
-    for (work, rule, sizes) in RULES {
-        let [large, small] = sizes.map(|size| {
-            let folder = workspace(1, 0);
-            write(folder.path(), SPEC, &format!("N: 1..={size}\n{rule}"));
-            folder
-        });
-        compare(
-            work,
-            worst(large.path()),
+    for (work, rule, [large, small]) in RULES {
+        compare_specs(work, (rule, large), "a tenth of that", (rule, small));
+    }
+    for (name, form) in FORMS {
+        let full = (form, 200_000);
+        compare_specs(
+            &format!("{name} of 200000"),
+            full,
+            "a plain list",
+            (PLAIN, 200_000),
+        );
+        compare_specs(
+            &format!("{name} of 2000000"),
+            (form, 2_000_000),
             "a tenth of that",
-            worst(small.path()),
+            full,
         );
     }
+}
+
+/// Each spec is its lines after N, and the largest N.
+fn compare_specs(work: &str, ours: (&str, u32), baseline: &str, theirs: (&str, u32)) {
+    let [ours, theirs] = [ours, theirs].map(|(lines, size)| {
+        let folder = workspace(1, 0);
+        write(folder.path(), SPEC, &format!("N: 1..={size}\n{lines}"));
+        folder
+    });
+    compare(work, worst(ours.path()), baseline, worst(theirs.path()));
 }
