@@ -12,3 +12,5 @@
 #   }
 #
 # Also after a block: simple(U, V), connected(U, V), distinct(X, Y), sorted(X), sum(N) <= 2e5
+# A row number: P: [1..I; I in 2..=N]      No stated count: repeat 1..=100 { ... }
+# One of some tokens: D: "Red" | "Green"   After a list, a word or a block: count(S, "#") == 1
