@@ -26,29 +26,27 @@ impl Spec {
     /// By slot: a count's aim, or the range that the aims leave to a value. No count is above `cap`
     /// unless it has to be, and the `limits` hold. Also gives the steps that it took.
     pub(super) fn aims(&self, case: WorstCase, cap: i128, limits: &[Expr]) -> (Vec<Bounds>, usize) {
-        let slots = 0..self.fields.len();
-        let (optional, sure): (Vec<_>, Vec<_>) = slots
-            .clone()
-            .partition(|&slot| self.roles[slot].is_optional);
+        let Self {
+            fields,
+            implied,
+            roles,
+            ..
+        } = self;
+        let is_optional = |slot: &Slot| roles[*slot].is_optional;
         let mut more = limits.to_vec();
-        more.extend(
-            optional
-                .into_iter()
-                .map(|slot| at_most(Expr::Value(slot), self.fields[slot].high.clone())),
-        );
-        let mut search = Search::new(
-            self.implied.about(sure.into_iter()),
-            self.implied.ranges.clone(),
-        );
+        // What one form of a line needs must not hold the counts back.
+        for slot in (0..fields.len()).filter(is_optional) {
+            more.push(at_most(Expr::Value(slot), fields[slot].high.clone()));
+        }
+        let sure = (0..fields.len()).filter(|slot| !is_optional(slot));
+        let mut search = Search::new(implied.about(sure), implied.ranges.clone());
         search.restrict([]);
 
-        let mut goals = Vec::from_iter(slots.map(|slot| self.roles[slot].count));
-        for sum in &self.implied.sums {
+        let mut goals = Vec::from_iter(roles.iter().map(|role| role.count));
+        for sum in &implied.sums {
             let (rows, each) = (sum.rows.clone(), sum.each.clone());
-            let is_of_counts = each
-                .slots()
-                .iter()
-                .any(|&slot| self.roles[slot].count.is_some());
+            let is_of_counts = each.slots().iter().any(|&slot| roles[slot].count.is_some());
+            // Either each row is as long as the one that stands for it, or the others are their least.
             let all = if is_of_counts && case != WorstCase::OneTest {
                 rows.with(Op::Mul, each)
             } else {
@@ -67,7 +65,7 @@ impl Spec {
             return (search.ranges, search.steps.get());
         }
 
-        let turn = |slot: Slot| match (self.roles[slot].rows, case) {
+        let turn = |slot: Slot| match (roles[slot].rows, case) {
             (None, _) => Turn::Usual,
             (_, WorstCase::ManyTests) => Turn::ManyRows,
             (_, WorstCase::OneTest) | (Some(Rows::Tests), _) => Turn::FewRows,
@@ -79,12 +77,11 @@ impl Spec {
                 .zip(goals)
                 .filter_map(|(slot, side)| Some((slot, side?))),
         );
-        goals.retain(|&(slot, _)| !self.fields[slot].is_row_number());
+        goals.retain(|&(slot, _)| !fields[slot].is_row_number());
         for &(slot, side) in &goals {
-            let is_one = case == WorstCase::OneTest && self.roles[slot].rows == Some(Rows::Tests);
+            let is_one = case == WorstCase::OneTest && roles[slot].rows == Some(Rows::Tests);
             let cap = if is_one { 1 } else { cap };
-            if side == Side::High && self.roles[slot].count.is_some() && cap < search.ranges[slot].1
-            {
+            if side == Side::High && roles[slot].count.is_some() && cap < search.ranges[slot].1 {
                 furthest(&mut search, (-LARGEST, -cap), |most| {
                     vec![(slot, (ANY.0, -most))]
                 });

@@ -44,7 +44,6 @@ impl Maker<'_> {
             }
             bounds.push((low, high));
         }
-        self.steps += 20 * all;
         let mut words = Vec::new();
         let values = match &field.kind {
             Kind::Word(letters) => {
@@ -98,11 +97,7 @@ impl Maker<'_> {
         if lowered.iter().any(|(low, high)| low > high) {
             return Err(Stop::Unmet(self.spec.fields[slot].line));
         }
-        let ranks = if sum == ANY {
-            0
-        } else {
-            rise * all as i128 * (all as i128 - 1) / 2
-        };
+        let ranks = rise * i128::from(sum != ANY) * all as i128 * (all as i128 - 1) / 2;
         let mut sorted = self.drawn(slot, &lowered, (sum.0 - ranks, sum.1 - ranks));
         sorted.sort_unstable();
         let mut numbers = vec![0; all];
@@ -143,30 +138,17 @@ impl Maker<'_> {
         // Small values that all rose by as much would be nearly equal.
         if is_random && now < sum.0 {
             for (number, &(_, high)) in numbers.iter_mut().zip(bounds) {
-                *number = self.style.uniform((
-                    *number,
-                    high.min(number.saturating_add(sum.0.saturating_sub(now))),
-                ));
+                let most = high.min(number.saturating_add(miss(now, sum)));
+                *number = self.style.uniform((*number, most));
             }
             now = total(&numbers);
         }
-        let (side, sign) = if now > sum.1 {
-            (Side::Low, -1)
-        } else {
-            (Side::High, 1)
-        };
-        let mut left = now
-            .saturating_sub(sum.1)
-            .max(sum.0.saturating_sub(now))
-            .max(0);
+        let side = if now > sum.1 { Side::Low } else { Side::High };
+        let (sign, mut left) = (side.of((-1, 1)), miss(now, sum));
         let slack = |number: i128, bounds: Bounds| (side.of(bounds) - number).abs();
         if left > 0 && !self.has_long_row() && !(is_random && self.style.rng.u8(..4) == 0) {
-            let all_slack = numbers
-                .iter()
-                .zip(bounds)
-                .fold(0, |sum: i128, (&number, &bounds)| {
-                    sum.saturating_add(slack(number, bounds))
-                });
+            let slacks = numbers.iter().zip(bounds).map(|(&a, &b)| slack(a, b));
+            let all_slack = slacks.fold(0, i128::saturating_add);
             // Each gives the same part of its slack. The part has 64 binary places, and what is
             // rounded off is carried to the next.
             let part = u128::from((left as f64 / all_slack as f64 * 2_f64.powi(64)) as u64);
@@ -191,25 +173,19 @@ impl Maker<'_> {
     /// Gives items, picked at random, the token that brings the sum nearest to its bounds.
     fn swap_tokens(&mut self, values: &mut [i128], tokens: &[i128], order: Order, sum: Bounds) {
         let mut now = total(values);
-        let miss = |total: i128| {
-            total
-                .saturating_sub(sum.1)
-                .max(sum.0.saturating_sub(total))
-                .max(0)
-        };
-        for _ in 0..24 * values.len() {
-            if sum == ANY || miss(now) == 0 {
-                break;
-            }
+        let miss = |total| miss(total, sum);
+        let mut idle = 0;
+        while sum != ANY && miss(now) > 0 && !values.is_empty() && idle < values.len() + 99 {
             self.is_unsure |= order.is_distinct;
-            self.steps += tokens.len();
             let value = &mut values[self.style.rng.usize(..values.len())];
             let rest = now.saturating_sub(*value);
             let best = tokens
                 .iter()
                 .min_by_key(|&&token| (miss(rest.saturating_add(token)), token == *value));
             *value = *best.unwrap_or(value);
-            now = rest.saturating_add(*value);
+            let next = rest.saturating_add(*value);
+            idle = if miss(next) < miss(now) { 0 } else { idle + 1 };
+            now = next;
         }
         if order.is_sorted {
             values.sort_unstable();
@@ -252,7 +228,6 @@ impl Maker<'_> {
                 word.clone_from(&in_order);
                 in_order = next_word(in_order, letters);
             }
-            self.steps += len * (1 + draws);
             words.push(word);
         }
         if order.is_sorted {
@@ -263,9 +238,14 @@ impl Maker<'_> {
 }
 
 fn total(numbers: &[i128]) -> i128 {
-    numbers
-        .iter()
-        .fold(0, |sum, &number| sum.saturating_add(number))
+    numbers.iter().copied().fold(0, i128::saturating_add)
+}
+
+/// How far a total is outside its bounds.
+fn miss(total: i128, (low, high): Bounds) -> i128 {
+    total
+        .saturating_sub(total.max(low).min(high))
+        .saturating_abs()
 }
 
 /// Shorter words come first.

@@ -1,7 +1,6 @@
 //! Makes an input: what is asked for, the attempts at it, and the walk over the spec.
 
 use std::fmt;
-
 use std::ops::Range;
 
 use super::block::Rows;
@@ -18,8 +17,8 @@ const MAX_ATTEMPTS: u32 = 60;
 const FEW: usize = 8;
 /// After so many steps of a search, about a tenth of a second, only a smaller attempt starts.
 pub(super) const MAX_STEPS: usize = 10_000_000;
-/// Writing a byte and reading it back takes about as long as so many steps.
-const STEPS_PER_BYTE: usize = 4;
+/// Planning a row, writing it and reading it back take about as long as so many steps.
+const STEPS_PER_ROW: usize = 100;
 
 const NO_INPUT: &str =
     "no input was found that meets this line; see that its ranges and rules leave room for one";
@@ -80,25 +79,8 @@ impl Request {
 
 pub(crate) struct Made {
     pub(crate) input: Vec<u8>,
-    pub(crate) shortfall: Option<Shortfall>,
-}
-
-/// A count of which a worst case has less than half.
-#[derive(Debug)]
-pub(crate) struct Shortfall {
-    count: String,
-    pub(super) reached: i128,
-    pub(super) allowed: i128,
-}
-
-impl fmt::Display for Shortfall {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{} is only {}, where the rules may allow {}",
-            self.count, self.reached, self.allowed
-        )
-    }
+    /// Says of which count a worst case has less than half, with both figures.
+    pub(crate) shortfall: Option<String>,
 }
 
 /// Why an attempt ended, and on which line.
@@ -113,11 +95,11 @@ pub(super) struct Maker<'a> {
     pub(super) spec: &'a Spec,
     pub(super) style: Style,
     pub(super) out: Vec<u8>,
-    /// The work of this attempt.
+    /// What the searches of this attempt took.
     pub(super) steps: usize,
     /// It may have broken a rule, so it has to be read.
     pub(super) is_unsure: bool,
-    /// A worst case has failed. Then a tree is a path and a planned column is random, since those
+    /// Attempts have failed. Then a tree is a path and a planned column is random, since those
     /// meet the most rules.
     pub(super) is_retry: bool,
     /// What earlier attempts showed of how many rows there can be.
@@ -143,11 +125,8 @@ impl Spec {
         let has_graph = blocks.iter().any(|block| block.graphs().count() > 0);
         let has_rows =
             self.roles.iter().any(|role| role.rows.is_some()) || !self.implied.sums.is_empty();
-        let has_many = !blocks.is_empty()
-            || self
-                .fields
-                .iter()
-                .any(|field| field.list.is_some() || field.is_word());
+        let is_many = |field: &Field| field.list.is_some() || field.is_word();
+        let has_many = !blocks.is_empty() || self.fields.iter().any(is_many);
         let groups: [(&[WorstCase], bool); 5] = [
             (&[Random, Greatest, Least], true),
             (&[Ascending, Descending], has_many),
@@ -155,12 +134,8 @@ impl Spec {
             (&[OneTest, ManyTests], has_rows),
             (&[Widest], self.roles.iter().any(|role| role.end.is_some())),
         ];
-        groups
-            .into_iter()
-            .filter(|(_, applies)| *applies)
-            .flat_map(|(cases, _)| cases)
-            .copied()
-            .collect()
+        let applying = groups.into_iter().filter(|(_, applies)| *applies);
+        applying.flat_map(|(cases, _)| cases).copied().collect()
     }
 
     /// One request always gives one input, and it fits the spec.
@@ -206,15 +181,15 @@ impl Spec {
                 (Err(Stop::TooLarge(line)), _) => return Err(self.error(line, TOO_LARGE)),
                 (Err(Stop::Unmet(line) | Stop::RanOut(line, _)), _) => (line, NO_INPUT),
             });
-            steps += maker.steps + maker.out.len() * STEPS_PER_BYTE;
+            steps += maker.steps + maker.largest * STEPS_PER_ROW + maker.out.len();
             let is_worst = maker.style.worst.is_some();
-            if steps > MAX_STEPS && !(is_worst && (retries < 3 || maker.largest < former)) {
+            if steps > MAX_STEPS && !(is_worst && (retries < 2 || maker.largest < former)) {
                 break;
             }
             // A worst case tries the same counts again, then one less, as a parity may need, and then
             // ever fewer. After an attempt that ran out of time, it falls faster.
             retries += usize::from(maker.limits.len() == limits);
-            maker.is_retry = is_worst && retries > 0;
+            maker.is_retry = retries > if is_worst { 0 } else { 20 };
             match retries {
                 0 | 1 => {}
                 2 => cap = maker.largest as i128 - 1,
@@ -246,15 +221,15 @@ impl Maker<'_> {
         let shortfall = |(slot, field): (usize, &Field)| {
             let (reached, allowed) = (self.reached[slot]?, allowed[slot].1);
             let is_count = self.style.worst.and(self.spec.roles[slot].count) == Some(Side::High);
-            (is_count && 2 * reached.max(0) < allowed).then(|| Shortfall {
-                count: match &*field.name {
-                    "" => format!("the count of line {}", field.line),
-                    name if field.is_word() => format!("len({name})"),
-                    name => name.into(),
-                },
-                reached,
-                allowed,
-            })
+            let count = match &*field.name {
+                _ if !is_count || 2 * reached.max(0) >= allowed => return None,
+                "" => format!("the count of line {}", field.line),
+                name if field.is_word() => format!("len({name})"),
+                name => name.into(),
+            };
+            Some(format!(
+                "{count} is only {reached}, where the rules may allow {allowed}"
+            ))
         };
         Made {
             shortfall: self.spec.fields.iter().enumerate().find_map(shortfall),

@@ -20,11 +20,8 @@ impl Maker<'_> {
         let [u, v] = ends.map(|slot| &self.spec.fields[slot]);
         let [first, last] = [&u.low, &v.high].map(|bound| bound.value(&self.values).unwrap_or(0));
         let edges = (last - first).clamp(0, rows as i128);
-        self.has_room(
-            2 * edges * i128::from(edges.max(1).ilog10() + 1),
-            block.line,
-        )?;
-        self.steps += 20 * rows;
+        let digits = i128::from(edges.max(1).ilog10() + 1);
+        self.has_room(2 * edges * digits, block.line)?;
 
         // A child is in one edge as a child, so it takes the end that is distinct.
         let sides = ends.map(|slot| row.ranges[slot]);
@@ -77,11 +74,7 @@ impl Maker<'_> {
         let mut placed = [Vec::new(), Vec::new()];
         let mut tree = Vec::with_capacity(rows);
         for label in labels {
-            let end = if is_on(child_end, label) {
-                child_end
-            } else {
-                1 - child_end
-            };
+            let end = child_end ^ usize::from(!is_on(child_end, label));
             let parents: &Vec<i128> = &placed[1 - end];
             if !parents.is_empty() {
                 let mut edge = [label; 2];
@@ -90,12 +83,14 @@ impl Maker<'_> {
                     Some(WorstCase::Star) => 0,
                     _ => rng.usize(..parents.len()),
                 }];
-                if may_turn
-                    && row
-                        .given([(ends[0], edge[0]), (ends[1], edge[1])], ends[0])
-                        .is_none()
-                {
+                let mut misfits = |edge: [i128; 2]| {
+                    may_turn && row.given(ends.into_iter().zip(edge), ends[0]).is_none()
+                };
+                if misfits(edge) {
                     edge.reverse();
+                    if misfits(edge) {
+                        return Err(Stop::Unmet(block.rules_line));
+                    }
                 }
                 tree.push(Some(edge));
             }
