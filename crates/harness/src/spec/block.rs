@@ -124,6 +124,7 @@ impl Maker<'_> {
             Term::Sum(_) => None,
         }));
         counted.dedup();
+        let is_even = self.style.worst.is_some() && !self.has_long_row();
         let is_planned = !rows.trees.is_empty() || !rows.columns.is_empty();
         for index in 0..all {
             let from = self.out.len();
@@ -131,10 +132,9 @@ impl Maker<'_> {
             if is_planned {
                 self.give(&mut rows);
             }
-            let is_even = self.style.worst.is_some() && !self.has_long_row();
-            rows.sums
-                .iter_mut()
-                .for_each(|sum| sum.share_out((all - index) as i128, is_even));
+            for sum in &mut rows.sums {
+                sum.share_out((all - index) as i128, is_even);
+            }
             self.nodes(&block.nodes, &mut rows)?;
 
             for Sum { term, left, .. } in &mut rows.sums {
@@ -143,9 +143,9 @@ impl Maker<'_> {
                     .map(|left| left.saturating_sub(added).clamp(-LARGEST, LARGEST))
                     .into();
             }
-            counted
-                .iter_mut()
-                .for_each(|(slot, spans)| spans.push(self.spans[*slot].clone()));
+            for (slot, spans) in &mut counted {
+                spans.push(self.spans[*slot].clone());
+            }
             if !sorted.is_empty() && number.is_none() {
                 let key = |&slot: &Slot| (self.words[slot].clone(), self.values[slot]);
                 keys.push((Vec::from_iter(sorted.iter().map(key)), from..self.out.len()));

@@ -104,6 +104,7 @@ impl Maker<'_> {
         for (rank, index) in by_rank.into_iter().enumerate() {
             numbers[index] = sorted[rank] + rise * rank as i128;
         }
+        let is_alike = bounds.iter().all(|own| *own == bounds[0]);
         for index in (0..all).filter(|_| !order.is_sorted) {
             let other = match self.style.values {
                 Values::Ascending => index,
@@ -111,7 +112,7 @@ impl Maker<'_> {
                 _ => self.style.rng.usize(..=index),
             };
             let fits = |a: usize, b: usize| (bounds[a].0..=bounds[a].1).contains(&numbers[b]);
-            if fits(index, other) && fits(other, index) {
+            if is_alike || fits(index, other) && fits(other, index) {
                 numbers.swap(index, other);
             }
         }

@@ -221,10 +221,10 @@ impl<'a> Maker<'a> {
                 None if field.is_word() => push_word(&mut self.out, &self.words[slot]),
                 None => push_value(&mut self.out, field, self.values[slot]),
             }
-            if field.list.is_none() {
+            if field.list.is_none() && self.spec.roles[slot].count.is_some() {
                 self.reached[slot] = self.reached[slot].max(Some(self.values[slot]));
             }
-            self.spans[slot] = from..self.out.len().max(from + 1) - 1;
+            self.spans[slot] = from..self.out.len();
             if !field.totals.is_empty() {
                 let span = self.spans[slot].clone();
                 self.mend_letters(slot, &[span], &field.totals, field.line)?;

@@ -109,7 +109,7 @@ pub(super) struct Maker<'a> {
     /// The tables are by slot. A list's value is the sum of its items.
     pub(super) values: Vec<i128>,
     pub(super) words: Vec<Vec<u8>>,
-    /// Where in `out` it was last written.
+    /// Where in `out` it was last written, with the space or the line end after it.
     pub(super) spans: Vec<Range<usize>>,
     /// The value that a block has planned for this row.
     pub(super) given: Vec<Option<i128>>,
