@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use crate::compile::{Build, Session, Solution};
 use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{Name, NotRun, Source, Status, Test, Verdict};
-use crate::oracle::{Oracle, Validation};
+use crate::oracle::{Oracle, Trust, Validation};
 use crate::process::{Limits, Usage, Worker};
 use crate::term::{self, Progress};
-use crate::workspace::{Owner, Problem, Wanted, Workspace};
+use crate::workspace::{Problem, Wanted, Workspace};
 
 /// The least that any solution must do.
 const FLOOR: &str = "\
@@ -167,7 +167,7 @@ fn time_cases(
         });
         match progress.step(timed) {
             Ok(case) => results.push(case),
-            Err(fault) if fault.owner == Owner::Archive => fault.pass_over_worst_case(name),
+            Err(fault) if fault.trust == Trust::Partial => fault.pass_over_worst_case(name),
             Err(fault) => return Err(fault.error.into()),
         }
     }

@@ -126,7 +126,7 @@ impl Oracle<'_> {
                 "{} printed nothing; if it is only a module of another file, rename it",
                 part.name
             );
-            return Err(Fault::new(part.owner, error));
+            return Err(Fault::new(part.trust, error));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A problem's oracle: its inputs, a reference solution and a validator. Any of them may be missing.
 //!
-//! Each source yields parts, and nothing above asks where one came from. Every command goes the
+//! One program, the owner's files, a spec and an archive each yield parts. Every command goes the
 //! same way:
 //!
 //! ```text
@@ -36,7 +36,7 @@ use rules::{DECLINED, Outcome};
 pub(crate) use answer::{Reply, Validation};
 pub(crate) use find::{OracleSource, lacks_inputs};
 pub(crate) use part::InputSource;
-pub(crate) use rules::Allows;
+pub(crate) use rules::{Allows, Trust};
 
 pub(crate) use crate::model::Role;
 
@@ -58,18 +58,18 @@ pub(crate) struct Oracle<'a> {
 /// A part or the checker failed, or the input is illegal.
 pub(crate) struct Fault {
     pub(crate) error: anyhow::Error,
-    /// Only an archive's faults may be passed over.
-    pub(crate) owner: Owner,
+    /// That of the parts which may be its cause.
+    pub(crate) trust: Trust,
     /// A part hung, flooded or ate memory. That is slow to meet again.
     pub(crate) is_overrun: bool,
     pub(crate) input: Option<Vec<u8>>,
 }
 
 impl Fault {
-    fn new(owner: Owner, error: anyhow::Error) -> Self {
+    fn new(trust: impl Into<Trust>, error: anyhow::Error) -> Self {
         Self {
             error,
-            owner,
+            trust: trust.into(),
             is_overrun: false,
             input: None,
         }
@@ -90,7 +90,7 @@ impl Fault {
 
 impl From<anyhow::Error> for Fault {
     fn from(error: anyhow::Error) -> Self {
-        Self::new(Owner::Workspace, error)
+        Self::new(Trust::Full, error)
     }
 }
 
@@ -241,7 +241,7 @@ impl<'a> Oracle<'a> {
             Code::Stored(archive, path) => archive
                 .read(path)
                 .and_then(text::decode)
-                .map_err(|error| Fault::new(part.owner, error)),
+                .map_err(|error| Fault::new(part.trust, error)),
             Code::Program(..) => {
                 let said = self.run(worker, part, args, b"", None)?;
                 Ok(self.output(part, args, source, said)?.unwrap_or_default())
@@ -309,12 +309,9 @@ impl<'a> Oracle<'a> {
         let is_overrun = matches!(said.ending, Ending::Over(_));
         let subject = || part.subject(args);
         let ending = said.ending;
-        let of_part = (part.role, part.owner);
-        let outcome = match source.request {
-            Some(request) => rules::outcome_on_spec(ending, of_part, request),
-            None => rules::outcome(ending, of_part, (source.part.role, source.part.owner)),
-        };
-        let (owner, message) = match outcome {
+        let [of_part, of_input] = [part, &source.part].map(|part| (part.role, part.trust));
+        let outcome = rules::outcome(ending, of_part, of_input, source.request);
+        let (trust, message) = match outcome {
             Outcome::Done => return Ok(Some(said.stdout)),
             Outcome::TooHard => {
                 if source
@@ -336,16 +333,16 @@ impl<'a> Oracle<'a> {
                 return Ok(None);
             }
             Outcome::Declined => return Ok(None),
-            Outcome::Illegal(owner) => {
+            Outcome::Illegal(trust) => {
                 let printed = String::from_utf8_lossy(&said.stdout);
                 let reason = format!("{}\n{printed}", said.last_words());
-                (owner, format!("calls the input illegal: {}", reason.trim()))
+                (trust, format!("calls the input illegal: {}", reason.trim()))
             }
-            Outcome::Broke(owner) => (owner, format!("{ending}\n{}", said.last_words())),
+            Outcome::Broke(trust) => (trust, format!("{ending}\n{}", said.last_words())),
         };
         Err(Fault {
             is_overrun,
-            ..Fault::new(owner, anyhow!("{} {}", subject(), message.trim_end()))
+            ..Fault::new(trust, anyhow!("{} {}", subject(), message.trim_end()))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Role;
+use super::{Role, Trust};
 use crate::compile::Helper;
 use crate::spec::Request;
 use crate::workspace::{Archive, Owner};
@@ -13,6 +13,7 @@ use crate::workspace::{Archive, Owner};
 pub(super) struct Part {
     pub(super) role: Role,
     pub(super) owner: Owner,
+    pub(super) trust: Trust,
     /// The file's name, or the call.
     pub(super) name: String,
     /// Its path and its author, where a report names them.
@@ -44,6 +45,7 @@ impl Part {
         Self {
             role,
             owner,
+            trust: owner.into(),
             name: name.into(),
             credit: None,
             code,
@@ -84,7 +86,7 @@ pub(crate) struct InputSource {
     /// The size that a generator was asked for.
     pub(crate) size: Option<u32>,
     /// What the spec was asked for, if it is the spec's.
-    pub(super) request: Option<Request>,
+    pub(crate) request: Option<Request>,
 }
 
 impl InputSource {

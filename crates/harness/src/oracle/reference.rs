@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::part::Part;
-use super::{BRUTE_FORCE_TIME, Fault, InputSource, Oracle, Reply, Role};
+use super::{BRUTE_FORCE_TIME, Fault, InputSource, Oracle, Reply, Role, Trust};
 use crate::judge;
 use crate::model::{Origin, Sample, Test, Verdict};
 use crate::process::Worker;
@@ -144,14 +144,14 @@ impl Oracle<'_> {
         let mut first_error = None;
         while let Some(reference) = references
             .first()
-            .filter(|part| part.owner == Owner::Archive)
+            .filter(|part| part.trust == Trust::Partial)
         {
             match self.try_on(worker, reference, &self.samples()?) {
                 Ok(verdict) => {
                     samples = verdict;
                     break;
                 }
-                Err(fault) if fault.owner == Owner::Workspace => return Err(fault.error),
+                Err(fault) if fault.trust == Trust::Full => return Err(fault.error),
                 Err(fault) if references.len() == 1 => {
                     let advice = "the archive's reference solution cannot be trusted, so write a brute* of your own";
                     return Err(first_error.unwrap_or(fault.error).context(advice));
@@ -191,7 +191,7 @@ impl Oracle<'_> {
         reference: &Part,
         tests: &[Test],
     ) -> Result<Samples, Fault> {
-        let unfit = |error| Fault::new(Owner::Archive, error);
+        let unfit = |error| Fault::new(reference.trust, error);
         self.launch(worker, reference, &[], None).map_err(unfit)?;
         let stored = &self.problem.settings.judging;
         let subject = reference.subject(&[]);

@@ -27,53 +27,60 @@ pub(super) fn allows(roles: &[Role]) -> Allows {
     }
 }
 
-/// How a part's run went. A fault of an archive's may be passed over. Of any other the owner must
-/// hear, since it may hide a wrong answer.
+/// How far a part is trusted, whoever wrote it. Of two parts, the greater value holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trust {
+    /// It was written for this very oracle. A fault stops the run, since it may hide a wrong answer.
+    Full,
+    /// An archive's part or a spec, which knows nothing of the other parts. The input is passed over.
+    Partial,
+}
+
+impl From<Owner> for Trust {
+    fn from(owner: Owner) -> Self {
+        match owner {
+            Owner::Workspace => Self::Full,
+            Owner::Archive => Self::Partial,
+        }
+    }
+}
+
+/// How a part's run went.
 #[derive(Debug, PartialEq)]
 pub(super) enum Outcome {
     Done,
     Declined,
     /// A reference declined, and need not be asked about the like again.
     TooHard,
-    Illegal(Owner),
-    Broke(Owner),
+    Illegal(Trust),
+    Broke(Trust),
 }
 
-/// `input` is the part that made the input, which may be the same one.
-pub(super) fn outcome(ending: Ending, part: (Role, Owner), input: (Role, Owner)) -> Outcome {
-    let either = if input.1 == Owner::Archive {
-        input.1
-    } else {
-        part.1
-    };
+/// `input` is the part that made the input, which may be the same one. `request` is what a spec was
+/// asked for, if that part is one.
+pub(super) fn outcome(
+    ending: Ending,
+    part: (Role, Trust),
+    input: (Role, Trust),
+    request: Option<Request>,
+) -> Outcome {
+    let either = part.1.max(input.1);
     let may_be_huge = matches!(input.0, Role::WorstCase | Role::GivenInput);
-    match (part.0, ending) {
-        (_, Ending::Exit(0)) => Outcome::Done,
-        (_, Ending::KILLED | Ending::Over(Limit::Load)) => Outcome::Broke(Owner::Workspace),
-        (Role::Reference | Role::Validator, DECLINED) => Outcome::Declined,
-        (Role::Reference | Role::Validator, Ending::Over(_)) if may_be_huge => Outcome::Declined,
-        // An archive's inputs were not made with the owner's brute force in mind.
-        (Role::Reference, Ending::Over(_)) => Outcome::Broke(either),
-        (Role::Validator, Ending::Exit(1 | 3) | Ending::PYTHON_RAISED) => Outcome::Illegal(either),
+    match (part.0, ending, request) {
+        (_, Ending::Exit(0), _) => Outcome::Done,
+        (_, Ending::KILLED | Ending::Over(Limit::Load), _) => Outcome::Broke(Trust::Full),
+        (Role::Reference | Role::Validator, DECLINED, _) => Outcome::Declined,
+        (Role::Reference, Ending::Over(_), Some(_)) => Outcome::TooHard,
+        // On large values a brute force may well overflow, or ask for more memory than there is.
+        (Role::Reference, _, Some(request)) if request.is_extreme() => Outcome::TooHard,
+        (Role::Reference, _, Some(_)) if may_be_huge => Outcome::Declined,
+        (Role::Reference | Role::Validator, Ending::Over(_), _) if may_be_huge => Outcome::Declined,
+        (Role::Reference, Ending::Over(_), _) => Outcome::Broke(either),
+        (Role::Validator, Ending::Exit(1 | 3) | Ending::PYTHON_RAISED, _) => {
+            Outcome::Illegal(either)
+        }
         _ => Outcome::Broke(part.1),
     }
-}
-
-/// A spec's inputs are not made with any reference in mind. They are passed over where a validator
-/// knows better.
-pub(super) fn outcome_on_spec(ending: Ending, part: (Role, Owner), request: Request) -> Outcome {
-    let (role, is_small) = match request {
-        Request::Random { .. } => (Role::Generator, !request.is_extreme()),
-        Request::Worst(_) | Request::Capped(..) => (Role::WorstCase, false),
-    };
-    match (part.0, ending) {
-        (_, Ending::Exit(0) | DECLINED | Ending::KILLED | Ending::Over(Limit::Load)) => {}
-        (Role::Reference, Ending::Over(_)) => return Outcome::TooHard,
-        // On large values a brute force may well overflow, or ask for more memory than there is.
-        (Role::Reference, _) if !is_small => return Outcome::TooHard,
-        _ => {}
-    }
-    outcome(ending, part, (role, Owner::Archive))
 }
 
 #[cfg(test)]
@@ -82,9 +89,9 @@ mod tests {
 
     use super::Outcome::*;
     use super::Role::*;
+    use super::Trust::*;
     use super::*;
     use crate::process::Ending::{Exit, Over};
-    use crate::workspace::Owner::{Archive, Workspace};
 
     const HANG: Ending = Over(Limit::Wall);
 
@@ -102,33 +109,33 @@ mod tests {
     }
 
     #[rstest]
-    #[case(Exit(0), (Reference, Workspace), (Generator, Workspace), Done)]
-    #[case(Exit(64), (Reference, Workspace), (Generator, Workspace), Declined)]
-    #[case(Exit(64), (Validator, Workspace), (Generator, Workspace), Declined)]
-    #[case(Exit(64), (Generator, Workspace), (Generator, Workspace), Broke(Workspace))]
-    #[case(Exit(5), (Generator, Archive), (Generator, Archive), Broke(Archive))]
-    #[case(HANG, (WorstCase, Archive), (WorstCase, Archive), Broke(Archive))]
-    #[case(Exit(5), (Reference, Workspace), (Generator, Archive), Broke(Workspace))]
-    #[case(Exit(5), (Reference, Archive), (Generator, Workspace), Broke(Archive))]
-    #[case(Ending::KILLED, (Reference, Archive), (Generator, Archive), Broke(Workspace))]
-    #[case(HANG, (Reference, Workspace), (Generator, Workspace), Broke(Workspace))]
-    #[case(HANG, (Reference, Workspace), (FixedInput, Archive), Broke(Archive))]
-    #[case(HANG, (Reference, Workspace), (WorstCase, Workspace), Declined)]
-    #[case(HANG, (Validator, Archive), (WorstCase, Archive), Declined)]
-    #[case(HANG, (Validator, Archive), (GivenInput, Workspace), Declined)]
-    #[case(HANG, (Validator, Archive), (Generator, Archive), Broke(Archive))]
-    #[case(Exit(3), (Validator, Workspace), (Generator, Workspace), Illegal(Workspace))]
-    #[case(Exit(1), (Validator, Workspace), (Generator, Archive), Illegal(Archive))]
-    #[case(Exit(3), (Validator, Archive), (Generator, Workspace), Illegal(Archive))]
-    #[case(Ending::PYTHON_RAISED, (Validator, Workspace), (Generator, Archive), Illegal(Archive))]
-    #[case(Exit(9), (Validator, Workspace), (Generator, Archive), Broke(Workspace))]
-    fn a_fault_is_an_archives_only_where_its_material_failed(
+    #[case(Exit(0), (Reference, Full), (Generator, Full), Done)]
+    #[case(Exit(64), (Reference, Full), (Generator, Full), Declined)]
+    #[case(Exit(64), (Validator, Full), (Generator, Full), Declined)]
+    #[case(Exit(64), (Generator, Full), (Generator, Full), Broke(Full))]
+    #[case(Exit(5), (Generator, Partial), (Generator, Partial), Broke(Partial))]
+    #[case(HANG, (WorstCase, Partial), (WorstCase, Partial), Broke(Partial))]
+    #[case(Exit(5), (Reference, Full), (Generator, Partial), Broke(Full))]
+    #[case(Exit(5), (Reference, Partial), (Generator, Full), Broke(Partial))]
+    #[case(Ending::KILLED, (Reference, Partial), (Generator, Partial), Broke(Full))]
+    #[case(HANG, (Reference, Full), (Generator, Full), Broke(Full))]
+    #[case(HANG, (Reference, Full), (FixedInput, Partial), Broke(Partial))]
+    #[case(HANG, (Reference, Full), (WorstCase, Full), Declined)]
+    #[case(HANG, (Validator, Partial), (WorstCase, Partial), Declined)]
+    #[case(HANG, (Validator, Partial), (GivenInput, Full), Declined)]
+    #[case(HANG, (Validator, Partial), (Generator, Partial), Broke(Partial))]
+    #[case(Exit(3), (Validator, Full), (Generator, Full), Illegal(Full))]
+    #[case(Exit(1), (Validator, Full), (Generator, Partial), Illegal(Partial))]
+    #[case(Exit(3), (Validator, Partial), (Generator, Full), Illegal(Partial))]
+    #[case(Ending::PYTHON_RAISED, (Validator, Full), (Generator, Partial), Illegal(Partial))]
+    #[case(Exit(9), (Validator, Full), (Generator, Partial), Broke(Full))]
+    fn a_fault_is_passed_over_only_where_a_part_of_partial_trust_may_be_its_cause(
         #[case] ending: Ending,
-        #[case] part: (Role, Owner),
-        #[case] input: (Role, Owner),
+        #[case] part: (Role, Trust),
+        #[case] input: (Role, Trust),
         #[case] expected: Outcome,
     ) {
-        assert_eq!(outcome(ending, part, input), expected);
+        assert_eq!(outcome(ending, part, input, None), expected);
     }
 
     const SMALL: Request = Request::Random { seed: 1, size: 9 };
@@ -136,11 +143,11 @@ mod tests {
 
     #[rstest]
     #[case(HANG, Reference, SMALL, TooHard)]
-    #[case(Exit(101), Reference, SMALL, Broke(Workspace))]
+    #[case(Exit(101), Reference, SMALL, Broke(Full))]
     #[case(Exit(101), Reference, EXTREME, TooHard)]
     #[case(Exit(64), Reference, EXTREME, Declined)]
-    #[case(Exit(1), Validator, SMALL, Illegal(Archive))]
-    #[case(Exit(9), Validator, EXTREME, Broke(Workspace))]
+    #[case(Exit(1), Validator, SMALL, Illegal(Partial))]
+    #[case(Exit(9), Validator, EXTREME, Broke(Full))]
     fn a_brute_force_may_give_up_on_a_specs_input(
         #[case] ending: Ending,
         #[case] role: Role,
@@ -148,7 +155,7 @@ mod tests {
         #[case] expected: Outcome,
     ) {
         assert_eq!(
-            outcome_on_spec(ending, (role, Workspace), request),
+            outcome(ending, (role, Full), (Generator, Partial), Some(request)),
             expected
         );
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::part::{Code, Part};
-use super::{Fault, InputSource, Oracle, Role};
+use super::{Fault, InputSource, Oracle, Role, Trust};
 use crate::model::{Name, Origin};
 use crate::spec::{Breach, Request, Spec, WorstCase};
 use crate::term;
@@ -43,6 +43,7 @@ pub(super) fn parts(spec: &Spec, name: &Name) -> [Arc<Part>; 2] {
         let credit = Some(layout::spec(name) + drafted);
         Part {
             credit,
+            trust: Trust::Partial,
             ..Part::new(role, Owner::Workspace, layout::SPEC, Code::Spec)
         }
         .into()

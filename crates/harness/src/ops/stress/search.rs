@@ -12,10 +12,9 @@ use serde::Serialize;
 use super::Plan;
 use super::attempt::{Attempt, Failure, Output, Tester};
 use crate::judge::TestResult;
-use crate::oracle::{Fault, InputSource, Oracle, Role, Validation};
+use crate::oracle::{Fault, InputSource, Oracle, Role, Trust, Validation};
 use crate::process::{Pool, Worker};
 use crate::term::{self, Progress};
-use crate::workspace::Owner;
 
 pub(super) const MAX_SIZE: u32 = 100;
 /// So many inputs are validated even if they pass, to notice a validator or a generator that is
@@ -244,7 +243,7 @@ impl Search<'_> {
                 Err(fault) => fault,
             };
             let mut round = round();
-            if fault.owner == Owner::Workspace {
+            if fault.trust == Trust::Full {
                 round.tried = index;
                 return Err(fault);
             }

@@ -11,11 +11,10 @@ use super::edits::{Edit, Input};
 use super::search::{MAX_SIZE, Round, Search, random_input};
 use crate::compile::Helper;
 use crate::model::Verdict;
-use crate::oracle::{Fault, Role, Validation};
+use crate::oracle::{Fault, Role, Trust, Validation};
 use crate::process;
 use crate::spec::{self, Spec};
 use crate::term::Progress;
-use crate::workspace::Owner;
 
 /// The editing's budget, worth about 10 s. It is counted in steps, so that a seed gives one result.
 const STEPS: usize = 4000;
@@ -119,7 +118,7 @@ impl Search<'_> {
             });
             noted
                 .err()
-                .filter(|fault| fault.owner == Owner::Workspace || fault.is_overrun)
+                .filter(|fault| fault.trust == Trust::Full || fault.is_overrun)
         });
         drop(progress);
         if let Some((_, fault)) = fault {
