@@ -1,4 +1,4 @@
-//! The one way in: an input gets an answer, a refusal, or a fault with whose it is.
+//! The one way in: an input gets an answer, a refusal, or a fault.
 
 use std::sync::atomic::Ordering::Relaxed;
 

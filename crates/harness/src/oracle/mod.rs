@@ -40,8 +40,8 @@ pub(crate) use rules::{Allows, Trust};
 
 pub(crate) use crate::model::Role;
 
-/// What the owner's reference gets for a spec's random input. Those are small, so it is a brute
-/// force that is out of its depth if it takes longer.
+/// What the owner's reference gets for a spec's input that is below the full size. A brute force
+/// that takes longer has met its limit.
 const BRUTE_FORCE_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Oracle<'a> {

@@ -127,7 +127,10 @@ impl Oracle<'_> {
         {
             return Ok(None);
         }
-        let is_small = matches!(source.request, Some(Request::Random { .. }));
+        let is_small = matches!(
+            source.request,
+            Some(Request::Random { .. } | Request::Capped(..))
+        );
         let time = (is_small && reference.owner == Owner::Workspace).then_some(BRUTE_FORCE_TIME);
         let said = self.run(worker, reference, &[], input, time)?;
         let answer = self

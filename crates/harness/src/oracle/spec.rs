@@ -62,7 +62,8 @@ impl TooHard {
     fn rank(request: Request) -> (usize, u32) {
         match request {
             Request::Random { size, .. } => (request.is_extreme().into(), size),
-            Request::Worst(_) | Request::Capped(..) => (2, 0),
+            Request::Capped(_, cap) => (2, cap),
+            Request::Worst(_) => (2, u32::MAX - 1),
         }
     }
 
@@ -74,9 +75,9 @@ impl TooHard {
     /// True the first time for that kind.
     pub(super) fn add(&self, request: Request) -> bool {
         let (kind, size) = Self::rank(request);
-        // What is too slow for a small input has no chance on the largest.
+        // What is too slow for small values has no chance on as many of any size.
         if kind == 0 {
-            self.0[2].store(0, Relaxed);
+            self.0[2].fetch_min(size, Relaxed);
         }
         self.0[kind].fetch_min(size, Relaxed) == u32::MAX
     }
@@ -85,6 +86,19 @@ impl TooHard {
 impl Oracle<'_> {
     pub(crate) fn spec(&self) -> Option<&Spec> {
         self.found.spec.as_deref()
+    }
+
+    /// The shapes of the spec's worst cases, with no count above `cap`.
+    pub(crate) fn shapes(&self, cap: u32) -> Vec<InputSource> {
+        let part = self.found.with_role(Role::WorstCase).next();
+        let Some((spec, part)) = self.spec().zip(part) else {
+            return Vec::new();
+        };
+        let shape = |worst: WorstCase| InputSource {
+            request: Some(Request::Capped(worst, cap)),
+            ..InputSource::of(part, vec![format!("{worst} up to {cap}")])
+        };
+        spec.worst_cases().into_iter().map(shape).collect()
     }
 
     pub(super) fn make_from_spec(&self, request: Request) -> Result<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! The report of `judge stress`. Each problem is printed as soon as it is done.
 
+use indicatif::HumanBytes;
 use serde::Serialize;
 
 use super::{Counts, RepeatCommand, failure, github, json, painted};
@@ -16,9 +17,21 @@ pub(crate) struct Report {
     json: bool,
 }
 
-/// Shrinking can take a while, and this may be all that the owner needs.
+/// Shrinking can take a while, and this may be all that the owner needs. An input that fills more than
+/// a screen is shown only at the end.
 pub(crate) fn first_failure(title: &str, result: &TestResult) {
-    let screen = failure::screen(title, result);
+    let screen = match result
+        .evidence
+        .as_ref()
+        .is_some_and(|evidence| evidence.input.is_cut())
+    {
+        true => format!(
+            "\n{}: {}\n",
+            escape::visible(title),
+            painted(result.verdict)
+        ),
+        false => failure::screen(title, result),
+    };
     term::err(&format!(
         "{screen}{DIM}looking for a smaller input{DIM:#}\n\n"
     ));
@@ -76,6 +89,8 @@ impl Report {
             }
             Ok(Some(failure)) => self.screen(result, failure) + "\n",
             Ok(None) => {
+                let largest = HumanBytes(counts.largest_compared_bytes as u64);
+                remark += &format!("; {} compared, the largest of {largest}", counts.compared);
                 remark.extend(gaps(counts).map(|gaps| format!("; {gaps}")));
                 failure::field("oracle", result.credits.iter().map(escape::visible))
                     + &size_note(result)

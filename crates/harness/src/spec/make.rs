@@ -33,7 +33,6 @@ pub(crate) enum Request {
     },
     Worst(WorstCase),
     /// That case's shape and values, with no count above this unless the rules want it.
-    #[cfg_attr(not(test), allow(dead_code))]
     Capped(WorstCase, u32),
 }
 

@@ -207,3 +207,47 @@ fn generate_prints_one_input_or_the_names() {
         .exits(0)
         .prints("7 3\n");
 }
+
+/// Sums up to `most` numbers, and declines more.
+fn brute_up_to(most: usize) -> String {
+    format!(
+        r#"#include <stdio.h>
+        int main(void) {{ long n, a, sum = 0; scanf("%ld", &n); if (n > {most}) return 64;
+        while (scanf("%ld", &a) == 1) sum += a; printf("%ld\n", sum); }}"#
+    )
+}
+
+#[test]
+fn the_inputs_go_to_the_sizes_that_the_reference_can_do() {
+    let sandbox = with_spec(SUM, SPEC, &[("brute.c", &brute_up_to(6))]);
+    let stress = ["stress", "--seed", "1", "--inputs", "200"];
+    let problem = sandbox.first(&stress);
+    expect(&problem, "AC", "on limits alone");
+    assert!(problem["compared"].as_u64() > Some(180), "{problem}");
+    assert!(problem["largest_compared_bytes"].as_u64() < Some(80));
+    let on_one_core = sandbox.shell(&format!("taskset -c 0 $JUDGE {} --json", stress.join(" ")));
+    assert_eq!(on_one_core.json()["problems"][0], problem);
+}
+
+#[test]
+fn a_bug_between_the_random_inputs_and_the_worst_cases_is_found() {
+    let body = r#"println!("{}", a.iter().sum::<u64>().min(1 << 40));"#;
+    let sandbox = with_spec(body, SPEC, &[("brute.c", &brute_up_to(3000))]);
+    let said = sandbox.judge(STRESS);
+    said.exits(1).prints("`input.spec greatest up to 2000`");
+    assert!(!said.stderr.contains("expected"), "{}", said.stderr);
+}
+
+#[test]
+fn an_input_that_the_validator_refuses_has_not_run() {
+    let validator = "import sys; sys.exit(open(0).read().split()[1] != '3')";
+    let spec = "N: 1..=1\nA: [1..=99; N]";
+    let sandbox = with_spec(SUM, spec, &[("validator.py", validator)]);
+    let problem = sandbox.first(&["stress", "--seed", "1", "--inputs", "100"]);
+    let message = problem["message"].as_str().unwrap();
+    let ran: usize = message.split(' ').next().unwrap().parse().unwrap();
+    assert!(
+        problem["verdict"] == "SKIP" && (1..20).contains(&ran),
+        "{problem}"
+    );
+}

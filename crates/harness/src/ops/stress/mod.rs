@@ -6,6 +6,7 @@ mod generated;
 mod keep;
 mod search;
 mod shrink;
+mod sizes;
 
 use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Excerpt, TestResult};

@@ -1,4 +1,5 @@
-//! Searches for an input that breaks a solution: fixed inputs, random ones, then the worst cases.
+//! Searches for an input that breaks a solution: fixed inputs, random ones, the shapes of a spec's
+//! worst cases at growing sizes, and then the worst cases.
 //!
 //! Every choice follows from the seed, and of several failures the earliest counts. So a run
 //! gives the same result on any number of cores.
@@ -11,12 +12,14 @@ use serde::Serialize;
 
 use super::Plan;
 use super::attempt::{Attempt, Failure, Output, Tester};
+use super::sizes::{Reach, random_input};
 use crate::judge::TestResult;
-use crate::oracle::{Fault, InputSource, Oracle, Role, Trust, Validation};
+use crate::oracle::{Allows, Fault, InputSource, Role, Trust, Validation};
 use crate::process::{Pool, Worker};
 use crate::term::{self, Progress};
 
-pub(super) const MAX_SIZE: u32 = 100;
+/// The counts at which the shapes are tried. Past the last, the full size is near.
+const CAPS: [u32; 9] = [3, 10, 30, 100, 300, 1000, 2000, 5000, 20_000];
 /// So many inputs are validated even if they pass, to notice a validator or a generator that is
 /// of no use. If nearly all of at least so many are passed over, the search ends early.
 const FIRST_INPUTS: usize = 12;
@@ -27,6 +30,7 @@ const CHOICE: usize = 30;
 /// Shares of the inputs.
 const MOST: f64 = 0.5;
 const NEARLY_ALL: f64 = 0.9;
+const ALL_BUT_A_FEW: f64 = 0.999;
 
 /// How far a search got.
 #[derive(Default, Serialize)]
@@ -37,9 +41,10 @@ pub(crate) struct InputCounts {
     #[serde(skip)]
     pub(crate) distinct_inputs: usize,
     pub(crate) worst_cases: usize,
-    /// Inputs on which the output was judged, and those on which only the limits were.
-    #[serde(skip)]
+    /// Inputs on which the output was judged.
     pub(crate) compared: usize,
+    pub(crate) largest_compared_bytes: usize,
+    /// Those on which only the limits were.
     #[serde(skip)]
     pub(crate) unanswered: usize,
     #[serde(skip)]
@@ -62,18 +67,25 @@ pub(super) struct Search<'a> {
     pub(super) plan: Plan,
 }
 
+/// What ends the parallel work, besides a fault.
+enum Stop {
+    Failed(Box<Failure>),
+    /// The later inputs are to be within this.
+    Declined(Reach),
+}
+
 /// What one list of inputs came to.
 #[derive(Default)]
 pub(super) struct Round {
     tried: usize,
-    /// The hash of each input, by its index.
-    drawn: HashMap<usize, u64>,
+    reach: Reach,
+    /// The hash and the length of each input, by its index.
+    drawn: HashMap<usize, (u64, usize)>,
     /// The lowest index at which each input was seen.
     first_seen: HashMap<u64, usize>,
     /// Of each input that passed.
     outputs: HashMap<u64, Output>,
     passed_over: usize,
-    largest_bytes: usize,
     overruns: usize,
     /// Faults of a generator, which leave no input.
     not_made: usize,
@@ -81,37 +93,45 @@ pub(super) struct Round {
 }
 
 impl Round {
-    fn hashes(&self) -> impl Iterator<Item = &u64> {
+    fn inputs(&self) -> impl Iterator<Item = &(u64, usize)> {
         (0..self.tried).filter_map(|index| self.drawn.get(&index))
     }
 
     fn distinct(&self) -> usize {
-        self.hashes().collect::<HashSet<_>>().len()
+        self.inputs().collect::<HashSet<_>>().len()
     }
 
     fn add_to(&self, counts: &mut InputCounts) {
-        for output in self.hashes().filter_map(|hash| self.outputs.get(hash)) {
-            *match output {
-                Output::Right => &mut counts.compared,
-                Output::Unanswered => &mut counts.unanswered,
-                Output::Other => &mut counts.other_answers,
-            } += 1;
+        for &(hash, bytes) in self.inputs() {
+            match self.outputs.get(&hash) {
+                Some(Output::Right) => {
+                    counts.compared += 1;
+                    counts.largest_compared_bytes = counts.largest_compared_bytes.max(bytes);
+                }
+                Some(Output::Unanswered) => counts.unanswered += 1,
+                Some(Output::Other) => counts.other_answers += 1,
+                None => continue,
+            }
+            counts.largest_input_bytes = counts.largest_input_bytes.max(bytes);
         }
         counts.passed_over += self.passed_over;
-        counts.largest_input_bytes = counts.largest_input_bytes.max(self.largest_bytes);
     }
 
     /// Notes an input, and says whether it is the first of its kind.
     fn draw(&mut self, index: usize, hash: u64, bytes: usize) -> bool {
-        self.largest_bytes = self.largest_bytes.max(bytes);
-        self.drawn.insert(index, hash);
+        self.drawn.insert(index, (hash, bytes));
         let first = self.first_seen.entry(hash).or_insert(index);
         *first = index.min(*first);
         *first == index
     }
 
-    fn pass(&mut self, index: usize, output: Output) {
-        self.outputs.insert(self.drawn[&index], output);
+    /// Ends the parallel work at this index. What other workers did beyond it counts for nothing.
+    fn stop_at(&mut self, index: usize) {
+        self.tried = index + 1;
+        self.drawn.retain(|&at, _| at <= index);
+        self.first_seen.retain(|_, first| *first <= index);
+        self.outputs
+            .retain(|hash, _| self.first_seen.contains_key(hash));
     }
 
     /// An error if more than this share of the inputs were passed over.
@@ -135,19 +155,14 @@ impl Search<'_> {
         let Plan { seed, inputs, .. } = self.plan;
         let mut round = Round::default();
         let fixed = oracle.fixed_inputs();
-        let source = |index| fixed.get(index).cloned();
+        let source = |index, _| fixed.get(index).cloned();
         let mut found =
             self.first_failure("fixed inputs", &mut round, fixed.len(), source, |_| true);
         round.add_to(counts);
         counts.fixed_inputs = round.tried;
 
-        let source = |index: usize| {
-            // The square keeps a third of the inputs at size 10 or less, where bugs are readable.
-            let share = index as f64 / (inputs - 1).max(1) as f64;
-            let size = 1 + (share * share * f64::from(MAX_SIZE - 1)) as u32;
-            random_input(oracle, seed, index, size)
-        };
-        if matches!(found, Ok(None)) && source(0).is_some() {
+        let source = |index, reach: Reach| reach.input(oracle, seed, index, inputs);
+        if matches!(found, Ok(None)) && source(0, Reach::default()).is_some() {
             round = Round::default();
             found = self.first_failure("inputs", &mut round, inputs, source, |_| true);
             round.add_to(counts);
@@ -157,15 +172,46 @@ impl Search<'_> {
         if let Some(failure) = found? {
             return Ok(Some(failure));
         }
-        round.ensure_usable(MOST)?;
+        // A spec may well allow far more than a validator does.
+        round.ensure_usable(oracle.spec().map_or(MOST, |_| ALL_BUT_A_FEW))?;
         if self.tester.small_passes.is_some() && inputs < CHOICE {
-            let source = |index| random_input(oracle, seed, index + 1, index as u32 + 1);
+            let source = |index, _| random_input(oracle, seed, index + 1, index as u32 + 1);
             let round = &mut Round::default();
             if let Some(failure) = self.first_failure("cases", round, CHOICE, source, |_| true)? {
                 return Ok(Some(failure));
             }
         }
-        self.worst_cases(counts)
+        match self.shapes(counts)? {
+            None => self.worst_cases(counts),
+            found => Ok(found),
+        }
+    }
+
+    /// Tries ever larger shapes, for as long as the reference keeps up.
+    fn shapes(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
+        let oracle = self.tester.oracle;
+        for cap in CAPS
+            .into_iter()
+            .filter(|_| oracle.allows() == Allows::Comparing)
+        {
+            let (shapes, mut round) = (oracle.shapes(cap), Round::default());
+            let source = |index, _| shapes.get(index).cloned();
+            let found = self.first_failure(
+                &format!("shapes up to {cap}"),
+                &mut round,
+                shapes.len(),
+                source,
+                |_| true,
+            )?;
+            round.add_to(counts);
+            let is_declined = |output: &Output| *output == Output::Unanswered;
+            if found.is_some()
+                || !round.outputs.is_empty() && round.outputs.values().all(is_declined)
+            {
+                return Ok(found);
+            }
+        }
+        Ok(None)
     }
 
     /// Runs each worst case with nothing else running.
@@ -174,7 +220,7 @@ impl Search<'_> {
         let mut sources = sources.into_iter().peekable();
         while let Some(source) = sources.next() {
             let mut round = Round::default();
-            let only = |_| Some(source.clone());
+            let only = |_, _| Some(source.clone());
             let found = self.first_failure(&source.to_string(), &mut round, 1, only, |_| true);
             round.add_to(counts);
             counts.worst_cases += round.tried - round.passed_over;
@@ -194,7 +240,7 @@ impl Search<'_> {
         doing: &str,
         round: &mut Round,
         count: usize,
-        source: impl Fn(usize) -> Option<InputSource> + Sync,
+        source: impl Fn(usize, Reach) -> Option<InputSource> + Sync,
         wanted: impl Fn(&TestResult) -> bool + Sync,
     ) -> Result<Option<Failure>, Fault> {
         let tester = self.tester;
@@ -206,37 +252,58 @@ impl Search<'_> {
         let note = |index, attempt| match attempt {
             Attempt::Failed(failure) => Some(failure).filter(|failure| wanted(&failure.result)),
             Attempt::Passed(output) => {
-                round().pass(index, output);
+                let mut round = round();
+                let (hash, _) = round.drawn[&index];
+                round.outputs.insert(hash, output);
                 None
             }
         };
-        // Gives what ends the parallel work: a failure that is wanted, or a fault.
-        let try_input = |worker: &mut Worker, index, source: InputSource| {
+        let try_input = |worker: &mut Worker, index, reach: Reach| {
+            let Some(source) = source(index, reach) else {
+                return Ok(None);
+            };
             let input = progress.step(tester.oracle.make(worker, &source))?;
             let hash = hasher.hash_one(&input);
             if !round().draw(index, hash, input.len()) {
                 return Ok(None);
             }
-            let validation = match index < FIRST_INPUTS && source.role() != Role::WorstCase {
+            let is_first = index < FIRST_INPUTS && source.role() != Role::WorstCase;
+            let validation = match is_first || source.request.is_some() || round().passed_over > 0 {
                 true => Validation::First,
                 false => Validation::OnFailure,
             };
             let attempt = tester.attempt(worker, &source, input, validation)?;
-            Ok(note(index, attempt))
+            let is_declined = matches!(attempt, Attempt::Passed(Output::Unanswered))
+                && tester.oracle.allows() == Allows::Comparing;
+            let lower = Some(reach.without(&source)).filter(|&lower| is_declined && lower != reach);
+            Ok(note(index, attempt)
+                .map(Stop::Failed)
+                .or(lower.map(Stop::Declined)))
         };
 
         loop {
-            let start = round().tried;
+            let Round {
+                tried: start,
+                reach,
+                ..
+            } = **round();
             let stop = self.pool.find_first(count - start, |worker, i| {
-                try_input(worker, start + i, source(start + i)?).transpose()
+                try_input(worker, start + i, reach).transpose()
             });
             let Some((offset, stop)) = stop else {
                 round().tried = count;
                 return Ok(None);
             };
             let index = start + offset;
-            round().tried = index + 1;
-            let confirmed = stop.and_then(|failure| tester.confirm(self.pool.alone(), failure));
+            round().stop_at(index);
+            let confirmed = match stop {
+                Ok(Stop::Failed(failure)) => tester.confirm(self.pool.alone(), failure),
+                Ok(Stop::Declined(lower)) => {
+                    round().reach = lower;
+                    continue;
+                }
+                Err(fault) => Err(fault),
+            };
             let fault = match confirmed.map(|attempt| note(index, attempt)) {
                 Ok(Some(failure)) => return Ok(Some(*failure)),
                 Ok(None) => continue,
@@ -257,27 +324,9 @@ impl Search<'_> {
                     "{name}: {doing} ended early, after {MAX_OVERRUNS} like this: {error}"
                 ));
                 return Ok(None);
-            } else if round.passed_over >= FIRST_INPUTS {
+            } else if round.passed_over >= FIRST_INPUTS && tester.oracle.spec().is_none() {
                 round.ensure_usable(NEARLY_ALL)?;
             }
         }
     }
-}
-
-/// An input whose seed fits any language's `int`. The mixing is SplitMix64's, spelled out so that
-/// a seed means the same in every build of `judge`.
-pub(super) fn random_input(
-    oracle: &Oracle,
-    seed: u64,
-    index: usize,
-    size: u32,
-) -> Option<InputSource> {
-    let mix = |x: u64| {
-        let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        x ^ x >> 31
-    };
-    let mixed = mix(mix(mix(seed) ^ index as u64) ^ u64::from(size));
-    oracle.random_input(index, mixed >> 33, size)
 }

@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Failure};
 use super::edits::{Edit, Input};
-use super::search::{MAX_SIZE, Round, Search, random_input};
+use super::search::{Round, Search};
+use super::sizes::{MAX_SIZE, random_input};
 use crate::compile::Helper;
 use crate::model::Verdict;
 use crate::oracle::{Fault, Role, Trust, Validation};
 use crate::process;
-use crate::spec::{self, Spec};
+use crate::spec::{self, Request, Spec};
 use crate::term::Progress;
 
 /// The editing's budget, worth about 10 s. It is counted in steps, so that a seed gives one result.
@@ -21,6 +22,9 @@ const STEPS: usize = 4000;
 const STEPS_PER_INTERPRETER: usize = 8;
 /// Only slow programs use this up before the steps. Then the result may differ from run to run.
 const MAX_TIME: Duration = Duration::from_secs(30);
+/// An input that is too long to read stays as it is, once so many steps have not cut a tenth of it.
+const STEPS_WITHOUT_GAIN: usize = 1500;
+const UNREADABLE_BYTES: usize = 4096;
 /// How many edits are handed to the workers at once.
 const BATCH: usize = 32;
 
@@ -72,6 +76,15 @@ impl Search<'_> {
     pub(super) fn ask_for_smaller(&mut self, best: &mut Failure) -> Result<(), Fault> {
         let top = match random_input(self.tester.oracle, 0, 0, 1).map(|source| source.size) {
             None => return Ok(()),
+            // Every size has passed, so this would gain nothing.
+            Some(_)
+                if matches!(
+                    best.reply.source.request,
+                    Some(Request::Worst(_) | Request::Capped(..))
+                ) =>
+            {
+                return Ok(());
+            }
             Some(None) => 1,
             Some(Some(_)) => best.reply.source.size.unwrap_or(MAX_SIZE),
         };
@@ -128,7 +141,7 @@ impl Search<'_> {
         shorter.sort_unstable();
         let mut seen = HashSet::new();
         shorter.retain(|&(len, _, hash)| len < best.reply.test.input.len() && seen.insert(hash));
-        let source = |rank: usize| sources.get(shorter[rank].1).cloned();
+        let source = |rank: usize, _| sources.get(shorter[rank].1).cloned();
         let round = &mut Round::default();
         self.first_failure(&doing, round, shorter.len(), source, |other| {
             other.verdict == verdict
@@ -162,6 +175,8 @@ impl Search<'_> {
         let mut steps = 0;
         let mut next = 0;
         let mut has_shrunk = false;
+        // The steps so far, and the input's length, when it last became much shorter.
+        let mut last_gain = (0, best.reply.test.input.len());
         while steps < STEPS && start.elapsed() < MAX_TIME && !process::is_interrupted() {
             let batch: Vec<_> = (next..edits.len())
                 .take_while(|_| start.elapsed() < MAX_TIME)
@@ -189,6 +204,12 @@ impl Search<'_> {
                 next = at + 1;
             }
             progress.set(steps.min(STEPS));
+            let bytes = best.reply.test.input.len();
+            if bytes <= last_gain.1 - last_gain.1 / 10 {
+                last_gain = (steps, bytes);
+            } else if bytes > UNREADABLE_BYTES && steps > last_gain.0 + STEPS_WITHOUT_GAIN {
+                break;
+            }
             if let Some((_, Some(failure))) = found {
                 *best = *failure;
                 best.is_reduced = true;
