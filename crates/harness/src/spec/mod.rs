@@ -24,6 +24,7 @@ mod make;
 pub(crate) mod model;
 mod parse;
 mod pick;
+pub(crate) mod print;
 mod read;
 mod roles;
 mod search;

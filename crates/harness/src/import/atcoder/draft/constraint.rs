@@ -1,103 +1,126 @@
-//! One constraint: without its "for each i", it is a formula or a sentence.
+//! One constraint: without its remarks and its "for each i", it is formulas or sentences.
 
 use super::plan::Plan;
-use super::tex::{self, Token};
+use super::term;
+use super::token::{self, COMPARISONS, Token, has};
+use super::{MAX_BYTES, need};
 
-/// No real one is longer, and the work grows faster than this does.
-const MAX_BYTES: usize = 400;
+const QUANTIFIER_WORDS: &str = "for in all each every any if when where such that with and the a integer integers pair of distinct satisfying \
+    query queries test case cases";
+const LEADS: [&str; 3] = ["that is", "in other words", "it is guaranteed that"];
 
-/// Which constraints are tried.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pass {
-    Sentences,
-    All,
+impl Plan<'_> {
+    /// The plan may be changed in part even if it gives `None`.
+    pub(super) fn take_in(&mut self, constraint: &str) -> Option<()> {
+        need(constraint.len() <= MAX_BYTES)?;
+        if says_only_integers(constraint) {
+            return Some(());
+        }
+        let tokens = self.without_remarks(&token::tokens(constraint));
+        for sentence in term::split(term::trimmed(&tokens), ". ;") {
+            let rest = LEADS.into_iter().find_map(|lead| after(sentence, lead));
+            let sentence = self.without_quantifiers(term::trimmed(rest.unwrap_or(sentence)));
+            let is_prose =
+                |token: &Token| matches!(token, Token::Word(_)) && !token.is("and or either");
+            match sentence.iter().any(is_prose) {
+                true => self.understand(sentence)?,
+                false => self.relate_all(sentence)?,
+            }
+        }
+        Some(())
+    }
+
+    /// Drops what stands in parentheses or after "where", and adds no rule.
+    fn without_remarks(&self, mut rest: &[Token]) -> Vec<Token> {
+        let mut kept = Vec::new();
+        while let Some(first) = rest.first() {
+            let end = term::group_end(rest).filter(|_| first.is("("));
+            let end = end.or(first.is("where").then_some(rest.len()));
+            match end.filter(|&end| self.is_remark(term::trimmed(&rest[1..end]))) {
+                Some(end) => rest = &rest[end..],
+                None => kept.extend(rest.split_off_first().cloned()),
+            }
+        }
+        kept
+    }
+
+    fn is_remark(&self, tokens: &[Token]) -> bool {
+        const LENGTH_WORDS: &str =
+            "| , is are denotes the length lengths of a string and respectively";
+        let defines_bars =
+            |token: &Token| token.is(LENGTH_WORDS) || matches!(token, Token::Symbol(_));
+        match tokens {
+            [Token::Sign('|'), ..] if has(tokens, "length lengths") => {
+                tokens.iter().all(defines_bars)
+            }
+            // The same number in another spelling.
+            [Token::Sign('='), rest @ ..] => term::symbols(rest).is_empty(),
+            [only] => only.is("inclusive"),
+            _ => after(tokens, "that is").is_some() || self.is_quantifier(tokens),
+        }
+    }
+
+    /// Said of every row, a rule is only stricter.
+    fn without_quantifiers<'t>(&self, mut tokens: &'t [Token]) -> &'t [Token] {
+        const STARTS: &str = "for in if when";
+        let is_lead = |&end: &usize| {
+            (tokens[0].is(STARTS) || tokens[end].is("⇒")) && self.is_quantifier(&tokens[..end])
+        };
+        if let Some(end) = term::cuts(tokens, ", ⇒ then").into_iter().rfind(is_lead) {
+            tokens = &tokens[end + 1..];
+        }
+        // An "if" at the end has lost its remark.
+        let is_tail =
+            |&start: &usize| start + 1 == tokens.len() || self.is_quantifier(&tokens[start..]);
+        let end = term::cuts(tokens, STARTS).into_iter().find(is_tail);
+        term::trimmed(&tokens[..end.unwrap_or(tokens.len())])
+    }
+
+    /// Such as `1 ≤ i < j ≤ N` or "for each query": it picks rows, and says nothing of their values.
+    fn is_quantifier(&self, tokens: &[Token]) -> bool {
+        let has_index = |part| {
+            term::symbols(part)
+                .iter()
+                .any(|name| self.format.is_index(name))
+        };
+        let has_item = |part| {
+            term::symbols(part)
+                .iter()
+                .any(|name| !name.indices.is_empty())
+        };
+        // An item may only be the count at the end, as in `j ≤ K_i`.
+        let is_range = |part| match term::cuts(part, COMPARISONS).pop() {
+            Some(last) => {
+                has_index(part)
+                    && !has_item(if part[last].is("≤ <") {
+                        &part[..last]
+                    } else {
+                        part
+                    })
+            }
+            None => true,
+        };
+        let is_plain = |token: &Token| token.is(QUANTIFIER_WORDS) || !token.is_text();
+        let picks = has_index(tokens) && (has(tokens, COMPARISONS) || has(tokens, "for"));
+        (picks || has(tokens, "query queries test"))
+            && tokens.iter().all(is_plain)
+            && term::split(tokens, ", and").into_iter().all(is_range)
+    }
 }
 
-impl Plan {
-    /// The plan changes only if all of the constraint is understood.
-    pub(super) fn take_in(&mut self, constraint: &str, pass: Pass) -> bool {
-        let mut tried = self.clone();
-        let mut sentences = constraint.split(". ");
-        let is_understood = constraint.len() <= MAX_BYTES
-            && sentences.all(|sentence| tried.take_in_sentence(sentence, pass).is_some());
-        if is_understood {
-            *self = tried;
-        }
-        is_understood
+/// What follows these words, if the tokens start with them.
+fn after<'t>(mut tokens: &'t [Token], words: &str) -> Option<&'t [Token]> {
+    for word in words.split(' ') {
+        need(tokens.split_off_first()?.is(word))?;
     }
-
-    fn take_in_sentence(&mut self, sentence: &str, pass: Pass) -> Option<()> {
-        let lead = ["In other words, ", "That is, "]
-            .into_iter()
-            .find_map(|lead| sentence.strip_prefix(lead));
-        let sentence = without_quantifiers(lead.unwrap_or(sentence).trim_end_matches(['.', '。']));
-        let outside = String::from_iter(sentence.split('$').step_by(2)).replace(" and ", "");
-        let mut words = outside.split(|letter: char| !letter.is_alphabetic());
-        if outside.contains('`') || words.any(|word| word.len() > 1) {
-            return self.understand(&sentence);
-        }
-        let mut formulas = sentence.split(" and ");
-        match pass {
-            Pass::Sentences => None,
-            Pass::All => formulas.try_for_each(|formula| self.relate(&tex::tokens(formula))),
-        }
-    }
+    Some(tokens)
 }
 
-/// Drops "for each i" and the like. Said of every row, a rule is only stricter.
-fn without_quantifiers(sentence: &str) -> String {
-    let is_quantifier = |text: &str| {
-        let tokens = tex::tokens(text);
-        let is_index = |symbol: &tex::Symbol| {
-            symbol.index.is_empty() && ["i", "j", "k", "l"].contains(&&*symbol.base)
-        };
-        let words = "for For all each every any if If when where such that with and then integer integers pair of distinct satisfying";
-        let is_plain = |symbol: &tex::Symbol| {
-            symbol.base.len() == 1 || words.split(' ').any(|word| word == symbol.base)
-        };
-        let is_count = |pair: &[Token]| !matches!(pair, [Token::Symbol(symbol), Token::Sign('=' | '≠' | '<' | '≤' | '>')] if !symbol.index.is_empty());
-        tex::symbols(&tokens).any(is_index)
-            && tex::symbols(&tokens).all(is_plain)
-            && tokens.windows(2).all(is_count)
-            && !text.contains('`')
-    };
-    let mut sentence = sentence.trim();
-    if let Some((condition, rest)) = sentence.split_once('⇒')
-        && is_quantifier(condition)
-    {
-        return without_quantifiers(&format!("${rest}"));
-    }
-    for start in ["If ", "For "] {
-        let mut ends = sentence
-            .match_indices([','])
-            .map(|(at, _)| at)
-            .filter(|&at| sentence[..at].matches('$').count().is_multiple_of(2));
-        if let Some(end) =
-            ends.rfind(|&end| sentence.starts_with(start) && is_quantifier(&sentence[..end]))
-        {
-            sentence = sentence[end + 1..].trim_start().trim_start_matches("then ");
-        }
-    }
-    let starts = [" for ", " if ", " when ", "("]
-        .into_iter()
-        .flat_map(|start| sentence.match_indices(start))
-        .map(|(at, _)| at);
-    let is_closed = |text: &str| text.matches('(').count() == text.matches(')').count();
-    let is_apart = |&at: &usize| {
-        !sentence[..at]
-            .trim_end_matches(['$', ' '])
-            .ends_with(['≠', '=', '≤', '<', '*', 'n', 'x'])
-            || !sentence[at..].starts_with('(')
-    };
-    let end = starts
-        .filter(is_apart)
-        .filter(|&at| at > 1 && is_closed(&sentence[at..]) && is_quantifier(&sentence[at..]))
-        .min();
-    let kept = sentence[..end.unwrap_or(sentence.len())].trim_end_matches([',', ' ']);
-    kept.to_owned()
-        + if kept.matches('$').count() % 2 == 1 {
-            "$"
-        } else {
-            ""
-        }
+/// Such as 入力はすべて整数である, or the same of some variables.
+fn says_only_integers(sentence: &str) -> bool {
+    const KNOWN: &str =
+        "入力 される 与えられる 値 すべて 全て 整数 である です は の で 。 、 ． , .";
+    let words = String::from_iter(sentence.split('$').step_by(2));
+    let rest = (KNOWN.split(' ')).fold(words.clone(), |rest, word| rest.replace(word, ""));
+    words.contains("整数") && rest.trim().is_empty()
 }

@@ -1,186 +1,189 @@
-//! The blocks that show an input's format: `A_1 … A_N` is a row, and lines around a `⋮` repeat.
+//! An input's format, apart from any constraint: its names, lists, blocks and forms of a line.
 
-use super::tex::{self, Symbol, Token};
+use super::formula;
+use super::layout::{self, Part, Shape, Span};
+use super::term;
+use super::token::{Symbol, Token};
+use super::{MAX_VARIABLES, need};
+use crate::spec::model::{Expr, Item, Slot};
 
-/// How many lines one repeated entry may have.
-const MAX_PERIOD: usize = 3;
+/// How deep blocks and lists may nest.
+const MAX_ROWS: usize = 4;
 
-#[derive(Clone)]
-pub(super) enum Part {
-    Literal(String),
-    Single(Symbol),
-    Row(Symbol, Count),
-}
-
-/// The last index, and what is added to it.
-#[derive(Clone)]
-pub(super) struct Count {
-    pub(super) last: Vec<Token>,
-    pub(super) offset: i128,
+#[derive(Default)]
+pub(super) struct Format {
+    /// By slot, in the order of the input. A block or a list comes after its row number.
+    pub(super) variables: Vec<Variable>,
+    pub(super) entries: Vec<Entry>,
 }
 
 pub(super) enum Entry {
     /// In any of these forms.
-    Line(Vec<Vec<Part>>),
-    Repeat(Count, Vec<Entry>),
+    Line(Vec<Vec<Item>>),
+    /// Its row number, and its lines.
+    Block(Slot, Vec<Entry>),
 }
 
-/// The first block is the whole input. Any others show its tests, or the forms of its queries.
-pub(super) fn entries(blocks: &[String]) -> Option<Vec<Entry>> {
-    let (first, mut others) = blocks.split_first()?;
-    let entries = parse(first, &mut others)?;
-    others.is_empty().then_some(entries)
+#[derive(Clone, Default)]
+pub(super) struct Variable {
+    /// As its first occurrence has it.
+    pub(super) symbol: Symbol,
+    /// Fit for a spec, and unlike any that is known where it stands. A row number has none.
+    pub(super) name: String,
+    pub(super) role: Role,
+    /// The row numbers of the blocks and the list that it is in, outermost first.
+    pub(super) rows: Vec<Slot>,
+    /// The first slot of its line, or of its form of that line.
+    pub(super) line: Slot,
+    /// Its line has several forms.
+    pub(super) is_in_form: bool,
 }
 
-fn lines(block: &str) -> Vec<Vec<Token>> {
-    block
-        .lines()
-        .map(tex::tokens)
-        .filter(|tokens| !tokens.is_empty())
-        .collect()
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Role {
+    /// `N`, or the `x_1` of `x_1 x_2`.
+    #[default]
+    Single,
+    /// The `u_i` of each row of a block.
+    Column,
+    List,
+    /// A row number, with its first and last value.
+    Row(i128, Expr),
+    /// In place of a row number: a block's count that is not in the input.
+    UnstatedCount,
 }
 
-fn parse(block: &str, others: &mut &[String]) -> Option<Vec<Entry>> {
-    let is_dots = |tokens: &[Token]| {
-        tokens
-            .iter()
-            .all(|token| matches!(token, Token::Sign('…' | ':' | '.' | '：')))
-    };
-    let mut lines = lines(block);
-    lines.dedup_by(|a, b| is_dots(a) && is_dots(b));
-    let mut runs = lines.split(|line| is_dots(line)).map(|run| {
-        run.iter()
-            .map(|line| parts(line))
-            .collect::<Option<Vec<_>>>()
-    });
-    let mut entries = Vec::new();
-    let mut before = runs.next()??;
-    for after in runs {
-        let mut after = after?;
-        let is_alike = |a: &[Vec<Part>], b: &[Vec<Part>]| {
-            a.iter()
-                .map(|line| shape(line))
-                .eq(b.iter().map(|line| shape(line)))
-        };
-        let period = (1..=MAX_PERIOD.min(before.len()).min(after.len()))
-            .find(|&period| is_alike(&before[before.len() - period..], &after[..period]))?;
-        let mut first = before.split_off(before.len() - period);
-        while before.len() >= period && is_alike(&before[before.len() - period..], &first) {
-            first = before.split_off(before.len() - period);
-        }
-        let mut last = Vec::new();
-        while after.len() >= period && is_alike(&after[..period], &first) {
-            last = after.drain(..period).collect();
-        }
-        let count = count(symbol(&first[0][0])?, symbol(&last[0][0])?)?;
-        entries.extend(before.into_iter().map(|line| Entry::Line(vec![line])));
-        entries.push(Entry::Repeat(count, body(first, others)?));
-        before = after;
+impl Variable {
+    pub(super) fn is(&self, symbol: &Symbol) -> bool {
+        self.role == Role::Single && self.symbol == *symbol
     }
-    entries.extend(before.into_iter().map(|line| Entry::Line(vec![line])));
-    Some(entries)
+
+    /// The row numbers of the blocks that it is in.
+    pub(super) fn blocks(&self) -> &[Slot] {
+        &self.rows[..self.rows.len() - usize::from(self.role == Role::List)]
+    }
+
+    /// Whether the other's name is known at its place, if that comes first.
+    pub(super) fn sees(&self, other: &Self) -> bool {
+        self.rows.starts_with(other.blocks()) && (!other.is_in_form || other.line == self.line)
+    }
+
+    /// How many indices pick one of its values.
+    pub(super) fn dimensions(&self) -> usize {
+        usize::from(self.role != Role::Single) * self.symbol.indices.len()
+    }
 }
 
-/// A line such as `query_1` or `case_1` stands for what later blocks show.
-fn body(lines: Vec<Vec<Part>>, others: &mut &[String]) -> Option<Vec<Entry>> {
-    let name = match &lines[..] {
-        [line] if line.len() == 1 && !others.is_empty() => symbol(&line[0])?.base.to_lowercase(),
-        _ => String::new(),
-    };
-    if name.starts_with("case") || name.starts_with("test") {
-        let block = others.split_off_first()?;
-        return parse(block, others);
-    } else if name.len() < "query".len() {
-        return Some(
-            lines
-                .into_iter()
-                .map(|line| Entry::Line(vec![line]))
-                .collect(),
+impl Format {
+    pub(super) fn of(blocks: &[String]) -> Option<Self> {
+        let mut format = Self::default();
+        format.entries = format.add(&layout::shapes(blocks)?, &Variable::default())?;
+        // A count that differs from another name only in case is a slip of the page's.
+        let bases = Vec::from_iter(
+            format
+                .variables
+                .iter()
+                .map(|own| own.symbol.base.to_lowercase()),
         );
+        let mut counts =
+            (0..bases.len()).filter(|&at| format.variables[at].role == Role::UnstatedCount);
+        let is_slip = counts
+            .any(|at| bases[..at].contains(&bases[at]) || bases[at + 1..].contains(&bases[at]));
+        (!is_slip).then_some(format)
     }
-    let forms = std::mem::take(others)
-        .iter()
-        .flat_map(|block| self::lines(block))
-        .map(|line| parts(&line));
-    let forms = forms.collect::<Option<Vec<_>>>()?;
-    (forms.len() == 1 || forms.iter().all(|form| matches!(form[0], Part::Literal(_))))
-        .then(|| vec![Entry::Line(forms)])
-}
 
-fn symbol(part: &Part) -> Option<&Symbol> {
-    match part {
-        Part::Single(symbol) | Part::Row(symbol, _) => Some(symbol),
-        Part::Literal(_) => None,
-    }
-}
-
-/// Equal for two lines that differ only in which item they are.
-fn shape(line: &[Part]) -> Vec<String> {
-    let of_token = |token: &Token| match token {
-        Token::Symbol(symbol) => symbol.base.clone(),
-        other => format!("{other:?}"),
-    };
-    let of_part = |part: &Part| match part {
-        Part::Literal(text) => text.clone(),
-        Part::Single(symbol) => symbol.base.clone(),
-        Part::Row(symbol, count) => format!(
-            "{} {} {}",
-            symbol.base,
-            String::from_iter(count.last.iter().map(of_token)),
-            count.offset
-        ),
-    };
-    line.iter().map(of_part).collect()
-}
-
-fn parts(line: &[Token]) -> Option<Vec<Part>> {
-    let mut parts = Vec::new();
-    let mut tokens = line.iter().peekable();
-    while let Some(token) = tokens.next() {
-        let part = match token {
-            Token::Number(number) => Part::Literal(number.clone()),
-            Token::Symbol(symbol) => Part::Single(symbol.clone()),
-            Token::Sign('…') => {
-                let Some(Part::Single(mut first)) = parts.pop() else {
-                    return None;
+    /// `place` has the rows, and the role of a single value.
+    fn add(&mut self, shapes: &[Shape], place: &Variable) -> Option<Vec<Entry>> {
+        let entry = |shape: &Shape| match shape {
+            Shape::Rows(span, body) | Shape::Cases(span, body) => {
+                let mut place = place.clone();
+                let is_outermost = place.rows.is_empty();
+                let row = self.add_row(span, &mut place, is_outermost)?;
+                place.role = match shape {
+                    Shape::Rows(..) => Role::Column,
+                    _ => Role::Single,
                 };
-                while let Some(Part::Single(earlier)) = parts.pop_if(
-                    |part| matches!(part, Part::Single(symbol) if symbol.base == first.base),
-                ) {
-                    first = earlier;
-                }
-                let is_item = |token: &&Token| matches!(token, Token::Symbol(symbol) if symbol.base == first.base);
-                let Token::Symbol(last) = std::iter::from_fn(|| tokens.next_if(is_item)).last()?
-                else {
-                    return None;
-                };
-                let count = count(&first, last)?;
-                Part::Row(first, count)
+                Some(Entry::Block(row, self.add(body, &place)?))
             }
-            Token::Sign(_) => return None,
+            Shape::Line(forms) => {
+                let form = |parts: &Vec<Part>| {
+                    let mut place = place.clone();
+                    (place.line, place.is_in_form) = (self.variables.len(), forms.len() > 1);
+                    let item = |part| self.add_part(part, parts, place.clone());
+                    parts.iter().map(item).collect()
+                };
+                Some(Entry::Line(Option::from_iter(forms.iter().map(form))?))
+            }
         };
-        parts.push(part);
+        shapes.iter().map(entry).collect()
     }
-    Some(parts)
-}
 
-/// From the one index in which the two differ.
-fn count(first: &Symbol, last: &Symbol) -> Option<Count> {
-    // Old pages write `a_{11}` and `a_{HW}`.
-    let is_packed =
-        matches!(first.index.as_bytes(), [start, b'0' | b'1'] if start.is_ascii_alphanumeric());
-    let [firsts, lasts] = [first, last].map(|symbol| match is_packed {
-        true => Vec::from_iter(symbol.index.chars().map(String::from)),
-        false => Vec::from_iter(symbol.index.split(',').map(String::from)),
-    });
-    let mut differing = firsts
-        .iter()
-        .zip(&lasts)
-        .filter(|(first, last)| first != last);
-    let (first, last) = differing.next().filter(|_| firsts.len() == lasts.len())?;
-    let offset = 1 - i128::from(first.parse::<u8>().ok()?);
-    differing.next().is_none().then(|| Count {
-        last: tex::tokens(last),
-        offset,
-    })
+    /// Adds a row number, and takes `place` into its rows.
+    fn add_row(
+        &mut self,
+        span: &Span,
+        place: &mut Variable,
+        may_be_unstated: bool,
+    ) -> Option<Slot> {
+        // The `K_1` of `A_{1,K_1}` is this row's K.
+        let mut last = span.last.clone();
+        for token in &mut last {
+            if let Token::Symbol(symbol) = token
+                && self.named(symbol).is_empty()
+            {
+                symbol.indices = vec!["i".into()];
+            }
+        }
+        let row = self.variables.len();
+        need(place.rows.len() < MAX_ROWS)?;
+        let last = self.formula(&last, place, row, &|_| false);
+        place.rows.push(row);
+        let mut new = place.clone();
+        (new.role, new.symbol) = match last {
+            Some(last) => (Role::Row(span.first, last), Symbol::default()),
+            None if may_be_unstated && span.first == 1 => {
+                (Role::UnstatedCount, term::symbol(&span.last)?.clone())
+            }
+            None => return None,
+        };
+        self.variables.push(new);
+        Some(row)
+    }
+
+    fn add_part(&mut self, part: &Part, line: &[Part], mut new: Variable) -> Option<Item> {
+        let symbol = match part {
+            Part::Literal(number) => return Some(Item::Literal(number.to_string())),
+            Part::Single(symbol) | Part::List(symbol, _) => symbol,
+        };
+        need(self.variables.len() < MAX_VARIABLES)?;
+        let is_namesake =
+            |part: &&Part| matches!(part, Part::Single(other) if other.base == symbol.base);
+        if let Part::List(_, span) = part {
+            self.add_row(span, &mut new, false)?;
+            new.role = Role::List;
+        } else if line.iter().filter(is_namesake).count() > 1 {
+            new.role = Role::Single;
+        } else if symbol.indices == ["i"] {
+            new.role = Role::Column;
+        }
+        let mut name = symbol.base.clone();
+        if new.role == Role::Single {
+            name.extend(symbol.indices.iter().flat_map(|index| ["_", index]));
+        }
+        new.name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        while (self.variables.iter()).any(|other| other.name == new.name && new.sees(other)) {
+            new.name.push('2');
+        }
+        new.symbol = symbol.clone();
+        self.variables.push(new);
+        Some(Item::Field(self.variables.len() - 1))
+    }
+
+    /// How many rows or items a row number counts.
+    pub(super) fn count(&self, row: Slot) -> Option<Expr> {
+        match &self.variables[row].role {
+            Role::Row(first, last) => Some(formula::plus(last.clone(), 1 - first)),
+            _ => None,
+        }
+    }
 }

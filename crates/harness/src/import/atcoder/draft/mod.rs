@@ -1,29 +1,52 @@
 //! Drafts `input.spec` from a task's format and constraints.
 //!
+//! ```text
+//! format blocks ─► layout ─► Format ─┐
+//! constraints ─► tokens ─────────────┼─► Plan ─► build ─► the spec's values ─► print
+//! story ─────────────────────────────┘
+//! ```
+//!
 //! A draft that allows an illegal input would blame a right solution. So whatever is not understood
 //! in full becomes a `todo`, and so does every doubt. A rule that is stricter than the task's does no harm.
 
+mod build;
 mod constraint;
 mod format;
+mod formula;
+mod graph;
+mod layout;
+mod names;
+mod phrase;
 mod plan;
 mod relations;
 mod sentences;
 mod story;
+mod term;
 #[cfg(test)]
 mod tests;
 mod tex;
-mod write;
+mod token;
+mod totals;
+mod values;
 
 use super::statement::{Language, Section, Statement, Topic};
 use crate::model::Sample;
-use crate::spec::{DRAFTED, Request, Spec, WorstCase};
-use constraint::Pass;
-use plan::Plan;
-use write::Rows;
+use crate::spec::{self, DRAFTED, Request, Spec, WorstCase};
+use build::Lists;
+use format::Format;
+use plan::{Facts, Plan};
+use story::Story;
 
 /// No real task has more, and the work grows faster than these do.
 const MAX_FORMAT_BYTES: usize = 2000;
 const MAX_CONSTRAINTS: usize = 40;
+/// Of one constraint or sentence.
+const MAX_BYTES: usize = 400;
+const MAX_VARIABLES: usize = 50;
+/// In one list or chain.
+const MAX_TERMS: usize = 16;
+/// A spec's line has at most so many tokens.
+const MAX_LINE_BYTES: usize = 400;
 
 pub(super) fn spec(statement: &Statement, samples: &[Sample]) -> String {
     let has_english = statement
@@ -46,7 +69,7 @@ pub(super) fn spec(statement: &Statement, samples: &[Sample]) -> String {
             .flat_map(|section| statement.texts(section, "pre"))
             .map(tex::plain),
     );
-    let constraints = Vec::from_iter(
+    let mut constraints = Vec::from_iter(
         about(Topic::Constraints).flat_map(|section| constraints(statement, section)),
     );
     let story = one_line(&String::from_iter(
@@ -57,37 +80,24 @@ pub(super) fn spec(statement: &Statement, samples: &[Sample]) -> String {
 
     let is_usual =
         blocks.concat().len() <= MAX_FORMAT_BYTES && constraints.len() <= MAX_CONSTRAINTS;
-    let plan = is_usual
-        .then(|| format::entries(&blocks))
-        .flatten()
-        .and_then(|entries| Plan::of(&entries));
-    let (lines, todos) = match plan {
-        Some(plan) => completed(plan, constraints, &story, samples),
+    let (lines, todos) = match is_usual.then(|| Format::of(&blocks)).flatten() {
+        Some(format) => completed(&format, constraints, &Story::of(&story), samples),
         None => {
-            let format = format!(
-                "the format: {}",
-                blocks.join("\n").trim().replace('\n', " / ")
-            );
-            (
-                String::new(),
-                [format].into_iter().chain(constraints).collect(),
-            )
+            let shown = blocks.join("\n").trim().replace('\n', " / ");
+            constraints.insert(0, format!("the format: {shown}"));
+            (String::new(), constraints)
         }
     };
-    let todo = |text: &String| {
-        format!(
-            "todo \"{:.400}\"\n",
-            one_line(text)
-                .replace('$', "")
-                .replace('\\', "\\\\")
-                .replace('"', "'")
-        )
-        .replace("\\\"\n", "\\ \"\n")
-    };
-    format!(
-        "{DRAFTED}. Compare it with the statement.\n{lines}{}",
-        String::from_iter(todos.iter().map(todo))
-    )
+    let mut text = format!("{DRAFTED}. Compare it with the statement.\n{lines}");
+    for todo in todos {
+        text += &spec::print::todo(&format!("{:.400}", one_line(&todo).replace('$', "")));
+    }
+    text
+}
+
+/// For `?`, where what does not hold is not understood.
+fn need(holds: bool) -> Option<()> {
+    holds.then_some(())
 }
 
 fn one_line(text: &str) -> String {
@@ -118,54 +128,69 @@ fn constraints(statement: &Statement, section: &Section) -> Vec<String> {
 
 /// The spec's lines, and its `todo`s.
 fn completed(
-    mut plan: Plan,
+    format: &Format,
     mut todos: Vec<String>,
-    story: &str,
+    story: &Story,
     samples: &[Sample],
 ) -> (String, Vec<String>) {
-    plan.is_directed = story::has_directed_graph(story);
-    // Words come first, since they tell what `|S|` means. A graph's rules need its bounds.
-    for pass in [Pass::Sentences, Pass::All, Pass::All] {
-        todos.retain(|constraint| !plan.take_in(constraint, pass));
+    let facts = vec![Facts::default(); format.variables.len()];
+    let mut plan = Plan {
+        format,
+        story,
+        facts,
+    };
+    // A first reading only finds the words, since they tell what `|S|` means.
+    let mut first = plan.clone();
+    for constraint in &todos {
+        first.take_in(constraint);
+    }
+    for (facts, first) in plan.facts.iter_mut().zip(first.facts) {
+        facts.is_word = first.is_word;
+    }
+    // A rule may need what a later one says, as a graph's needs its bounds.
+    for _ in 0..2 {
+        todos.retain(|constraint| !plan.attempt(|plan| plan.take_in(constraint)));
+    }
+    for guarantee in &story.guarantees {
+        if !plan.attempt(|plan| plan.take_in(guarantee.split_once("guaranteed that ")?.1)) {
+            todos.push(guarantee.clone());
+        }
     }
     plan.infer_bounds();
-    todos.extend(plan.read_story(story));
+    todos.extend(plan.read_story());
 
-    let drafts =
-        [Rows::Spaced, Rows::LettersJoined, Rows::DigitsJoinedToo].map(|rows| plan.write(rows));
-    let misfits = drafts.each_ref().map(|(lines, _)| misfit(lines, samples));
-    let best = (0..drafts.len())
-        .min_by_key(|&at| misfits[at].is_some())
-        .unwrap_or(0);
-    let (mut lines, gaps) = drafts[best].clone();
-    todos.extend(gaps);
-    match Spec::parse(&lines) {
-        Err(error) => {
-            todos.push(format!(
-                "the lines above: {}",
-                error.to_string().lines().next().unwrap_or_default()
-            ));
-            lines = String::from_iter(lines.lines().map(|line| format!("# {line}\n")));
+    let drafts = [Lists::Spaced, Lists::LettersJoined, Lists::DigitsJoinedToo].map(|lists| {
+        let (nodes, fields, gaps) = plan.build(lists);
+        let lines = spec::print::lines(&nodes, &fields);
+        (Spec::new(&lines, nodes, fields), lines, gaps)
+    });
+    let fits = |spec: &Spec| misfit(spec, samples).is_none();
+    let best = drafts.iter().find(|draft| draft.0.as_ref().is_ok_and(fits));
+    let (spec, lines, gaps) = best.unwrap_or(&drafts[0]);
+    todos.extend_from_slice(gaps);
+    let is_long = |line: &str| line.replace(' ', "").len() > MAX_LINE_BYTES;
+    let flaw = match spec {
+        Err(error) => error.to_string().lines().take(1).collect(),
+        Ok(_) if lines.lines().any(is_long) => "one is too long".to_owned(),
+        Ok(spec) => {
+            if todos.is_empty() {
+                todos.extend(misfit(spec, samples).or_else(|| unmade(spec)));
+            }
+            return (lines.clone(), todos);
         }
-        Ok(spec) if todos.is_empty() => {
-            todos.extend(misfits[best].clone().or_else(|| unmade(&spec)))
-        }
-        Ok(_) => {}
-    }
-    (lines, todos)
+    };
+    todos.push(format!("the lines above: {flaw}"));
+    let comments = lines.lines().map(|line| format!("# {line}\n"));
+    (comments.collect(), todos)
 }
 
-fn misfit(lines: &str, samples: &[Sample]) -> Option<String> {
-    let spec = Spec::parse(lines).ok()?;
-    (1..)
-        .zip(samples)
-        .find_map(|(number, Sample { input, .. })| {
-            let misfit = spec.read(input.as_bytes()).err()?;
-            Some(format!(
-                "sample {number} does not fit: {}",
-                spec.explain(&misfit, input.as_bytes()).lines().next()?
-            ))
-        })
+fn misfit(spec: &Spec, samples: &[Sample]) -> Option<String> {
+    (1..).zip(samples).find_map(|(number, sample)| {
+        let input = sample.input.as_bytes();
+        let why = spec.explain(&spec.read(input).err()?, input);
+        let why = why.lines().next()?;
+        Some(format!("sample {number} does not fit: {why}"))
+    })
 }
 
 fn unmade(spec: &Spec) -> Option<String> {

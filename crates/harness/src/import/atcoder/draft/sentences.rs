@@ -1,421 +1,298 @@
-//! Constraints in words. A sentence is understood only if each of its words is.
+//! Constraints in words: a subject, and what is said of it. A sentence is understood only if each
+//! of its words is.
 
-use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use super::format::Role;
+use super::formula::plus;
+use super::phrase::Phrase::{Code, Comparison, Formula, Word};
+use super::phrase::{self, Phrase, has, keeps_to};
+use super::plan::Plan;
+use super::term::{self, Term};
+use super::token::{self, COMPARISONS, DOTS, Token};
+use super::{need, values};
+use crate::spec::model::{Expr, Op};
 
-use super::plan::{Plan, Rule};
-use super::relations::inside;
-use super::tex::{self, Symbol, Token};
-
-/// Words that add nothing to a sentence's other words.
-const FILLERS: &str = "a an the is are be each every all both of and or with only either one that which whose in it its has have \
-    inclusive inclusively given input inputs value values number numbers integer integers english alphabet alphabets exactly also \
-    consisting consists consist composed contains containing following element elements pair pairs triples pairwise sequence mutually \
-    guaranteed letter letters character characters other from case";
-const GRAPH_WORDS: &str = "graph graphs undirected directed forms form forming no not does do there nor neither multi multiple edges edge \
-    self loop loops simple connected tree represents represent contain parallel or without duplicate";
-const TRAVEL_WORDS: &str = "possible to travel between any two pair using some roads road by traversing one can get from other reach reached \
-    reachable via city cities town towns island islands bridges station stations vertex vertices more every you go we along railroads highways each through traveling";
-const SUM_WORDS: &str = "sum total over across test tests cases single file for at most does not exceed within per contained";
-const VERBS: &str = "is are consists consist has have contains must";
-
-#[derive(Clone, Debug, PartialEq)]
-enum Piece {
-    Word(String),
-    Code(String),
-    Formula(Vec<Token>),
-}
-
-fn pieces(text: &str) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    for (at, piece) in text.split('`').enumerate() {
-        if at % 2 == 1 {
-            pieces.push(Piece::Code(piece.replace('$', "")));
-            continue;
-        }
-        for (at, piece) in piece.split('$').enumerate() {
-            let words = piece
-                .split(|letter: char| letter.is_whitespace() || ",.()-:".contains(letter))
-                .filter(|word| !word.is_empty());
-            match at % 2 {
-                1 => pieces.push(Piece::Formula(tex::tokens(piece))),
-                _ => pieces.extend(words.map(|word| match word.parse::<u64>() {
-                    Ok(_) => Piece::Formula(tex::tokens(word)),
-                    Err(_) => Piece::Word(word.to_lowercase()),
-                })),
-            }
-        }
-    }
-    pieces
-}
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
-
-fn has_any(words: &[&str], list: &str) -> bool {
-    words.iter().any(|word| is_in(list, word))
-}
-
-fn keeps_to(words: &[&str], list: &str) -> bool {
-    words
-        .iter()
-        .all(|word| is_in(FILLERS, word) || is_in(list, word))
-}
+const VERBS: &str = "is are consists consist has have contains contain must does do";
+const NOUNS: &str = "string strings length lengths coordinates points";
+const LETTERS: &str = "character characters letter letters";
+/// Words that make a string of the letters that a sentence names.
+const SEVERAL: &str =
+    "consists consist consisting contains contain letters characters digits length";
+const CLASSES: [(&str, [u8; 2]); 3] = [
+    ("lowercase lower", *b"az"),
+    ("uppercase upper capital", *b"AZ"),
+    ("digit digits", *b"09"),
+];
 
 /// What a sentence says of its subject.
 #[derive(Default)]
 struct Claims {
-    /// Of the value or, for a word, of its length.
-    lows: Vec<Vec<Token>>,
-    highs: Vec<Vec<Token>>,
-    values: Vec<Vec<Token>>,
-    letters: BTreeSet<char>,
-    /// Such as the digits. They count only if no letter of theirs is named.
-    classes: Vec<RangeInclusive<char>>,
-    is_string: bool,
-    is_length: bool,
-    is_distinct: bool,
+    /// A sign, and what stands on its right.
+    bounds: Vec<(char, Term)>,
     /// A divisor, and the remainder.
-    remainder: Option<(Vec<Token>, &'static str)>,
+    remainders: Vec<(Term, i128)>,
+    /// The bounds and remainders are of its length.
+    is_length: bool,
+    /// Integers or code, with commas between them. Of a string, they are its letters.
+    values: Vec<Token>,
+    /// The `1 ≤ N` of "N is an integer such that 1 ≤ N".
+    formulas: Vec<Term>,
+    is_string: bool,
+    is_distinct: bool,
 }
 
-impl Plan {
-    pub(super) fn understand(&mut self, sentence: &str) -> Option<()> {
-        let pieces = pieces(sentence);
-        let words = Vec::from_iter(pieces.iter().filter_map(|piece| match piece {
-            Piece::Word(word) => Some(&**word),
-            _ => None,
-        }));
-        let formulas = Vec::from_iter(pieces.iter().filter_map(|piece| match piece {
-            Piece::Formula(formula) => Some(formula),
-            _ => None,
-        }));
-        let has = |list| has_any(&words, list);
-        // The `G` of "G is a tree" is no variable.
-        let is_no_variable = |formula: &&Vec<Token>| matches!(&formula[..], [Token::Symbol(symbol)] if self.named(symbol).is_empty());
-        let has_no_code = words.len() + formulas.len() == pieces.len();
-
-        if words.len() == pieces.len() && keeps_to(&words, "") && has("integer integers")
-            || sentence.contains("整数") && says_only_integers(sentence)
+impl Plan<'_> {
+    pub(super) fn understand(&mut self, sentence: &[Token]) -> Option<()> {
+        let phrases = &phrase::phrases(sentence)[..];
+        if says_only_integers(phrases)
+            || self.attempt(|plan| plan.understand_graph(phrases))
+            || self.attempt(|plan| plan.understand_sum(phrases))
+            || self.attempt(|plan| plan.understand_count(phrases))
         {
-            Some(())
-        } else if has_no_code && formulas.iter().all(is_no_variable) {
-            self.understand_graph(&words)
-        } else if has("sum") && has("test tests") && keeps_to(&words, SUM_WORDS) {
-            let (most, terms) = formulas
-                .split_last()
-                .filter(|(_, terms)| !terms.is_empty())?;
-            terms.iter().try_for_each(|term| self.limit_sum(term, most))
-        } else {
-            let is_verb = |piece: &Piece| matches!(piece, Piece::Word(word) if is_in(VERBS, word));
-            let (subject, predicate) = pieces.split_at(pieces.iter().position(is_verb)?);
-            self.describe(subject, predicate)
+            return Some(());
         }
-    }
-
-    fn understand_graph(&mut self, words: &[&str]) -> Option<()> {
-        let has = |list| has_any(words, list);
-        let is_negative = has("no not neither without");
-        let has_no_loops = is_negative && has("loop loops") && has("multi multiple parallel");
-        let can_travel = keeps_to(words, TRAVEL_WORDS)
-            && has("any every")
-            && has("travel reach reached reachable get go");
-        let mut rules = Vec::new();
-        rules.extend((has("simple") || has_no_loops).then_some(Rule::Simple));
-        rules.extend((has("connected") || can_travel).then_some(Rule::Connected));
-        rules.extend(has("tree").then_some(Rule::Tree));
-        let is_all_known = can_travel && !self.is_directed || keeps_to(words, GRAPH_WORDS);
-        if rules.is_empty() || is_negative != has_no_loops || !is_all_known {
-            return None;
+        let is_verb = |phrase: &Phrase| phrase.is(VERBS) || matches!(phrase, Comparison('=', _));
+        let (subject, predicate) = phrases.split_at(phrases.iter().position(is_verb)?);
+        need(keeps_to(subject, NOUNS))?;
+        let terms = phrase::terms(subject, "coordinates points integers numbers pairs")?;
+        if let Some(range) = permuted(predicate) {
+            return terms.iter().try_for_each(|term| self.permute(term, range));
         }
-        rules
-            .into_iter()
-            .try_for_each(|rule| self.describe_graph(rule))
-    }
-
-    /// A directed graph is simple even with an edge each way.
-    pub(super) fn describe_graph(&mut self, rule: Rule) -> Option<()> {
-        if rule != Rule::Simple || !self.is_directed {
-            return self.add_graph_rule(rule);
-        }
-        let (_, [u, v]) = self.edges()?;
-        let condition = format!("{} != {}", self.variables[u].name, self.variables[v].name);
-        self.variables[v].conditions.push(condition);
-        self.add_graph_rule(Rule::Distinct)
-    }
-
-    /// The sum is over the first block, whose rows are the tests.
-    fn limit_sum(&mut self, term: &[Token], most: &[Token]) -> Option<()> {
-        let last = self
-            .variables
-            .iter()
-            .rposition(|variable| variable.block == Some(0))?;
-        let term = self.formula_within(term, last + 1, &self.variables[last])?;
-        let bound = format!("({term}) <= {}", self.formula(most, 0)?);
-        self.blocks[0].rules.push((Rule::Sum, bound));
-        Some(())
-    }
-
-    fn describe(&mut self, subject: &[Piece], predicate: &[Piece]) -> Option<()> {
-        let mut claims = Claims::default();
-        let mut terms = Vec::new();
-        for piece in subject {
-            match piece {
-                Piece::Formula(formula) => {
-                    terms.extend(tex::split(formula, ",").into_iter().map(|(_, term)| term))
-                }
-                Piece::Word(word) if is_in("length lengths", word) => claims.is_length = true,
-                Piece::Word(word) if is_in("character characters string strings", word) => {
-                    claims.is_string = true
-                }
-                Piece::Word(word) if is_in(FILLERS, word) => {}
-                _ => return None,
-            }
-        }
-        // `A_1, …, A_N` and `(A_1, …, A_N)` are `A_i`.
-        if terms
-            .iter()
-            .flatten()
-            .any(|token| *token == Token::Sign('…'))
+        // A word is known for one even where the rest is not understood.
+        if has(phrases, LETTERS)
+            || has(phrases, "string strings")
+            || phrases.iter().any(Phrase::is_code)
         {
-            terms = terms
-                .into_iter()
-                .flat_map(|term| {
-                    inside(&term)
-                        .filter(|members| members.contains(&vec![Token::Sign('…')]))
-                        .unwrap_or(vec![term])
-                })
-                .collect();
-            terms.iter_mut().flatten().for_each(Token::generalise);
-            terms.retain(|term| !term.is_empty() && *term != [Token::Sign('…')]);
-            terms.dedup();
+            terms.iter().try_for_each(|term| self.mark_as_word(term))?;
         }
-        terms.retain(|term| !term.is_empty());
+        let mut claims = Claims {
+            is_string: has(subject, LETTERS) || has(phrases, "string strings"),
+            is_length: has(subject, "length lengths"),
+            ..Claims::default()
+        };
         claims.read(predicate)?;
         if claims.is_distinct {
-            self.all_differ(&terms)?;
+            // "The letters of `S_i` are distinct" is about each word, and not across them.
+            need(!has(subject, LETTERS) && !has(subject, "length lengths"))?;
+            self.all_differ(&terms, has(subject, "element elements"))?;
         }
-        if !claims.values.is_empty() {
-            self.one_of(&terms, &claims.values)?;
+        for formula in &claims.formulas {
+            self.relate(formula)?;
         }
-        terms.first()?;
         terms.iter().try_for_each(|term| self.apply(term, &claims))
     }
 
-    /// `A_i`, `(A_i, B_i)`, or single values such as `A, B, C`.
-    fn all_differ(&mut self, terms: &[Vec<Token>]) -> Option<()> {
+    /// `A_i`, `(A_i, B_i)`, or single values such as `A, B, C`. The elements of a word are its letters.
+    fn all_differ(&mut self, terms: &[Term], is_of_elements: bool) -> Option<()> {
         if let [term] = terms {
-            return self
-                .distinct(&Vec::from_iter(tex::symbols(term)))
-                .filter(|()| {
-                    term.len() == 1
-                        || inside(term)
-                            .is_some_and(|members| members.iter().all(|member| member.len() == 1))
-                });
+            let members = term::members(term::inside(term));
+            let items = Option::<Vec<_>>::from_iter(members.into_iter().map(term::symbol))?;
+            need(!is_of_elements || !self.facts[self.format.the(items.first()?)?].is_word)?;
+            return self.distinct(&items);
         }
-        let is_single = |symbol: &Symbol| matches!(self.named(symbol)[..], [id] if self.variables[id].block.is_none());
-        terms
-            .iter()
-            .flat_map(|term| tex::symbols(term))
-            .all(is_single)
-            .then_some(())?;
-        let mut pairs = terms.iter().enumerate().flat_map(|(at, a)| {
+        let all = terms.concat();
+        need(
+            term::symbols(&all)
+                .iter()
+                .all(|name| self.format.is_single(name)),
+        )?;
+        for (at, b) in terms.iter().enumerate() {
             terms[..at]
                 .iter()
-                .map(move |b| [b.clone(), vec![Token::Sign('≠')], a.clone()].concat())
-        });
-        pairs.try_for_each(|pair| self.relate(&pair))
+                .try_for_each(|a| self.compare(a, '≠', b))?;
+        }
+        Some(())
+    }
+
+    fn permute(&mut self, term: &[Token], range: [&[Token]; 2]) -> Option<()> {
+        let (items, variables) = (term::symbol(term)?, &self.format.variables);
+        let slot = self.format.the(items)?;
+        let row = &variables[*variables[slot].rows.last()?].role;
+        // `A_1, …, A_N` is only half of a permutation of `1, …, 2N`.
+        match (row, range.map(|end| self.formula(end, slot, slot))) {
+            (Role::Row(first, last), [Some(Expr::Number(low)), Some(high)]) => {
+                need(plus(high, -low) == plus(last.clone(), -first))?
+            }
+            _ => return None,
+        }
+        self.distinct(&[items])?;
+        self.between(term, range)
     }
 
     fn apply(&mut self, term: &[Token], claims: &Claims) -> Option<()> {
-        let mut term = term.to_vec();
-        if !claims.letters.is_empty() || claims.is_string {
-            let [Token::Symbol(symbol)] = &term[..] else {
-                return None;
-            };
-            let ids = Some(self.named(symbol)).filter(|ids| !ids.is_empty())?;
-            for id in ids {
-                let variable = &mut self.variables[id];
-                let letters = variable.letters.get_or_insert_default();
-                (letters.is_empty() || claims.letters.is_empty() || *letters == claims.letters)
-                    .then_some(())?;
-                letters.extend(&claims.letters);
-            }
+        if claims.is_string || claims.is_length {
+            self.mark_as_word(term)?;
         }
-        if claims.is_length || !claims.letters.is_empty() || claims.is_string {
-            term = [&[Token::Sign('|')], &term[..], &[Token::Sign('|')]].concat();
+        match &term::members(&claims.values)[..] {
+            // "It is an integer" says something of a formula, but nothing of a name.
+            [] => need(
+                term.len() == 1
+                    || claims.is_distinct
+                    || claims.bounds.len() + claims.remainders.len() > 0,
+            )?,
+            letters if claims.is_string => self.spell(term, values::letters(letters)?)?,
+            _ => self.one_of(term, &claims.values)?,
         }
-        if let Some((divisor, remainder)) = &claims.remainder {
-            let divided = [&term, &[Token::Sign('%')][..], divisor].concat();
-            self.require(&[[&divided, &tex::tokens(remainder)]], "==")?;
+        let term = match claims.is_length {
+            true => term::length(term),
+            false => term.into(),
+        };
+        for (divisor, remainder) in &claims.remainders {
+            let divided = [&term, divisor].map(|term| term::enclosed(term));
+            let divided = divided.join(&Token::Sign('%'));
+            self.require(&[&divided], Op::Equal, &[&[Token::Number(*remainder)]])?;
         }
-        let at_most = |a: &[Token], b: &[Token]| [a, &[Token::Sign('≤')], b].concat();
-        claims
-            .lows
-            .iter()
-            .try_for_each(|low| self.relate(&at_most(low, &term)))?;
-        claims
-            .highs
-            .iter()
-            .try_for_each(|high| self.relate(&at_most(&term, high)))
+        let mut bounds = claims.bounds.iter();
+        bounds.try_for_each(|(sign, bound)| self.compare(&term, *sign, bound))
     }
 }
 
 impl Claims {
-    fn read(&mut self, mut rest: &[Piece]) -> Option<()> {
-        use Piece::{Code, Formula, Word};
-        let one = || tex::tokens("1");
-        let mut is_one_letter = !self.is_string;
+    fn read(&mut self, all: &[Phrase]) -> Option<()> {
+        let class = |phrase: &Phrase| CLASSES.iter().find(|(words, _)| phrase.is(words));
+        let names_letters = |phrase: &Phrase| phrase.is_code() || class(phrase).is_some();
+        self.is_string |= has(all, SEVERAL) && all.iter().any(names_letters);
         // "It contains `a`" is about what must be there, and not about what may.
-        let has = |list| {
-            rest.iter()
-                .any(|piece| matches!(piece, Word(word) if is_in(list, word)))
-        };
-        (!has("contains containing") || has("only")).then_some(())?;
-        while let Some(piece) = rest.split_off_first() {
-            let word = if let Word(word) = piece { word } else { "" };
-            let second = if let Some(Word(word)) = rest.first() {
-                word
-            } else {
-                ""
-            };
-            is_one_letter &= !is_in(
-                "string strings consists consist consisting contains length letters characters digits",
-                word,
-            );
-            let taken = match (piece, word, rest) {
-                (_, "between" | "from", [Formula(low), Word(and), Formula(high), ..])
-                    if is_in("and to through", and) && !self.has_letters_and_length() =>
-                {
-                    self.lows.push(low.clone());
-                    self.highs.push(high.clone());
-                    3
-                }
-                (_, "between", [Code(low), Word(_), Code(high), ..]) => {
-                    self.letters.extend(letter(low)?..=letter(high)?);
-                    3
-                }
-                (Code(low), _, [Word(to), Code(high), ..]) if is_in("to through", to) => {
-                    self.letters.extend(letter(low)?..=letter(high)?);
-                    2
-                }
-                (Code(code), ..) => {
-                    self.letters.insert(letter(code)?);
-                    0
-                }
-                (_, "at", [_, Formula(bound), ..]) if is_in("least most", second) => {
-                    if second == "least" {
-                        &mut self.lows
-                    } else {
-                        &mut self.highs
-                    }
-                    .push(bound.clone());
-                    2
-                }
-                (_, "permutation" | "permutations", [Word(_), Formula(items), ..]) => {
-                    let items = inside(items).unwrap_or_else(|| {
-                        tex::split(items, ",")
-                            .into_iter()
-                            .map(|(_, item)| item)
-                            .collect()
-                    });
-                    items.contains(&vec![Token::Sign('…')]).then_some(())?;
-                    self.lows.push(items.first()?.clone());
-                    self.highs.push(items.last()?.clone());
-                    self.is_distinct = true;
-                    2
-                }
-                (_, "multiple", [Word(_), Formula(divisor), ..]) if divisor.len() == 1 => {
-                    self.remainder = Some((divisor.clone(), "0"));
-                    2
-                }
-                (Formula(formula), ..)
-                    if self.is_length || is_in("character characters letter letters", second) =>
-                {
-                    (!self.has_letters_and_length()).then_some(())?;
-                    (self.is_length, is_one_letter) = (true, false);
-                    self.lows.push(formula.clone());
-                    self.highs.push(formula.clone());
-                    0
-                }
-                (Formula(formula), ..) => {
-                    self.values.extend(
-                        tex::split(formula, ",")
-                            .into_iter()
-                            .map(|(_, value)| value)
-                            .filter(|value| !value.is_empty()),
-                    );
-                    0
-                }
-                _ => {
-                    match word {
-                        "length" | "lengths" => self.is_length = true,
-                        "string" | "strings" => self.is_string = true,
-                        "lowercase" | "lower" => self.classes.push('a'..='z'),
-                        "uppercase" | "upper" | "capital" => self.classes.push('A'..='Z'),
-                        "digit" | "digits" => self.classes.push('0'..='9'),
-                        "distinct" | "different" | "unique" => self.is_distinct = true,
-                        "positive" | "nonempty" => self.lows.push(one()),
-                        "even" => self.remainder = Some((tex::tokens("2"), "0")),
-                        "odd" => self.remainder = Some((tex::tokens("2"), "1")),
-                        "one" if !is_in("of another", second) => return None,
-                        "non" if second == "empty" => self.lows.push(one()),
-                        "non" if second == "negative" => self.lows.push(tex::tokens("0")),
-                        _ => is_in(FILLERS, word).then_some(())?,
-                    }
-                    usize::from(word == "non")
-                }
-            };
-            rest = &rest[taken..];
+        need(has(all, "only") || !has(all, "contains contain"))?;
+        need(has(all, "length lengths") || !has(all, "has have"))?;
+        need(all.iter().filter(|phrase| phrase.is("string")).count() < 2)?;
+        // Whether a bound at this place is on the length. All those of a sentence must agree.
+        let mut is_length = self.is_length;
+        let mut rest = all;
+        while let Some(phrase) = rest.first() {
+            let limits = self.bounds.len() + self.remainders.len();
+            let is_emptiness =
+                phrase.is("nonempty") || rest.starts_with(&[Word("non"), Word("empty")]);
+            is_length = is_length && !names_letters(phrase) || phrase.is("length lengths");
+            let taken = self.read_one(rest, is_length);
+            rest = &rest[taken.or(class(phrase).and(Some(1)))?..];
+            if self.bounds.len() + self.remainders.len() > limits {
+                let has_unit = rest
+                    .first()
+                    .is_some_and(|unit| unit.is(LETTERS) || unit.is("length"));
+                let is_own = is_length || is_emptiness || has_unit;
+                need(is_own == self.is_length || is_own && limits == 0)?;
+                self.is_length = is_own;
+            }
         }
-        self.classes
-            .retain(|class| !self.letters.iter().any(|letter| class.contains(letter)));
-        self.letters.extend(self.classes.drain(..).flatten());
-        if is_one_letter && !self.letters.is_empty() {
-            self.lows.is_empty().then_some(())?;
-            self.lows.push(one());
-            self.highs.push(one());
+        // "The digits from `1` to `9`" are only those.
+        let named = values::letters(&term::members(&self.values));
+        for &(_, [first, last]) in all.iter().filter_map(class) {
+            if named.as_ref()?.range(first..=last).next().is_none() {
+                self.add_letters([first, last].map(|end| char::from(end).to_string()));
+            }
         }
-        // In "a string of digits from 1 to 9", those are no lengths.
-        let is_clear =
-            self.letters.is_empty() || is_one_letter || self.is_length || self.highs.is_empty();
-        (is_clear && (self.letters.is_empty() || self.values.is_empty())).then_some(())
+        Some(())
     }
 
-    fn has_letters_and_length(&self) -> bool {
-        !(self.letters.is_empty() && self.classes.is_empty() || self.highs.is_empty())
+    /// Reads the claim that the phrases start with, and gives its length.
+    fn read_one(&mut self, phrases: &[Phrase], is_length: bool) -> Option<usize> {
+        let number = |number| vec![Token::Number(number)];
+        match phrases {
+            [Word("between"), low, Word("and"), high, ..] => return self.add_range(low, high, 4),
+            [Word("from"), low, Word("to" | "through"), high, ..] => {
+                return self.add_range(low, high, 4);
+            }
+            [low, Word("to" | "through"), high, ..] => return self.add_range(low, high, 3),
+            [
+                Word("multiple" | "multiples"),
+                Word("of"),
+                Formula(divisor),
+                ..,
+            ]
+            | [Word("divisible"), Word("by"), Formula(divisor), ..] => {
+                self.remainders.push((divisor.to_vec(), 0));
+                return Some(3);
+            }
+            [Word("non"), Word(word @ ("empty" | "negative")), ..] => {
+                self.bounds.push(('≥', number((*word == "empty").into())));
+                return Some(2);
+            }
+            [Word("even"), ..] => self.remainders.push((number(2), 0)),
+            [Word("odd"), ..] => self.remainders.push((number(2), 1)),
+            [Word("positive" | "nonempty"), ..] => self.bounds.push(('≥', number(1))),
+            [Word("distinct" | "different" | "unique"), rest @ ..] => {
+                need(
+                    rest.first()
+                        .is_none_or(|next| next.is("and integers strings")),
+                )?;
+                self.is_distinct = true;
+            }
+            // In "at most one even number", the one is no bound.
+            [Comparison(sign, bound), rest @ ..] => {
+                need(
+                    rest.first()
+                        .is_none_or(|next| next.is("and consisting inclusive characters")),
+                )?;
+                self.bounds.push((*sign, bound.clone()));
+            }
+            [Code(code), ..] => self.add_values(&[Token::Code(code.to_string())]),
+            [Formula(formula), ..] if token::has(formula, COMPARISONS) => {
+                self.formulas.push(formula.to_vec())
+            }
+            [Formula(len), rest @ ..] if is_length || has(&rest[..rest.len().min(1)], LETTERS) => {
+                self.bounds.push(('=', len.to_vec()))
+            }
+            [Formula(values), ..] => self.add_values(values),
+            [Word("one"), Word("of"), ..] => {}
+            _ => need(keeps_to(
+                &phrases[..1],
+                "string strings contains contain length lengths satisfying such does do long",
+            ))?,
+        }
+        Some(1)
+    }
+
+    fn add_range(&mut self, low: &Phrase, high: &Phrase, len: usize) -> Option<usize> {
+        match (low, high) {
+            (Code(low), Code(high)) => self.add_letters([low, high].map(|end| end.to_string())),
+            _ => self
+                .bounds
+                .extend([('≥', low.formula()?.into()), ('≤', high.formula()?.into())]),
+        }
+        Some(len)
+    }
+
+    fn add_letters(&mut self, [first, last]: [String; 2]) {
+        self.add_values(&[Token::Code(first), DOTS, Token::Code(last)]);
+    }
+
+    fn add_values(&mut self, values: &[Token]) {
+        self.values.extend_from_slice(values);
+        self.values.push(Token::Sign(','));
     }
 }
 
-fn letter(code: &str) -> Option<char> {
-    code.parse().ok().filter(char::is_ascii_graphic)
+/// Such as "all values but S are integers".
+fn says_only_integers(phrases: &[Phrase]) -> bool {
+    const WORDS: &str = "except for other than numeric numerical coordinates as";
+    let is_name = |token: &Token| matches!(token, Token::Symbol(_)) || token.is(", …");
+    let mut others = phrases.iter().filter(|phrase| !matches!(phrase, Word(_)));
+    let ends_so = phrases
+        .last()
+        .is_some_and(|last| last.is("integer integers"));
+    (ends_so || has(phrases, "integers") && has(phrases, "except"))
+        && keeps_to(phrases, WORDS)
+        && !has(phrases, LETTERS)
+        && others.all(|other| {
+            other
+                .formula()
+                .is_some_and(|names| names.iter().all(is_name))
+        })
 }
 
-/// Such as 入力はすべて整数である, or the same of some variables.
-fn says_only_integers(sentence: &str) -> bool {
-    let words = String::from_iter(sentence.split('$').step_by(2));
-    let known = [
-        "入力",
-        "される",
-        "与えられる",
-        "値",
-        "すべて",
-        "全て",
-        "整数",
-        "である",
-        "です",
-        "は",
-        "の",
-        "で",
-        "。",
-        "、",
-        ",",
-        ".",
-        " ",
-    ];
-    known
-        .iter()
-        .fold(words, |rest, word| rest.replace(word, ""))
-        .is_empty()
+/// The ends of the range in "is a permutation of 1, …, N", "… of length N" or "contains each of 1 to N exactly once".
+fn permuted<'t>(predicate: &[Phrase<'t>]) -> Option<[&'t [Token]; 2]> {
+    const KINDS: &str = "permutation permutations rearrangement rearrangements";
+    let once = Comparison('=', vec![Token::Number(1)]);
+    let has_each_once = has(predicate, "contains contain") && predicate.contains(&once);
+    need((has(predicate, KINDS) || has_each_once) && !has(predicate, "or"))?;
+    let mut rest = predicate.to_vec();
+    rest.retain(|word| *word != once && !word.is_filler() && !word.is(KINDS));
+    rest.retain(|word| !word.is("contains contain set from"));
+    match rest[..] {
+        [Formula(items)] => values::range(&term::members(term::inside(items))),
+        [Formula(low), Word("to" | "through"), Formula(high)] => Some([low, high]),
+        [Word("length" | "size"), Formula(high)] => Some([&[Token::Number(1)], high]),
+        _ => None,
+    }
 }

@@ -1,26 +1,77 @@
 //! What a task's story says of its input, and its constraints may not.
 
-use super::constraint::Pass;
-use super::plan::{Plan, Rule, Variable, plus};
-use super::tex;
+use super::format::Role;
+use super::plan::Plan;
+use super::token::{self, Token};
+use super::{MAX_BYTES, MAX_CONSTRAINTS, tex};
+use crate::spec::model::{Graph, Rule};
 
-pub(super) fn has_directed_graph(story: &str) -> bool {
-    let lower = story.to_lowercase();
-    [" directed", "one-way", "有向"]
-        .iter()
-        .any(|word| lower.contains(word))
+pub(super) struct Story {
+    lower: String,
+    /// The sentences that promise something.
+    pub(super) guarantees: Vec<String>,
+    /// The sentences that may tell what an edge joins.
+    pub(super) of_edges: Vec<Vec<Token>>,
+    /// The first of those says so. A later one may be about the answer.
+    pub(super) is_directed: bool,
+    pub(super) may_be_directed: bool,
 }
 
-impl Plan {
+impl Story {
+    pub(super) fn of(text: &str) -> Self {
+        const DIRECTED: &str = " directed|one-way|有向";
+        const EDGES: &str = "graph|edge|road|bridge|connect|グラフ|辺";
+        let says = |text: &str, words: &str| {
+            let lower = text.to_lowercase();
+            words.split('|').any(|word| lower.contains(word))
+        };
+        let sentences = text.split_inclusive('。').flat_map(|text| text.split(". "));
+        let mut guarantees = Vec::from_iter(sentences.map(tex::plain));
+        let mut of_edges = guarantees.clone();
+        guarantees.retain(|text| says(text, "guarantee|保証") && !says(text, "constraints|制約"));
+        guarantees.truncate(MAX_CONSTRAINTS);
+        of_edges.retain(|text| text.len() <= MAX_BYTES && says(text, EDGES));
+        of_edges.truncate(MAX_CONSTRAINTS);
+        let first = of_edges.first().map_or("", String::as_str);
+        Self {
+            lower: text.to_lowercase(),
+            guarantees,
+            of_edges: of_edges.iter().map(|text| token::tokens(text)).collect(),
+            is_directed: says(first, DIRECTED) && !says(first, "undirected|無向"),
+            may_be_directed: says(text, DIRECTED),
+        }
+    }
+}
+
+impl Plan<'_> {
     /// Takes in what is plain, and gives the rest as doubts.
-    pub(super) fn read_story(&mut self, story: &str) -> Vec<String> {
-        let mut doubts = self.guarantees(story);
-        let lower = story.to_lowercase();
-        self.read_graph(&lower);
-        if self.may_be_a_tree() {
+    pub(super) fn read_story(&mut self) -> Vec<String> {
+        let story = &self.story.lower;
+        let mut words = Vec::from_iter(story.split(|letter: char| !letter.is_alphabetic()));
+        words.retain(|word| !word.is_empty());
+        let mut doubts = Vec::new();
+        for (graph, word, japanese) in [
+            (Graph::Simple, "simple", "単純"),
+            (Graph::Connected, "connected", "連結"),
+        ] {
+            let is_adjective = |words: &[&str]| {
+                let is_other = ["component", "components", "path"].contains(&words[1]);
+                words[0] == word && words.contains(&"graph") && !is_other
+            };
+            match self.edges(graph)[..] {
+                _ if !words.windows(5).any(is_adjective) && !story.contains(japanese) => {}
+                [] => {}
+                [ends] => self.describe_graph(graph, ends),
+                _ => doubts.push(format!(
+                    "the statement speaks of a {word} graph; add {word}(U, V) after its edges"
+                )),
+            }
+        }
+        if self.may_lack_a_tree() {
             doubts.push("N - 1 pairs of vertices are likely a tree; if so, add tree(U, V) after their block".into());
         }
-        if (lower.contains("permutation") || lower.contains("順列")) && self.may_be_a_permutation()
+        if (story.contains("permutation") || story.contains("順列"))
+            && self.may_lack_a_permutation()
         {
             doubts.push(
                 "the statement speaks of a permutation; if a list is one, add `distinct` after it"
@@ -30,56 +81,14 @@ impl Plan {
         doubts
     }
 
-    /// Those that are not understood.
-    fn guarantees(&mut self, story: &str) -> Vec<String> {
-        let sentences = story
-            .split_inclusive('。')
-            .flat_map(|text| text.split(". "));
-        let guarantees = sentences.filter(|sentence| {
-            let lower = sentence.to_lowercase();
-            let has = |words: [&str; 2]| words.iter().any(|word| lower.contains(word));
-            has(["guarantee", "保証"]) && !has(["constraints", "制約"])
-        });
-        let mut guarantees = Vec::from_iter(guarantees.map(tex::plain));
-        guarantees.retain(|guarantee| {
-            let rule = guarantee.split_once("guaranteed that ");
-            !rule.is_some_and(|(_, rule)| self.take_in(rule, Pass::All))
-        });
-        guarantees
-    }
-
-    fn read_graph(&mut self, story: &str) {
-        let words = story.split(|letter: char| !letter.is_alphabetic());
-        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
-        for (rule, japanese) in [(Rule::Simple, "単純"), (Rule::Connected, "連結")] {
-            let is_adjective = |words: &[&str]| {
-                words[0] == rule.word()
-                    && words.contains(&"graph")
-                    && !["component", "components", "path"].contains(&words[1])
-            };
-            if words.windows(5).any(is_adjective) || story.contains(japanese) {
-                self.describe_graph(rule);
-            }
-        }
-    }
-
-    fn may_be_a_tree(&self) -> bool {
-        self.edges().is_some_and(|(block, [_, v])| {
-            let block = &self.blocks[block];
-            let is_joined =
-                |(rule, _): &(Rule, String)| matches!(rule, Rule::Tree | Rule::Connected);
-            !block.rules.iter().any(is_joined)
-                && self.variables[v].highs.contains(&plus(&block.count, 1))
-        })
-    }
-
-    fn may_be_a_permutation(&self) -> bool {
-        let is_like_one = |list: &Variable| {
-            list.row_len
-                .as_ref()
-                .is_some_and(|len| list.highs.contains(len))
+    fn may_lack_a_permutation(&self) -> bool {
+        let is_like_one = |list: usize| {
+            let is_list = self.format.variables[list].role == Role::List;
+            let len = self.format.count(list - 1);
+            is_list && len.is_some_and(|len| self.facts[list].highs.contains(&len))
         };
-        self.variables.iter().any(is_like_one)
-            && !self.variables.iter().any(|variable| variable.is_distinct)
+        let is_distinct = |rule: &Rule| matches!(rule, Rule::Distinct(slots) if slots.len() == 1);
+        let mut rules = self.facts.iter().flat_map(|facts| &facts.rules);
+        (1..self.facts.len()).any(is_like_one) && !rules.any(is_distinct)
     }
 }

@@ -1,0 +1,129 @@
+//! Which of a format's variables a symbol speaks of, and over which rows.
+
+use super::format::{Format, Role, Variable};
+use super::formula::{self, Measure};
+use super::need;
+use super::term;
+use super::token::{Symbol, Token};
+use crate::spec::model::{Expr, Op, Slot};
+
+impl Format {
+    pub(super) fn is_single(&self, symbol: &Symbol) -> bool {
+        self.variables.iter().any(|variable| variable.is(symbol))
+    }
+
+    /// Whether it is a letter like `i`, which stands for any row.
+    pub(super) fn is_index(&self, symbol: &Symbol) -> bool {
+        symbol.indices.is_empty()
+            && match &*symbol.base {
+                "i" | "j" | "…" => true,
+                base => matches!(base.as_bytes(), [b'a'..=b'z']) && !self.is_single(symbol),
+            }
+    }
+
+    /// The variables that a symbol speaks of. An item that is picked out, as `A_1` or `A_{i,i}`, is none.
+    pub(super) fn named(&self, symbol: &Symbol) -> Vec<Slot> {
+        let letters = symbol.indices.concat();
+        let is_general = letters.chars().all(|letter| {
+            let (base, indices) = (letter.into(), Vec::new());
+            self.is_index(&Symbol { base, indices }) && letters.matches(letter).count() == 1
+        });
+        // Where the format has both `T` and `T_i`, each means only its own.
+        let fit = |variable: &Variable| match variable.symbol.base == symbol.base {
+            true if variable.is(symbol) => Some(3),
+            true if is_general => {
+                Some(1 + u8::from(variable.symbol.indices.is_empty() == letters.is_empty()))
+            }
+            _ => None,
+        };
+        let best = self.variables.iter().filter_map(fit).max();
+        let is_best = |&slot: &Slot| best.is_some() && fit(&self.variables[slot]) == best;
+        (0..self.variables.len()).filter(is_best).collect()
+    }
+
+    /// The variable that a symbol speaks of, if there is just one.
+    pub(super) fn the(&self, symbol: &Symbol) -> Option<Slot> {
+        let mut slots = self.named(symbol);
+        slots.pop().filter(|_| slots.is_empty())
+    }
+
+    /// The list, or the row number of the block, whose values a symbol runs through.
+    pub(super) fn owner(&self, items: &Symbol) -> Option<Slot> {
+        let slot = self.the(items)?;
+        let variable = &self.variables[slot];
+        match (variable.dimensions(), &items.indices[..]) {
+            (1, [] | [_]) => need(!variable.is_in_form || variable.role == Role::List)?,
+            // A grid's values are in many lists, so only `A_{i,…}` is in one.
+            (2, [row, dots]) => need(row != "…" && dots == "…" && variable.role == Role::List)?,
+            _ => return None,
+        }
+        match variable.role {
+            Role::List => Some(slot),
+            _ => variable.rows.last().copied(),
+        }
+    }
+
+    /// The row number that `index` is, where `item` has it among its indices.
+    pub(super) fn row(&self, index: &Symbol, item: &Symbol) -> Option<Slot> {
+        need(self.is_index(index) && self.named(index).is_empty())?;
+        let at = item.indices.iter().position(|own| *own == index.base)?;
+        let variable = &self.variables[self.the(item)?];
+        need(variable.dimensions() == item.indices.len())?;
+        let row = *variable.rows.iter().nth_back(item.indices.len() - 1 - at)?;
+        let own = &variable.symbol.indices[at];
+        match self.variables[row].role {
+            Role::Row(first, _) if own == "…" || *own == first.to_string() => Some(row),
+            _ => None,
+        }
+    }
+
+    /// Whether it speaks of one row at a time, as `A_i < B_j` does not.
+    pub(super) fn is_of_one_row(&self, tokens: &[Token]) -> bool {
+        let mut items = term::symbols(tokens);
+        items.retain(|item| !item.indices.is_empty() && !self.is_single(item));
+        items.is_sorted_by(|a, b| a == b || a.indices[0] == b.indices[0] && a.indices[0] != "…")
+    }
+
+    /// The term as it is meant at a place, if each of its names is known there and is before `end`.
+    pub(super) fn formula(
+        &self,
+        term: &[Token],
+        place: &Variable,
+        end: Slot,
+        is_word: &dyn Fn(Slot) -> bool,
+    ) -> Option<Expr> {
+        let is_known = |slot: Slot| {
+            let other = &self.variables[slot];
+            let is_value = !matches!(other.role, Role::List | Role::UnstatedCount);
+            slot < end && place.sees(other) && is_value
+        };
+        let value = |symbol: &Symbol, measure| {
+            // Of `x_1 y_1 x_2 y_2`, the `x_i` that goes with `y_2` is `x_2`.
+            let is_meant = |&slot: &Slot| {
+                let Variable {
+                    symbol: own, role, ..
+                } = &self.variables[slot];
+                let is_numbered = *role == Role::Single && !own.indices.is_empty();
+                is_known(slot)
+                    && (!is_numbered || own == symbol || own.indices == place.symbol.indices)
+            };
+            let slot = self.named(symbol).into_iter().rfind(is_meant)?;
+            (is_word(slot) == (measure == Measure::Length)).then_some(Expr::Value(slot))
+        };
+        formula::parse(term, &|token, measure| match token {
+            Token::Row(row) if is_known(*row) && measure == Measure::Value => {
+                Some(Expr::Value(*row))
+            }
+            // `HW` is a product, unless it is a name.
+            Token::Symbol(symbol) if self.named(symbol).is_empty() && measure == Measure::Value => {
+                let factors = symbol.base.chars().map(|letter| {
+                    let (base, indices) = (letter.into(), symbol.indices.clone());
+                    value(&Symbol { base, indices }, measure)
+                });
+                factors.reduce(|a, b| Some(a?.with(Op::Mul, b?)))?
+            }
+            Token::Symbol(symbol) => value(symbol, measure),
+            _ => None,
+        })
+    }
+}
