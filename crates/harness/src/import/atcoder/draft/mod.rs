@@ -33,7 +33,7 @@ use super::statement::{Language, Section, Statement, Topic};
 use crate::model::Sample;
 use crate::spec::{self, DRAFTED, Request, Spec, WorstCase};
 use build::Lists;
-use format::Format;
+use format::{Format, Role};
 use plan::{Facts, Plan};
 use story::Story;
 
@@ -144,8 +144,9 @@ fn completed(
     for constraint in &todos {
         first.take_in(constraint);
     }
-    for (facts, first) in plan.facts.iter_mut().zip(first.facts) {
-        facts.is_word = first.is_word;
+    for (slot, variable) in format.variables.iter().enumerate() {
+        let is_told = variable.role == Role::Single && story.calls_a_string(&variable.name);
+        plan.facts[slot].is_word = first.facts[slot].is_word || is_told;
     }
     // A rule may need what a later one says, as a graph's needs its bounds.
     for _ in 0..2 {

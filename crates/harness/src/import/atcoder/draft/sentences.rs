@@ -59,7 +59,7 @@ impl Plan<'_> {
         }
         // A word is known for one even where the rest is not understood.
         if has(phrases, LETTERS)
-            || has(phrases, "string strings")
+            || has(phrases, "string strings word")
             || phrases.iter().any(Phrase::is_code)
         {
             terms.iter().try_for_each(|term| self.mark_as_word(term))?;

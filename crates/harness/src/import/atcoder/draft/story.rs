@@ -7,7 +7,7 @@ use super::{MAX_BYTES, MAX_CONSTRAINTS, tex};
 use crate::spec::model::{Graph, Rule};
 
 pub(super) struct Story {
-    lower: String,
+    text: String,
     /// The sentences that promise something.
     pub(super) guarantees: Vec<String>,
     /// The sentences that may tell what an edge joins.
@@ -34,19 +34,23 @@ impl Story {
         of_edges.truncate(MAX_CONSTRAINTS);
         let first = of_edges.first().map_or("", String::as_str);
         Self {
-            lower: text.to_lowercase(),
+            text: text.into(),
             guarantees,
             of_edges: of_edges.iter().map(|text| token::tokens(text)).collect(),
             is_directed: says(first, DIRECTED) && !says(first, "undirected|無向"),
             may_be_directed: says(text, DIRECTED),
         }
     }
+
+    pub(super) fn calls_a_string(&self, name: &str) -> bool {
+        self.text.contains(&format!("string ${name}$"))
+    }
 }
 
 impl Plan<'_> {
     /// Takes in what is plain, and gives the rest as doubts.
     pub(super) fn read_story(&mut self) -> Vec<String> {
-        let story = &self.story.lower;
+        let story = self.story.text.to_lowercase();
         let mut words = Vec::from_iter(story.split(|letter: char| !letter.is_alphabetic()));
         words.retain(|word| !word.is_empty());
         let mut doubts = Vec::new();

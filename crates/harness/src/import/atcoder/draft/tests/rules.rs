@@ -175,9 +175,14 @@ fn words_and_their_lengths(#[case] sentence: &str, #[case] value: &str) {
     check_alone(sentence, value);
 }
 
-#[test]
-fn bars_are_a_length_even_where_the_letters_are_not_understood() {
-    let text = drafted("", r"$2 \le |S| \le 4$;$S$ is a lucky string.", "S", "");
+#[rstest]
+#[case("", "$S$ is a lucky string.")]
+#[case("Take a string $S$.", "$S$ is balanced.")]
+fn bars_are_a_length_even_where_the_letters_are_not_understood(
+    #[case] story: &str,
+    #[case] rule: &str,
+) {
+    let text = drafted(story, &format!(r"$2 \le |S| \le 4$;{rule}"), "S", "");
     assert!(text.starts_with("S: \"a\"{2..=4}\ntodo"), "{text}");
 }
 
