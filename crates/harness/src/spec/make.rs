@@ -186,7 +186,7 @@ impl Spec {
                 break;
             }
             // A worst case tries the same counts again, then one less, as a parity may need, and then
-            // ever fewer. After an attempt that ran out of time, it falls faster.
+            // ever fewer. They fall faster once the attempts have been slow.
             retries += usize::from(maker.limits.len() == limits);
             maker.is_retry = retries > if is_worst { 0 } else { 20 };
             match retries {
@@ -194,6 +194,7 @@ impl Spec {
                 2 => cap = maker.largest as i128 - 1,
                 _ if maker.largest <= FEW => cap = (FEW - retries % FEW) as i128,
                 _ if maker.is_overworked() => cap = maker.largest as i128 / 32,
+                _ if steps < MAX_STEPS / 4 => cap = maker.largest as i128 * 3 / 4,
                 _ => cap = maker.largest as i128 / 2,
             }
             maker.style.vary(attempt);
