@@ -236,7 +236,12 @@ impl<'a> Oracle<'a> {
         match &part.code {
             Code::Empty => Ok(Vec::new()),
             Code::Spec => {
-                Ok(self.make_from_spec(source.request.context("nothing was asked of the spec")?)?)
+                let request = source.request.context("nothing was asked of the spec")?;
+                // A spec may well have no input of some shape at a smaller size.
+                let is_shape = matches!(request, Request::Capped(..) | Request::Mixed(..));
+                let trust = if is_shape { part.trust } else { Trust::Full };
+                self.make_from_spec(request)
+                    .map_err(|error| Fault::new(trust, error))
             }
             Code::Stored(archive, path) => archive
                 .read(path)
@@ -258,7 +263,7 @@ impl<'a> Oracle<'a> {
             let flags = match request {
                 Request::Random { seed, size } => format!("--seed {seed} --size {size}"),
                 Request::Worst(worst) => format!("--worst {worst}"),
-                Request::Capped(..) => return None,
+                Request::Capped(..) | Request::Mixed(..) => return None,
             };
             let words = ["judge", "generate", self.problem.name.as_str()]
                 .into_iter()

@@ -127,10 +127,9 @@ impl Oracle<'_> {
         {
             return Ok(None);
         }
-        let is_small = matches!(
-            source.request,
-            Some(Request::Random { .. } | Request::Capped(..))
-        );
+        let is_small = source
+            .request
+            .is_some_and(|request| !matches!(request, Request::Worst(_)));
         let time = (is_small && reference.owner == Owner::Workspace).then_some(BRUTE_FORCE_TIME);
         let said = self.run(worker, reference, &[], input, time)?;
         let answer = self

@@ -15,6 +15,8 @@ use crate::workspace::{Owner, Workspace, layout};
 
 /// The largest file that is opened. The parser has a lower limit.
 const MAX_FILE_MIB: u64 = 1;
+/// At each size of the shapes.
+const MIXTURES: u64 = 8;
 
 /// `None` if the problem has no spec.
 pub(super) fn load(workspace: &Workspace, name: &Name) -> Result<Option<Arc<Spec>>> {
@@ -62,7 +64,7 @@ impl TooHard {
     fn rank(request: Request) -> (usize, u32) {
         match request {
             Request::Random { size, .. } => (request.is_extreme().into(), size),
-            Request::Capped(_, cap) => (2, cap),
+            Request::Capped(_, cap) | Request::Mixed(_, cap) => (2, cap),
             Request::Worst(_) => (2, u32::MAX - 1),
         }
     }
@@ -88,17 +90,25 @@ impl Oracle<'_> {
         self.found.spec.as_deref()
     }
 
-    /// The shapes of the spec's worst cases, with no count above `cap`.
-    pub(crate) fn shapes(&self, cap: u32) -> Vec<InputSource> {
+    /// The shapes of the spec's worst cases, and mixtures of small and great values, with no count above `cap`.
+    pub(crate) fn shapes(&self, seed: u64, cap: u32) -> Vec<InputSource> {
         let part = self.found.with_role(Role::WorstCase).next();
         let Some((spec, part)) = self.spec().zip(part) else {
             return Vec::new();
         };
-        let shape = |worst: WorstCase| InputSource {
-            request: Some(Request::Capped(worst, cap)),
-            ..InputSource::of(part, vec![format!("{worst} up to {cap}")])
+        let source = |name: String, request| InputSource {
+            request: Some(request),
+            ..InputSource::of(part, vec![format!("{name} up to {cap}")])
         };
-        spec.worst_cases().into_iter().map(shape).collect()
+        let capped = |worst: WorstCase| source(worst.to_string(), Request::Capped(worst, cap));
+        let mixed = |turn| {
+            source(
+                "mixed".into(),
+                Request::Mixed(seed.wrapping_mul(MIXTURES).wrapping_add(turn), cap),
+            )
+        };
+        let shapes = spec.worst_cases().into_iter().map(capped);
+        shapes.chain((0..MIXTURES).map(mixed)).collect()
     }
 
     pub(super) fn make_from_spec(&self, request: Request) -> Result<Vec<u8>> {

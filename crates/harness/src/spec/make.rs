@@ -34,6 +34,8 @@ pub(crate) enum Request {
     Worst(WorstCase),
     /// That case's shape and values, with no count above this unless the rules want it.
     Capped(WorstCase, u32),
+    /// Counts up to this, and for each name either small, great or any values, as the seed has it.
+    Mixed(u64, u32),
 }
 
 /// Each has its counts as large as the rules allow.
@@ -160,7 +162,7 @@ impl Spec {
             reached: vec![None; slots],
         };
         let mut cap = match request {
-            Request::Capped(_, cap) => cap.into(),
+            Request::Capped(_, cap) | Request::Mixed(_, cap) => cap.into(),
             _ => LARGEST,
         };
         let (mut retries, mut steps, mut allowed, mut first_unmet) = (0, 0, Vec::new(), None);

@@ -24,6 +24,8 @@ pub(super) enum Values {
     Greatest,
     Ascending,
     Descending,
+    /// Each name has its own.
+    Mixed,
 }
 
 pub(super) struct Style {
@@ -35,6 +37,8 @@ pub(super) struct Style {
     /// In percent: how often a value repeats the last of its name.
     ties: u8,
     last: Vec<i128>,
+    /// By slot, for `Values::Mixed`.
+    mixed: Vec<Values>,
 }
 
 impl Style {
@@ -46,12 +50,20 @@ impl Style {
             room: 0,
             ties: 0,
             last: vec![i128::MIN; slots],
+            mixed: Vec::new(),
         };
         match request {
             Request::Worst(worst) | Request::Capped(worst, _) => {
                 style.rng.seed(worst as u64);
                 style.worst = Some(worst);
                 style.values = worst.values();
+            }
+            Request::Mixed(seed, cap) => {
+                style.rng.seed(seed ^ u64::from(cap) << 32);
+                (style.worst, style.values) = (Some(WorstCase::Random), Values::Mixed);
+                let kinds = [Values::Small(3), Values::Greatest, Values::Uniform];
+                style.mixed =
+                    Vec::from_iter((0..slots).map(|_| kinds[style.rng.usize(..kinds.len())]));
             }
             Request::Random { seed, size } => {
                 let rng = &mut style.rng;
@@ -128,7 +140,11 @@ impl Style {
         let is_tie = self.ties > 0
             && self.rng.u8(..100) < self.ties
             && (low..=high).contains(&self.last[slot]);
-        self.last[slot] = match self.values {
+        let values = match self.values {
+            Values::Mixed => self.mixed[slot],
+            values => values,
+        };
+        self.last[slot] = match values {
             _ if is_tie => self.last[slot],
             Values::Least => low,
             Values::Greatest => high,

@@ -194,7 +194,7 @@ impl Search<'_> {
             .into_iter()
             .filter(|_| oracle.allows() == Allows::Comparing)
         {
-            let (shapes, mut round) = (oracle.shapes(cap), Round::default());
+            let (shapes, mut round) = (oracle.shapes(self.plan.seed, cap), Round::default());
             let source = |index, _| shapes.get(index).cloned();
             let found = self.first_failure(
                 &format!("shapes up to {cap}"),

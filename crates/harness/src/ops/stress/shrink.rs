@@ -14,7 +14,7 @@ use crate::compile::Helper;
 use crate::model::Verdict;
 use crate::oracle::{Fault, Role, Trust, Validation};
 use crate::process;
-use crate::spec::{self, Request, Spec};
+use crate::spec::{self, Spec};
 use crate::term::Progress;
 
 /// The editing's budget, worth about 10 s. It is counted in steps, so that a seed gives one result.
@@ -74,19 +74,15 @@ impl Search<'_> {
     /// Climbs from size 1 toward the failure's own, trying many seeds at each size, shortest input
     /// first. It stops one size after the first that fails in the same way.
     pub(super) fn ask_for_smaller(&mut self, best: &mut Failure) -> Result<(), Fault> {
+        let source = &best.reply.source;
         let top = match random_input(self.tester.oracle, 0, 0, 1).map(|source| source.size) {
             None => return Ok(()),
             // Every size has passed, so this would gain nothing.
-            Some(_)
-                if matches!(
-                    best.reply.source.request,
-                    Some(Request::Worst(_) | Request::Capped(..))
-                ) =>
-            {
+            Some(_) if source.role() == Role::WorstCase && source.request.is_some() => {
                 return Ok(());
             }
             Some(None) => 1,
-            Some(Some(_)) => best.reply.source.size.unwrap_or(MAX_SIZE),
+            Some(Some(_)) => source.size.unwrap_or(MAX_SIZE),
         };
         let sizes = std::iter::successors(Some(1), |&size| {
             (size < top).then(|| top.min(size + 1 + size / 3))

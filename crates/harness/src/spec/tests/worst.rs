@@ -182,9 +182,11 @@ fn a_capped_case_is_legal_at_any_cap() {
             .into_iter()
             .zip([0, 1, 2, 5, 17].into_iter().cycle())
         {
-            let made = spec.make(Request::Capped(case, cap));
-            let made = made.unwrap_or_else(|error| panic!("{case} {cap}: {error}"));
-            assert!(spec.read(&made.input).is_ok());
+            for request in [Request::Capped(case, cap), Request::Mixed(case as u64, cap)] {
+                let made = spec.make(request);
+                let made = made.unwrap_or_else(|error| panic!("{request:?}: {error}"));
+                assert!(spec.read(&made.input).is_ok());
+            }
         }
     }
 }
