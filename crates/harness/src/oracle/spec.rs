@@ -25,14 +25,12 @@ pub(super) fn load(workspace: &Workspace, name: &Name) -> Result<Option<Arc<Spec
         return Ok(None);
     }
     let parse = || {
-        Ok(Spec::parse(&text::decode_utf8(text::read_file(
+        anyhow::Ok(Spec::parse(&text::read_utf8(
             &workspace.path(&path),
             MAX_FILE_MIB,
-        )?)?)?)
+        )?)?)
     };
-    parse()
-        .map(|spec| Some(spec.into()))
-        .map_err(|error: anyhow::Error| error.context(path))
+    Ok(Some(parse().context(path.clone())?.into()))
 }
 
 pub(super) fn parts(spec: &Spec, name: &Name) -> [Arc<Part>; 2] {
@@ -117,20 +115,19 @@ impl Oracle<'_> {
         let made = made.context(path.clone())?;
         if let (Request::Worst(case), Some(shortfall)) = (request, made.shortfall) {
             term::warn(&format!(
-                "{path}: in the worst case `{case}`, {shortfall}; for a larger one, write a `worst` program"
+                "{path}: in the worst case `{case}`, {shortfall}; for a larger one, write a singlegen* program"
             ));
         }
         Ok(made.input)
     }
 
-    /// Refuses at once a spec whose largest input cannot be made.
-    pub(crate) fn try_spec(&self) -> Result<()> {
-        let made = self
-            .spec()
-            .map(|spec| spec.make(Request::Worst(WorstCase::Random)));
-        made.transpose()
-            .map(drop)
-            .with_context(|| layout::spec(&self.problem.name))
+    /// The length of the spec's worst case `random`. This refuses at once a spec that cannot make it.
+    pub(crate) fn full_size(&self) -> Result<usize> {
+        let Some(spec) = self.spec() else {
+            return Ok(0);
+        };
+        let made = spec.make(Request::Worst(WorstCase::Random));
+        Ok(made.context(layout::spec(&self.problem.name))?.input.len())
     }
 
     /// A sample is the site's word, so a spec with another layout is wrong. Some samples do break a bound.

@@ -144,7 +144,7 @@ fn find_failure(
             )),
         });
     }
-    oracle.try_spec()?;
+    let full_bytes = oracle.full_size()?;
     let built = build_all(builder, pool, problem, &oracle)?;
     so_far.has_full_size = oracle.has_full_size();
     so_far.credits = oracle.credits(pool.alone())?;
@@ -155,7 +155,12 @@ fn find_failure(
         small_passes: (wants_cases && built.problem.cases.names()?.is_empty())
             .then(Default::default),
     };
-    let mut search = Search { pool, tester, plan };
+    let mut search = Search {
+        pool,
+        tester,
+        plan,
+        full_bytes,
+    };
     let mut failure = match search.run(&mut so_far.counts) {
         Ok(Some(failure)) => failure,
         Ok(None) => {

@@ -65,6 +65,8 @@ pub(super) struct Search<'a> {
     pub(super) pool: &'a mut Pool,
     pub(super) tester: &'a Tester<'a>,
     pub(super) plan: Plan,
+    /// The length of a spec's first shape at the full size.
+    pub(super) full_bytes: usize,
 }
 
 /// What ends the parallel work, besides a fault.
@@ -187,7 +189,7 @@ impl Search<'_> {
         }
     }
 
-    /// Tries ever larger shapes, for as long as the reference keeps up.
+    /// Tries ever larger shapes, for as long as they grow and the reference keeps up.
     fn shapes(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
         let oracle = self.tester.oracle;
         for cap in CAPS
@@ -205,9 +207,12 @@ impl Search<'_> {
             )?;
             round.add_to(counts);
             let is_declined = |output: &Output| *output == Output::Unanswered;
-            if found.is_some()
-                || !round.outputs.is_empty() && round.outputs.values().all(is_declined)
-            {
+            let is_too_hard = !round.outputs.is_empty() && round.outputs.values().all(is_declined);
+            let is_full = round
+                .drawn
+                .get(&0)
+                .is_some_and(|&(_, bytes)| bytes >= self.full_bytes);
+            if found.is_some() || is_too_hard || is_full {
                 return Ok(found);
             }
         }
