@@ -15,11 +15,22 @@ pub(crate) struct Draft {
     pub(crate) samples: Vec<(CaseName, Sample)>,
     /// The text of an `input.spec`.
     pub(crate) spec: Option<String>,
+    /// What a template's `{{input}}` becomes.
+    pub(crate) input: Option<InputCode>,
     /// Outputs other than the samples' may be right, and nothing here can tell yet.
     pub(crate) has_special_judge: bool,
     /// It is from an AtCoder task's page or from `fetch`, and that page need not be read again.
     pub(crate) is_from_page: bool,
     pub(crate) warnings: Vec<String>,
+}
+
+/// The statements that read a task's input with `proconio`.
+#[derive(Clone, Default)]
+pub(crate) struct InputCode {
+    /// Not indented.
+    pub(crate) lines: Vec<String>,
+    /// Every name that they define, if the code after them sees them all. It sees none in a loop.
+    pub(crate) names: Option<Vec<String>>,
 }
 
 /// What a new `main.rs` holds.

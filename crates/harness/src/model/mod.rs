@@ -13,7 +13,7 @@ mod verdict;
 
 pub(crate) use atcoder::{AtCoderTask, Clue, Guess};
 pub(crate) use case::{CaseFile, CaseName, Origin, Test};
-pub(crate) use draft::{Draft, NOT_STARTED, Sample, Start};
+pub(crate) use draft::{Draft, InputCode, NOT_STARTED, Sample, Start};
 pub(crate) use helper::{Language, Role};
 pub(crate) use keys::{Compare, Comparer, ProblemKeys, Rule};
 pub(crate) use name::{Name, natural};

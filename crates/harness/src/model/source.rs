@@ -40,6 +40,25 @@ impl Source {
                 .any(|row| row.iter().zip(&wanted).all(fits))
     }
 
+    /// The text of each call of this macro that has braces.
+    pub(crate) fn macro_calls(&self, name: &str) -> Vec<String> {
+        let text = String::from_utf8_lossy(&self.bytes);
+        let tokens = tokens(&text);
+        let offset = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
+        let call = |at: usize| {
+            let mut depth = 0;
+            let end = tokens[at..]
+                .strip_prefix(&[name, "!", "{"])?
+                .iter()
+                .find(|&&token| {
+                    depth += i32::from(token == "{") - i32::from(token == "}");
+                    depth < 0
+                })?;
+            Some(text[offset(tokens[at])..=offset(end)].to_owned())
+        };
+        (0..tokens.len()).filter_map(call).collect()
+    }
+
     /// Whether a scaffold's `todo!` is still there.
     pub(crate) fn is_scaffold(&self) -> bool {
         self.has_code(NOT_STARTED)

@@ -4,6 +4,7 @@ use anyhow::Result;
 use toml_edit::ser::to_document;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
+use super::input;
 use crate::model::{self, Draft, Edition, Name, Package, ProblemKeys, Site, Source, Start};
 use crate::term::escape;
 use crate::workspace::{Workspace, layout};
@@ -33,11 +34,11 @@ pub(super) fn scaffold(draft: &Draft, site: &Site) -> String {
         header += &format!(" <{}>", escape::visible(url));
     }
     let body = match &draft.start {
-        Start::Scaffold(scaffold) => scaffold,
+        Start::Scaffold(scaffold) => scaffold.clone(),
         _ if site.crates.keys().any(|package| package.0 == "proconio") => {
-            include_str!("../../templates/proconio.rs")
+            input::program(draft.input.as_ref())
         }
-        _ => include_str!("../../templates/std.rs"),
+        _ => include_str!("../../templates/std.rs").into(),
     };
     format!("{header}\n\n{body}")
 }

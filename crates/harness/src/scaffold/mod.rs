@@ -4,6 +4,7 @@ mod archive;
 mod cases;
 mod files;
 mod init;
+mod input;
 mod lock_file;
 mod samples;
 mod settings;

@@ -4,19 +4,21 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
+use super::input;
 use crate::model::{Draft, Name, ProblemKeys};
 use crate::process;
 use crate::term::escape;
 use crate::text;
 use crate::workspace::{Workspace, layout};
 
-const FIELDS: [&str; 6] = [
+const FIELDS: [&str; 7] = [
     "name",
     "title",
     "url",
     "date",
     "time_limit_ms",
     "memory_limit_mb",
+    "input",
 ];
 
 /// The text of the problem's template, and its path.
@@ -44,10 +46,12 @@ fn pieces(template: &str) -> impl Iterator<Item = (&str, Option<(&str, &str)>)> 
     })
 }
 
-/// The template, filled in, if there is one. A value is one line, and is not filled in again.
+/// The template, filled in, if there is one. A value is not filled in again.
 pub(super) fn filled(
     workspace: &Workspace,
-    Draft { name, keys, .. }: &Draft,
+    Draft {
+        name, keys, input, ..
+    }: &Draft,
 ) -> Result<Option<Vec<u8>>> {
     let Some((template, _)) = read(workspace, name)? else {
         return Ok(None);
@@ -64,15 +68,30 @@ pub(super) fn filled(
             .unwrap_or(ProblemKeys::DEFAULT_MEMORY_MB)
             .to_string(),
     ];
-    let fill = |(before, field): (&str, &str)| {
-        Some(
-            before.to_owned()
-                + &escape::visible(&values[FIELDS.iter().position(|known| *known == field)?]),
-        )
-    };
-    let filled =
-        pieces(&template).map(|(piece, field)| field.and_then(fill).unwrap_or(piece.into()));
-    Ok(Some(String::from_iter(filled).into()))
+    let mut text = String::new();
+    for (piece, field) in pieces(&template) {
+        let place =
+            |(before, field)| Some((before, FIELDS.iter().position(|known| *known == field)?));
+        let Some((before, at)) = field.and_then(place) else {
+            text += piece;
+            continue;
+        };
+        text += before;
+        text += &match values.get(at) {
+            Some(value) => escape::visible(value),
+            None => {
+                let line = text.rsplit('\n').next().unwrap_or_default();
+                let indent = &line[..line.len() - line.trim_start().len()];
+                let end = if template.contains("\r\n") {
+                    "\r\n"
+                } else {
+                    "\n"
+                };
+                input::field(input.as_ref(), &format!("{end}{indent}"))
+            }
+        };
+    }
+    Ok(Some(text.into()))
 }
 
 /// Of a field or a file that the owner likely meant otherwise.

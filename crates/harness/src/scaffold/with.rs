@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::settings::SettingsFile;
-use super::{files, template};
+use super::{files, input, template};
 use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Role, Source};
 use crate::term::escape;
 use crate::workspace::{Cases, Transaction, Workspace, layout};
@@ -86,7 +86,8 @@ fn spec(cases: &Cases) -> String {
 }
 
 fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u8>> {
-    let draft = Draft::new(name.clone(), keys.clone(), Vec::new());
+    let mut draft = Draft::new(name.clone(), keys.clone(), Vec::new());
+    draft.input = input::copied(&workspace.source(layout::source(name))?);
     let scaffold = || files::scaffold(&draft, &workspace.site(name)).into();
     let code = template::filled(workspace, &draft)?.unwrap_or_else(scaffold);
     Ok(Source::unstarted_brute(code))

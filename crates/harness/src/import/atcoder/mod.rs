@@ -71,7 +71,8 @@ fn draft(page: &Page, url: Option<&str>) -> Result<Draft> {
         return Ok(draft);
     }
     let samples = statement.samples()?;
-    draft.spec = Some(draft::spec(&statement, &samples));
+    let (spec, input) = draft::spec_and_code(&statement, &samples);
+    (draft.spec, draft.input) = (Some(spec), input);
     draft.samples = Sample::numbered(samples);
     draft.keys.many_answers = judging::has_many_answers(&statement).then_some(true);
     match judging::tolerance(&statement) {

@@ -58,7 +58,7 @@ impl Builder<'_> {
     fn nodes(&mut self, entries: &[Entry]) -> Vec<Node> {
         let node = |entry: &Entry| match entry {
             Entry::Line(forms) => Node::Line(forms.iter().map(|items| self.form(items)).collect()),
-            Entry::Block(row, body) => {
+            Entry::Block(_, row, body) => {
                 self.line += 1;
                 let (line, count, nodes) = (self.line, self.count(*row), self.nodes(body));
                 self.line += 1;

@@ -1,7 +1,7 @@
 //! An input's format, apart from any constraint: its names, lists, blocks and forms of a line.
 
 use super::formula;
-use super::layout::{self, Part, Shape, Span};
+use super::layout::{self, Part, Repeated, Shape, Span};
 use super::term;
 use super::token::{Symbol, Token};
 use super::{MAX_VARIABLES, need};
@@ -21,7 +21,7 @@ pub(super) enum Entry {
     /// In any of these forms.
     Line(Vec<Vec<Item>>),
     /// Its row number, and its lines.
-    Block(Slot, Vec<Entry>),
+    Block(Repeated, Slot, Vec<Entry>),
 }
 
 #[derive(Clone, Default)]
@@ -95,15 +95,15 @@ impl Format {
     /// `place` has the rows, and the role of a single value.
     fn add(&mut self, shapes: &[Shape], place: &Variable) -> Option<Vec<Entry>> {
         let entry = |shape: &Shape| match shape {
-            Shape::Rows(span, body) | Shape::Cases(span, body) => {
+            Shape::Block(repeated, span, body) => {
                 let mut place = place.clone();
                 let is_outermost = place.rows.is_empty();
                 let row = self.add_row(span, &mut place, is_outermost)?;
-                place.role = match shape {
-                    Shape::Rows(..) => Role::Column,
-                    _ => Role::Single,
+                place.role = match repeated {
+                    Repeated::Rows => Role::Column,
+                    Repeated::Cases => Role::Single,
                 };
-                Some(Entry::Block(row, self.add(body, &place)?))
+                Some(Entry::Block(*repeated, row, self.add(body, &place)?))
             }
             Shape::Line(forms) => {
                 let form = |parts: &Vec<Part>| {

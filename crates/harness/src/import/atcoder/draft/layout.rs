@@ -23,10 +23,15 @@ pub(super) struct Span {
 pub(super) enum Shape {
     /// In any of these forms.
     Line(Vec<Vec<Part>>),
+    Block(Repeated, Span, Vec<Shape>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Repeated {
     /// Lines like `u_1 v_1`, whose names are indexed by the row.
-    Rows(Span, Vec<Shape>),
+    Rows,
     /// Tests or queries, as a later block shows them.
-    Cases(Span, Vec<Shape>),
+    Cases,
 }
 
 /// The first block is the whole input. Any others show its tests, or the forms of its queries.
@@ -38,7 +43,7 @@ pub(super) fn shapes(blocks: &[String]) -> Option<Vec<Shape>> {
         let (first, last) = (1, vec![count.clone()]);
         others = rest;
         let test = parse(test, &mut others)?;
-        shapes.push(Shape::Cases(Span { first, last }, test));
+        shapes.push(Shape::Block(Repeated::Cases, Span { first, last }, test));
     }
     others.is_empty().then_some(shapes)
 }
@@ -74,8 +79,12 @@ fn parse(block: &str, others: &mut &[String]) -> Option<Vec<Shape>> {
         // A line such as `query_1` stands for what later blocks show.
         let stands_in = first.concat().len() == 1 && name.base.len() > 1 && !others.is_empty();
         shapes.push(match stands_in {
-            true => Shape::Cases(span, case(&name.base.to_lowercase(), others)?),
-            false => Shape::Rows(span, plain(first).collect()),
+            true => Shape::Block(
+                Repeated::Cases,
+                span,
+                case(&name.base.to_lowercase(), others)?,
+            ),
+            false => Shape::Block(Repeated::Rows, span, plain(first).collect()),
         });
         before = after;
     }

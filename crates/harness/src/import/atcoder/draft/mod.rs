@@ -1,15 +1,16 @@
-//! Drafts `input.spec` from a task's format and constraints.
+//! Drafts `input.spec`, and the code that reads the input, from a task's format and constraints.
 //!
 //! ```text
-//! format blocks ─► layout ─► Format ─┐
-//! constraints ─► tokens ─────────────┼─► Plan ─► build ─► the spec's values ─► print
-//! story ─────────────────────────────┘
+//! format blocks ─► layout ─► Format ─┐          ┌─► build ─► the spec's values ─► print
+//! constraints ─► tokens ─────────────┼─► Plan ──┤
+//! story ─────────────────────────────┘          └─► trial on the samples ─► types ─► code
 //! ```
 //!
 //! A draft that allows an illegal input would blame a right solution. So whatever is not understood
 //! in full becomes a `todo`, and so does every doubt. A rule that is stricter than the task's does no harm.
 
 mod build;
+mod code;
 mod constraint;
 mod format;
 mod formula;
@@ -27,10 +28,12 @@ mod tests;
 mod tex;
 mod token;
 mod totals;
+mod trial;
+mod types;
 mod values;
 
 use super::statement::{Language, Section, Statement, Topic};
-use crate::model::Sample;
+use crate::model::{InputCode, Sample};
 use crate::spec::{self, DRAFTED, Request, Spec, WorstCase};
 use build::Lists;
 use format::{Format, Role};
@@ -48,7 +51,10 @@ const MAX_TERMS: usize = 16;
 /// A spec's line has at most so many tokens.
 const MAX_LINE_BYTES: usize = 400;
 
-pub(super) fn spec(statement: &Statement, samples: &[Sample]) -> String {
+pub(super) fn spec_and_code(
+    statement: &Statement,
+    samples: &[Sample],
+) -> (String, Option<InputCode>) {
     let has_english = statement
         .sections
         .iter()
@@ -80,8 +86,20 @@ pub(super) fn spec(statement: &Statement, samples: &[Sample]) -> String {
 
     let is_usual =
         blocks.concat().len() <= MAX_FORMAT_BYTES && constraints.len() <= MAX_CONSTRAINTS;
+    let mut code = None;
     let (lines, todos) = match is_usual.then(|| Format::of(&blocks)).flatten() {
-        Some(format) => completed(&format, constraints, &Story::of(&story), samples),
+        Some(format) => {
+            let story = Story::of(&story);
+            let (plan, todos) = planned(&format, constraints, &story);
+            let mut unread = todos.clone();
+            unread.extend(
+                about(Topic::Input).flat_map(|section| self::constraints(statement, section)),
+            );
+            code = plan
+                .types(&unread, samples)
+                .and_then(|types| code::of(&format, &types));
+            completed(&plan, todos, samples)
+        }
         None => {
             let shown = blocks.join("\n").trim().replace('\n', " / ");
             constraints.insert(0, format!("the format: {shown}"));
@@ -92,7 +110,7 @@ pub(super) fn spec(statement: &Statement, samples: &[Sample]) -> String {
     for todo in todos {
         text += &spec::print::todo(&format!("{:.400}", one_line(&todo).replace('$', "")));
     }
-    text
+    (text, code)
 }
 
 /// For `?`, where what does not hold is not understood.
@@ -126,13 +144,12 @@ fn constraints(statement: &Statement, section: &Section) -> Vec<String> {
         .collect()
 }
 
-/// The spec's lines, and its `todo`s.
-fn completed(
-    format: &Format,
+/// What is understood of the constraints, and the rest of them.
+fn planned<'a>(
+    format: &'a Format,
     mut todos: Vec<String>,
-    story: &Story,
-    samples: &[Sample],
-) -> (String, Vec<String>) {
+    story: &'a Story,
+) -> (Plan<'a>, Vec<String>) {
     let facts = vec![Facts::default(); format.variables.len()];
     let mut plan = Plan {
         format,
@@ -159,7 +176,11 @@ fn completed(
     }
     plan.infer_bounds();
     todos.extend(plan.read_story());
+    (plan, todos)
+}
 
+/// The spec's lines, and its `todo`s.
+fn completed(plan: &Plan, mut todos: Vec<String>, samples: &[Sample]) -> (String, Vec<String>) {
     let drafts = [Lists::Spaced, Lists::LettersJoined, Lists::DigitsJoinedToo].map(|lists| {
         let (nodes, fields, gaps) = plan.build(lists);
         let lines = spec::print::lines(&nodes, &fields);

@@ -71,7 +71,7 @@ impl Plan<'_> {
     }
 
     /// Each variable's least or greatest value, if every bound rises with the names in it.
-    fn estimates(&self, side: Side) -> Vec<Option<i128>> {
+    pub(super) fn estimates(&self, side: Side) -> Vec<Option<i128>> {
         let mut all = Vec::new();
         for (variable, facts) in self.format.variables.iter().zip(&self.facts) {
             let of = |bound| estimate(bound, &all);

@@ -26,7 +26,7 @@ fn drafted(story: &str, rules: &str, format: &str, sample: &str) -> String {
         output: String::new(),
     };
     let samples = Vec::from_iter((!sample.input.is_empty()).then_some(sample));
-    let text = spec(&Statement::of(&Page::parse(&html).unwrap()), &samples);
+    let text = spec_and_code(&Statement::of(&Page::parse(&html).unwrap()), &samples).0;
     Spec::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
     text.split_once('\n').unwrap().1.into()
 }

@@ -1,0 +1,44 @@
+//! The code that reads a problem's input, in a template or in the built-in program.
+
+use crate::model::{InputCode, NOT_STARTED, Source};
+
+const UNKNOWN: &str = "// The input's format is not known, so read it here.";
+const MARKERS: [&str; 4] = ["Bytes", "Chars", "Isize1", "Usize1"];
+
+/// What `{{input}}` becomes. `gap` is a line's end and the next one's indent.
+pub(super) fn field(code: Option<&InputCode>, gap: &str) -> String {
+    code.map_or(UNKNOWN.into(), |code| code.lines.join(gap))
+}
+
+/// The built-in start where the site has `proconio`. It compiles without a warning.
+pub(super) fn program(code: Option<&InputCode>) -> String {
+    let statements = field(code, "\n    ");
+    let words = Vec::from_iter(statements.split(|letter: char| !letter.is_alphanumeric()));
+    let markers = MARKERS.iter().filter(|marker| words.contains(marker));
+    let markers = String::from_iter(markers.map(|name| format!("use proconio::marker::{name};\n")));
+    let (on_use, on_main, shown) = match code.map(|code| &code.names) {
+        None => ("#[allow(unused_imports)]\n", "", String::new()),
+        Some(None) => ("", "#[allow(unused_variables)]\n", String::new()),
+        Some(Some(names)) => {
+            let shown = String::from_iter(names.iter().map(|name| format!(" {{{name}:?}}")));
+            ("", "", format!(":{shown}"))
+        }
+    };
+    format!(
+        "{on_use}use proconio::input;\n{markers}\n{on_main}fn main() {{\n    {statements}\n    {NOT_STARTED}{shown}\")\n}}\n"
+    )
+}
+
+/// A solution's `input!`, if it has just one.
+pub(super) fn copied(solution: &Source) -> Option<InputCode> {
+    let [call] = &solution.macro_calls("input")[..] else {
+        return None;
+    };
+    let last = call.lines().last()?;
+    let indent = &last[..last.len() - last.trim_start().len()];
+    let line = |line: &str| line.strip_prefix(indent).unwrap_or(line).trim_end().into();
+    Some(InputCode {
+        lines: call.lines().map(line).collect(),
+        names: None,
+    })
+}
