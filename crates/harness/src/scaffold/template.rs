@@ -69,7 +69,9 @@ pub(super) fn filled(
             .to_string(),
     ];
     let mut text = String::new();
+    let mut rest = template.as_str();
     for (piece, field) in pieces(&template) {
+        rest = &rest[piece.len()..];
         let place =
             |(before, field)| Some((before, FIELDS.iter().position(|known| *known == field)?));
         let Some((before, at)) = field.and_then(place) else {
@@ -77,19 +79,17 @@ pub(super) fn filled(
             continue;
         };
         text += before;
-        text += &match values.get(at) {
-            Some(value) => escape::visible(value),
-            None => {
-                let line = text.rsplit('\n').next().unwrap_or_default();
-                let indent = &line[..line.len() - line.trim_start().len()];
-                let end = if template.contains("\r\n") {
-                    "\r\n"
-                } else {
-                    "\n"
-                };
-                input::field(input.as_ref(), &format!("{end}{indent}"))
-            }
-        };
+        if let Some(value) = values.get(at) {
+            text += &escape::visible(value);
+            continue;
+        }
+        let line = text.rsplit('\n').next().unwrap_or_default();
+        let gap = format!("\n{}", &line[..line.len() - line.trim_start().len()]);
+        text += &input::field(input.as_ref(), &gap);
+        // The field may be a comment, which would take in the rest of its line.
+        if !rest.trim_start_matches([' ', '\t']).starts_with('\n') {
+            text += &gap;
+        }
     }
     Ok(Some(text.into()))
 }

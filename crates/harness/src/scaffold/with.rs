@@ -87,7 +87,8 @@ fn spec(cases: &Cases) -> String {
 
 fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u8>> {
     let mut draft = Draft::new(name.clone(), keys.clone(), Vec::new());
-    draft.input = input::copied(&workspace.source(layout::source(name))?);
+    let solution = workspace.source(layout::source(name)).ok();
+    draft.input = solution.as_ref().and_then(input::copied);
     let scaffold = || files::scaffold(&draft, &workspace.site(name)).into();
     let code = template::filled(workspace, &draft)?.unwrap_or_else(scaffold);
     Ok(Source::unstarted_brute(code))

@@ -13,6 +13,7 @@ mod faults;
 mod fetch;
 mod import;
 mod init;
+mod input_code;
 mod kills;
 mod layers;
 mod list;

@@ -1,3 +1,4 @@
+mod code;
 mod rules;
 
 use rstest::rstest;
@@ -7,7 +8,7 @@ use crate::import::html::Page;
 use crate::spec::tests::{damaged, fuzz_rounds};
 
 /// In `rules`, `;` parts the constraints and `$…$` is a formula. In `format`, `//` parts the blocks.
-fn drafted(story: &str, rules: &str, format: &str, sample: &str) -> String {
+fn both(story: &str, rules: &str, format: &str, sample: &str) -> (String, Option<InputCode>) {
     let items = String::from_iter(
         rules
             .split(';')
@@ -26,8 +27,17 @@ fn drafted(story: &str, rules: &str, format: &str, sample: &str) -> String {
         output: String::new(),
     };
     let samples = Vec::from_iter((!sample.input.is_empty()).then_some(sample));
-    let text = spec_and_code(&Statement::of(&Page::parse(&html).unwrap()), &samples).0;
+    spec_and_code(&Statement::of(&Page::parse(&html).unwrap()), &samples)
+}
+
+fn drafted(story: &str, rules: &str, format: &str, sample: &str) -> String {
+    let (text, code) = both(story, rules, format, sample);
     Spec::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let code = code.unwrap_or_default().lines.concat();
+    let is_plain =
+        |letter: char| letter.is_ascii_alphanumeric() || " _!{}()[]:;,.=<>+-*/".contains(letter);
+    assert!(code.chars().all(is_plain), "{code}");
+    assert!(!code.contains("//") && !code.contains("/*"), "{code}");
     text.split_once('\n').unwrap().1.into()
 }
 
@@ -194,7 +204,7 @@ fn a_tree_or_a_format_in_doubt_is_a_todo(#[case] format: &str, #[case] todo: &st
 }
 
 #[test]
-fn any_page_gives_a_spec_that_parses() {
+fn any_page_gives_a_spec_that_parses_and_code_with_none_of_its_signs() {
     let pieces = [
         "", "$", "`", "\\", "{", "}", "(", "_", "…", "\n", "|", "≠", "=", "i", "あ", "\"", ",",
         "10^{99}", " is ", "\\frac{", "//", " or ", " and ", "Σ", "+", "/", "^", ".", " ", "-",
