@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    Invocation, adopt, bench, check, completions, copy, fetch, generate, import, init, list, new,
-    run, stress, watch,
+    Invocation, adopt, bench, check, completions, copy, fetch, generate, import, init, list, login,
+    new, run, stress, watch,
 };
 use crate::model::Status;
 use crate::report;
@@ -33,6 +33,7 @@ Examples:
   judge init solutions
   judge adopt ../old-solutions
   judge fetch
+  judge login
   judge import https://atcoder.jp/contests/abc400
   judge watch
   judge check abc400
@@ -82,6 +83,11 @@ enum Command {
     /// Download the samples and limits of problems that are already here
     #[command(after_help = "Examples:\n  judge fetch\n  judge fetch abc400")]
     Fetch(fetch::Args),
+    /// Store your browser's AtCoder cookie, which a running contest needs
+    #[command(
+        after_help = "It reads the cookie from stdin, and says where to find it. An empty line forgets it.\n\nExample:\n  judge login"
+    )]
+    Login(login::Args),
     /// Check a problem when it is saved, and receive Competitive Companion
     #[command(after_help = "Example:\n  judge watch --port 10043")]
     Watch(watch::Args),
@@ -142,6 +148,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::New(args) => new::command(&invocation()?, args),
         Command::Import(args) => import::command(&invocation()?, args),
         Command::Fetch(args) => fetch::command(&invocation()?, args),
+        Command::Login(args) => login::command(args),
         Command::Watch(args) => watch::command(&invocation()?, args),
         Command::Copy(args) => copy::command(&invocation()?, args),
         Command::Init(args) => init::command(cli.root.clone(), args),

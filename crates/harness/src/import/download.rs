@@ -1,14 +1,16 @@
 //! Downloads pages as a good guest: one at a time, with pauses, and never against a site's wish.
 //! The system's `curl` does the work, which spares every cold build a TLS library.
 
-use std::io::ErrorKind;
+use std::collections::HashMap;
+use std::io::{ErrorKind, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
-use std::{fmt, fs, thread};
+use std::{fmt, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::cookie::Cookie;
 use super::html::Page;
 use super::{MAX_MIB, OTHER_WAYS};
 use crate::model::{AtCoderTask, address, atcoder};
@@ -30,6 +32,8 @@ const MAX_FAILURES: u32 = 3;
 /// How soon Ctrl-C is noticed.
 const TICK: Duration = Duration::from_millis(50);
 
+pub(super) const NOT_OPEN: &str = "the contest may not have started, you may not have joined it";
+
 /// An error after which no further page should be asked for.
 #[derive(Debug)]
 pub(crate) struct Stop(pub(super) String);
@@ -46,18 +50,33 @@ impl Stop {
     pub(super) fn refused(how: &str) -> Self {
         Self(format!("{how}; {OTHER_WAYS}"))
     }
+}
 
-    pub(super) fn login() -> Self {
-        Self::refused("the site asks for a login, as it does during a contest")
+/// An answer that might be another after a login.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Withheld {
+    NoSuchPage,
+    AsksForLogin,
+}
+
+impl fmt::Display for Withheld {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoSuchPage => "the site answered HTTP 404, no such page",
+            Self::AsksForLogin => "the site asks for a login",
+        })
     }
 }
 
-#[derive(Debug)]
-pub(super) struct NoSuchPage;
-
-impl fmt::Display for NoSuchPage {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("the site answered HTTP 404, no such page; check the address")
+impl Withheld {
+    /// The error, with the ways out. `causes` are those that a contest's page may have.
+    pub(super) fn error(self, causes: Option<&str>) -> anyhow::Error {
+        let causes = causes.map_or(String::new(), |causes| format!("{causes}; else "));
+        match self {
+            Self::NoSuchPage => anyhow!("{causes}check the address"),
+            Self::AsksForLogin => Stop(causes + OTHER_WAYS).into(),
+        }
+        .context(self)
     }
 }
 
@@ -65,6 +84,8 @@ pub(crate) struct Downloader<'a> {
     workspace: &'a Workspace,
     last_answer: Option<Instant>,
     failures_in_a_row: u32,
+    /// By contest, for those that have withheld a page.
+    cookies: HashMap<String, Cookie>,
 }
 
 struct Answer {
@@ -81,10 +102,59 @@ impl<'a> Downloader<'a> {
             workspace,
             last_answer: None,
             failures_in_a_row: 0,
+            cookies: HashMap::new(),
         }
     }
 
-    pub(super) fn get(&mut self, url: &str) -> Result<Vec<u8>> {
+    /// What `parse` makes of the page. One that a contest withholds is asked for again with the cookie.
+    pub(super) fn read<T>(&mut self, url: &str, parse: impl Fn(Vec<u8>) -> Result<T>) -> Result<T> {
+        let contest = atcoder::path(url).map(|(contest, _)| contest);
+        let private = contest.as_ref().filter(|_| self.may_have_cookie(url));
+        loop {
+            let cookie = private.and_then(|contest| self.cookies.get(contest).cloned());
+            let page = self.get(url, cookie.as_ref()).and_then(&parse);
+            let error = page.as_ref().err();
+            let Some(&withheld) = error.and_then(|error| error.downcast_ref::<Withheld>()) else {
+                return page;
+            };
+            let login = match private {
+                None if contest.is_none() => return page,
+                None => {
+                    "it may need a login, which `judge login` gives only for https://atcoder.jp"
+                }
+                Some(_) if cookie.is_some() => {
+                    "the cookie may have expired: run `judge login` again"
+                }
+                Some(contest) => match Cookie::load().context(withheld.to_string())? {
+                    None => "it may need `judge login`",
+                    Some(cookie) => {
+                        self.cookies.insert(contest.clone(), cookie);
+                        continue;
+                    }
+                },
+            };
+            return Err(withheld.error(Some(&format!("{NOT_OPEN}, or {login}"))));
+        }
+    }
+
+    /// Whether the request for `url` goes to AtCoder itself, or to its `base_url` on this machine.
+    fn may_have_cookie(&self, url: &str) -> bool {
+        let base = &self.workspace.site_called(AtCoderTask::SITE).base_url;
+        let local = base.as_deref().filter(|base| is_local(base));
+        let url = self.rebased(url);
+        let mut trusted = [AtCoderTask::ORIGIN].into_iter().chain(local);
+        trusted.any(|origin| is_same_origin(origin, &url))
+    }
+
+    /// The address at its site's `base_url`, if that has one.
+    fn rebased(&self, url: &str) -> String {
+        match &self.workspace.site_called(&address::site(url)).base_url {
+            Some(base) => base.trim_end_matches('/').to_owned() + address::split_origin(url).1,
+            None => url.to_owned(),
+        }
+    }
+
+    fn get(&mut self, url: &str, cookie: Option<&Cookie>) -> Result<Vec<u8>> {
         ensure!(
             address::is_http(url),
             "only http and https are fetched; give a local file by its path"
@@ -95,30 +165,36 @@ impl<'a> Downloader<'a> {
             Some(_) => self.workspace.site_called(AtCoderTask::SITE).pause,
             None => site.pause,
         };
-        let rebased = |url: &str| match &site.base_url {
-            Some(base) if address::site(url) == own_site => {
-                base.trim_end_matches('/').to_owned() + address::split_origin(url).1
-            }
-            _ => url.to_owned(),
-        };
-        let mut url = rebased(url);
+        let mut url = self.rebased(url);
         let mut wait = pause;
         let mut tries = 1;
         let mut redirects = 0;
         loop {
-            let answer = self.ask(&url, wait)?;
+            let answer = self.ask(&url, cookie, wait)?;
             wait = pause;
             match answer.status {
                 200 => return Ok(answer.body),
                 301..=308 => {
-                    let next = rebased(&answer.location);
+                    let next = match address::site(&answer.location) == own_site {
+                        true => self.rebased(&answer.location),
+                        false => answer.location,
+                    };
                     let path = address::split_origin(&next).1;
-                    ensure!(!path.starts_with("/login"), Stop::login());
-                    // An address that is no known site's was typed by the owner, and may lead anywhere.
-                    let is_allowed = site.title.is_none() || address::is_same_host(&url, &next);
+                    if path.starts_with("/login") {
+                        return Err(Withheld::AsksForLogin.error(None));
+                    }
+                    let (is_allowed, shown) = match cookie {
+                        // The site may have put the cookie into that address.
+                        Some(_) => (is_same_origin(&url, &next), "another address"),
+                        // An address that is no known site's was typed by the owner, and may lead anywhere.
+                        None => (
+                            site.title.is_none() || address::is_same_host(&url, &next),
+                            &*next,
+                        ),
+                    };
                     ensure!(
                         address::is_http(&next) && is_allowed && redirects < MAX_REDIRECTS,
-                        "the download failed, since a redirect to {next} is not followed; {OTHER_WAYS}"
+                        "the download failed, since a redirect to {shown} is not followed; {OTHER_WAYS}"
                     );
                     redirects += 1;
                     url = next;
@@ -143,7 +219,7 @@ impl<'a> Downloader<'a> {
                 status @ (401 | 403) => bail!(Stop::refused(&format!(
                     "the site answered HTTP {status}, and may be refusing scripts"
                 ))),
-                404 => bail!(NoSuchPage),
+                404 => return Err(Withheld::NoSuchPage.error(None)),
                 status => {
                     let error = anyhow!(
                         "the site answered HTTP {status}; try again later, or {OTHER_WAYS}"
@@ -155,7 +231,7 @@ impl<'a> Downloader<'a> {
     }
 
     /// One request, at least `wait` after the last answer.
-    fn ask(&mut self, url: &str, wait: Duration) -> Result<Answer> {
+    fn ask(&mut self, url: &str, cookie: Option<&Cookie>, wait: Duration) -> Result<Answer> {
         while let Some(left) = self
             .last_answer
             .and_then(|last| wait.checked_sub(last.elapsed()))
@@ -163,7 +239,7 @@ impl<'a> Downloader<'a> {
             go_on()?;
             thread::sleep(left.min(TICK));
         }
-        let answer = curl(url);
+        let answer = curl(url, cookie);
         self.last_answer = Some(Instant::now());
         go_on()?;
         self.failures_in_a_row = match &answer {
@@ -189,25 +265,35 @@ fn go_on() -> Result<()> {
     Ok(())
 }
 
-fn curl(url: &str) -> Result<Answer> {
-    let head = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
+fn is_local(url: &str) -> bool {
+    address::is_loopback(address::authority(url))
+}
+
+fn is_same_origin(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|url| address::split_origin(url).0);
+    a.eq_ignore_ascii_case(b)
+}
+
+/// The cookie, and an address or a header that may repeat it, pass only through pipes.
+fn curl(url: &str, cookie: Option<&Cookie>) -> Result<Answer> {
+    // Rust's quotes and escapes are those of curl's settings too.
+    let mut settings = format!("url = {url:?}\n");
+    settings.extend(cookie.map(|cookie| format!("header = {:?}\n", cookie.header())));
     let mut command = Command::new("curl");
     command
         .args(["--disable", "--silent", "--show-error", "--globoff"])
         .args(["--proto", "=http,https", "--max-time", SECONDS_ALLOWED])
         .args(["--speed-limit", "1", "--speed-time", SILENT_SECONDS_ALLOWED])
         .args(["--user-agent", concat!("judge/", env!("CARGO_PKG_VERSION"))])
-        .args([
-            "--write-out",
-            "\n%{http_code} %{redirect_url}",
-            "--url",
-            url,
-        ])
-        .arg("--dump-header")
-        .arg(head.path())
-        .stdin(Stdio::null())
+        .args(["--write-out", "\n%{http_code} %{redirect_url}"])
+        .args(["--include", "--config", "-"])
+        .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
+    if is_local(url) {
+        // A proxy would carry the request off this machine.
+        command.args(["--noproxy", "*"]);
+    }
     process::end_with_parent(&mut command);
     let mut curl = command.spawn().map_err(|error| match error.kind() {
         ErrorKind::NotFound => Stop(format!(
@@ -216,6 +302,8 @@ fn curl(url: &str) -> Result<Answer> {
         _ => Stop(format!("cannot start curl: {error}")),
     })?;
 
+    let mut stdin = curl.stdin.take().context("curl has no stdin")?;
+    thread::spawn(move || stdin.write_all(settings.as_bytes()));
     let stdout = curl.stdout.take().context("curl has no stdout")?;
     let (sender, read) = mpsc::channel();
     thread::spawn(move || sender.send(text::read_stream(stdout, MAX_MIB)));
@@ -240,12 +328,26 @@ fn curl(url: &str) -> Result<Answer> {
     let written_out = body.split_off(end);
     let written_out = String::from_utf8_lossy(&written_out);
     let (status, location) = written_out.trim_start().split_once(' ').unwrap_or_default();
+    let (head, body) = split_head(&body);
     Ok(Answer {
         status: status.parse().context("curl gave no HTTP status")?,
         location: location.into(),
-        retry_after: retry_after(&String::from_utf8_lossy(&fs::read(head.path())?)),
-        body,
+        retry_after: retry_after(&String::from_utf8_lossy(head)),
+        body: body.into(),
     })
+}
+
+/// A proxy's head, or that of an interim answer, may come before the page's own.
+fn split_head(answer: &[u8]) -> (&[u8], &[u8]) {
+    let mut is_in_head = false;
+    let head = answer
+        .split_inclusive(|&byte| byte == b'\n')
+        .take_while(|line| {
+            let belongs = is_in_head || line.starts_with(b"HTTP/");
+            is_in_head = !line.trim_ascii().is_empty();
+            belongs
+        });
+    answer.split_at(head.map(<[u8]>::len).sum())
 }
 
 /// The header has seconds, or a date.
@@ -290,5 +392,20 @@ mod tests {
     #[case("Server: x\r\n", None)]
     fn a_wait_is_seconds_or_a_date(#[case] head: &str, #[case] seconds: Option<u64>) {
         assert_eq!(retry_after(head), seconds.map(Duration::from_secs));
+    }
+
+    #[rstest]
+    #[case("HTTP/2 200\r\nserver: x\r\n\r\n", "<p>\r\n\r\nHTTP/1.1\n")]
+    #[case(
+        "HTTP/1.1 200 Connected\r\n\r\nHTTP/2 103\r\n\r\nHTTP/2 200\r\n\r\n",
+        "\n<p>"
+    )]
+    #[case("HTTP/1.0 404 No\nServer: x\n\n", "")]
+    fn every_head_is_cut_off(#[case] head: &str, #[case] body: &str) {
+        let answer = [head, body].concat();
+        assert_eq!(
+            split_head(answer.as_bytes()),
+            (head.as_bytes(), body.as_bytes())
+        );
     }
 }

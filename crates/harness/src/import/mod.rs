@@ -4,6 +4,7 @@ mod adopt;
 mod atcoder;
 mod baekjoon;
 pub(crate) mod companion;
+mod cookie;
 mod download;
 mod html;
 mod stored_pages;
@@ -18,10 +19,12 @@ use crate::judge::trimmed;
 use crate::model::{self, AtCoderTask, CaseFile, Draft, ProblemKeys, address};
 use crate::text;
 use crate::workspace::{Cases, Settings, Workspace};
+use download::Withheld;
 use html::Page;
 
 pub(crate) use adopt::{Adoption, LeftOut, Survey, name_for_id, survey};
 pub(crate) use atcoder::StoredTasks;
+pub(crate) use cookie::Cookie;
 pub(crate) use download::{Downloader, Stop};
 pub(crate) use stored_pages::StoredPages;
 
@@ -61,9 +64,7 @@ pub(crate) fn download(downloader: &mut Downloader, url: &str) -> Result<Content
         Some((contest, None)) => AtCoderTask::list_url(address::split_origin(url).0, &contest),
         _ => url.into(),
     };
-    let content = downloader
-        .get(&url)
-        .and_then(|page| parse(page, Some(&url)));
+    let content = downloader.read(&url, |page| parse(page, Some(&url)));
     match address::site(&url) == "boj" {
         true => content.context(BAEKJOON_CLOSED),
         false => content,
@@ -99,7 +100,9 @@ fn parse(bytes: Vec<u8>, url: Option<&str>) -> Result<Content> {
                     .elements
                     .iter()
                     .any(|element| element.attribute("type") == "password");
-                ensure!(!asks_for_password, Stop::login());
+                if asks_for_password {
+                    return Err(Withheld::AsksForLogin.error(None));
+                }
             }
             draft
         }

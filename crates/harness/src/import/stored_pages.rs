@@ -8,8 +8,8 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::Content;
-use super::download::{Downloader, NoSuchPage, Stop};
-use crate::model::{AtCoderTask, Clue, Draft, Guess, Name};
+use super::download::{Downloader, NOT_OPEN, Stop, Withheld};
+use crate::model::{AtCoderTask, Clue, Draft, Name};
 use crate::workspace::{Settings, Workspace, layout};
 
 pub(crate) struct StoredPages<'a> {
@@ -48,8 +48,14 @@ impl<'a> StoredPages<'a> {
         let url = match (self.workspace.clue(name), name.site(), number) {
             (Some(Clue::Known(task)), ..) => task.url(AtCoderTask::ORIGIN),
             (Some(Clue::Guess(guess)), ..) => {
-                let unknown = || format!("cannot find {guess}; {way_out}");
-                let tasks = self.tasks(&guess)?;
+                let list = self.list(guess.contest())?;
+                let unknown = || match list.is_empty() {
+                    true => format!(
+                        "cannot find {guess}: {NOT_OPEN}, or it may need `judge login`; else {way_out}"
+                    ),
+                    false => format!("cannot find {guess}; {way_out}"),
+                };
+                let tasks = guess.among(list);
                 if let [taken, other] = tasks[..]
                     && !guess.is_letter()
                 {
@@ -76,21 +82,21 @@ impl<'a> StoredPages<'a> {
         Ok(draft)
     }
 
-    fn tasks(&mut self, guess: &Guess) -> Result<Vec<&AtCoderTask>> {
-        let contest = guess.contest();
+    /// It is empty if the site has no such page.
+    fn list(&mut self, contest: String) -> Result<&[AtCoderTask]> {
         if !self.lists.contains_key(&contest) {
             let url = AtCoderTask::list_url(AtCoderTask::ORIGIN, &contest);
             let list = match super::download(&mut self.downloader, &url) {
                 Ok(Content::Contest { tasks, .. }) => Ok(tasks),
                 Ok(Content::Problems(_)) => Err(format!("{url} is no list of tasks")),
-                Err(error) if error.is::<NoSuchPage>() => Ok(Vec::new()),
                 Err(error) if error.is::<Stop>() => return Err(error),
+                Err(error) if error.is::<Withheld>() => Ok(Vec::new()),
                 Err(error) => Err(format!("{url}: {error:#}")),
             };
             self.lists.insert(contest.clone(), list);
         }
-        let list = self.lists[&contest].as_ref();
-        Ok(guess.among(list.map_err(|error| anyhow!("{error}"))?))
+        let list = self.lists[&contest].as_deref();
+        list.map_err(|error| anyhow!("{error}"))
     }
 
     fn page(&mut self, url: &str) -> Result<Draft> {

@@ -1,5 +1,7 @@
 //! What a problem's URL says: its name, and whether two URLs are the same problem.
 
+use std::net::IpAddr;
+
 use super::Name;
 use crate::text;
 
@@ -127,11 +129,26 @@ pub(crate) fn split_origin(url: &str) -> (&str, &str) {
     url.split_at(end.map_or(url.len(), |at| host + at))
 }
 
+/// The host and the port, as they are written.
+pub(crate) fn authority(url: &str) -> &str {
+    let origin = split_origin(url).0;
+    origin.split_once("://").map_or(origin, |(_, rest)| rest)
+}
+
+/// Whether a host, with or without a port, is this machine.
+pub(crate) fn is_loopback(host: &str) -> bool {
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+    name == "localhost" || address.is_ok_and(|address| address.is_loopback())
+}
+
 /// Whether two URLs have one host and port, with or without `www`.
 pub(crate) fn is_same_host(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|url| split_origin(url).0.rsplit("://").next().unwrap_or_default());
-    a.trim_start_matches("www.")
-        .eq_ignore_ascii_case(b.trim_start_matches("www."))
+    let [a, b] = [a, b].map(|url| authority(url).trim_start_matches("www."));
+    a.eq_ignore_ascii_case(b)
 }
 
 pub(super) fn is_plain(id: &str) -> bool {

@@ -11,7 +11,7 @@ mod site;
 mod source;
 mod verdict;
 
-pub(crate) use atcoder::{AtCoderTask, Clue, Guess};
+pub(crate) use atcoder::{AtCoderTask, Clue};
 pub(crate) use case::{CaseFile, CaseName, Origin, Test};
 pub(crate) use draft::{Draft, InputCode, NOT_STARTED, Sample, Start};
 pub(crate) use helper::{Language, Role};

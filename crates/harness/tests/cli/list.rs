@@ -67,6 +67,7 @@ fn help_has_an_example(
         "bench",
         "new",
         "import",
+        "login",
         "watch",
         "copy",
         "list",

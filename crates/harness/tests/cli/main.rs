@@ -17,6 +17,7 @@ mod input_code;
 mod kills;
 mod layers;
 mod list;
+mod login;
 mod many_answers;
 mod new;
 mod overflow;

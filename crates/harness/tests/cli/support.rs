@@ -343,6 +343,11 @@ fn program_in(folder: &Path, program: impl AsRef<OsStr>) -> Command {
         // Cargo sets this, and it slows the start of every process.
         .env_remove("LD_LIBRARY_PATH")
         .env("JUDGE", JUDGE)
+        // No test may find the cookie of whoever runs it.
+        .env(
+            "XDG_CONFIG_HOME",
+            concat!(env!("CARGO_TARGET_TMPDIR"), "/no-config"),
+        )
         .env("no_proxy", "127.0.0.1");
     // `nohup` and a shell's `&` leave these ignored, and a child would inherit that.
     let heed_signals = || {

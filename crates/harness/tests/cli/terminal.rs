@@ -1,14 +1,15 @@
-//! `run` and `watch` on a terminal of the test's own.
+//! `run`, `watch` and `login` on a terminal of the test's own.
 #![cfg(target_os = "linux")]
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
 
 use nix::sys::termios::{LocalFlags, tcgetattr};
 use rstest::rstest;
 
+use crate::login::Owner;
 use crate::stress::{WRONG_FROM_20, with_oracle};
 use crate::support::{ECHO, JUDGE, Sandbox, eventually, signal};
 
@@ -20,10 +21,13 @@ struct Terminal {
 
 impl Terminal {
     fn run(sandbox: &Sandbox, args: &[&str]) -> Self {
+        Self::start(sandbox.program("setsid"), args)
+    }
+
+    fn start(mut setsid: Command, args: &[&str]) -> Self {
         let pty = nix::pty::openpty(None, None).unwrap();
         let side = || pty.slave.try_clone().unwrap();
-        let judge = sandbox
-            .program("setsid")
+        let judge = setsid
             .args(["--ctty", JUDGE])
             .args(args)
             .env("NO_COLOR", "1")
@@ -226,4 +230,26 @@ fn keys_apply_a_hint_copy_a_failure_and_start_a_spec() {
         .shows("input.spec is started")
         .shows("q quit");
     assert!(sandbox.has("input.spec"));
+}
+
+#[rstest]
+#[case::plain("s3cret\r".into(), Some(0), "s3cret".into())]
+#[case::edited("wrong\x15s3cretX\x7f\r\n".into(), Some(0), "s3cret".into())]
+#[case::longer_than_a_line("s3cret".repeat(1300) + "\r", Some(0), "s3cret".repeat(1300))]
+#[case::too_long("s3cret".repeat(1400) + "\r", Some(2), "old".into())]
+#[case::two_lines("s3cret\rs3cret\r".into(), Some(2), "old".into())]
+#[case::ctrl_c("s3cret\x03".into(), None, "old".into())]
+#[case::ctrl_d("\x04".into(), Some(2), "old".into())]
+fn a_cookie_is_read_whole_and_unseen(
+    #[case] keys: String,
+    #[case] code: Option<i32>,
+    #[case] stored: String,
+) {
+    let owner = Owner::new();
+    owner.log_in("old").exits(0);
+    let mut terminal = Terminal::start(owner.program("setsid"), &["login"]);
+    assert_eq!(terminal.shows("Enter").types(&keys).exit_code(), code);
+    assert!(terminal.reads_lines());
+    assert_eq!(owner.stored(), Some(stored));
+    assert!(!String::from_utf8_lossy(&terminal.screen.lock().unwrap()).contains("s3cret"));
 }

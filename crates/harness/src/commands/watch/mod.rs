@@ -23,7 +23,7 @@ use crate::report;
 use crate::scaffold::{self, With};
 use crate::term;
 use crate::workspace::{Workspace, layout};
-use keys::{Key, Keys};
+use keys::Key;
 use saves::Saves;
 
 const TIME_TO_REPORT: Duration = Duration::from_millis(500);
@@ -49,7 +49,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     }
     term::note("watching crates/ and testcases/; Ctrl-C stops");
 
-    let keys = Keys::listen()?;
+    let keys = keys::listen()?;
     // What the keys act on.
     let mut last = workspace.saved_last().ok();
     let show_keys = |last: &Option<Name>| {
@@ -64,7 +64,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let mut owed = BTreeSet::new();
     loop {
         let has_change = saves.has_change(POLL);
-        let key = keys.as_ref().and_then(Keys::pressed);
+        let key = keys.as_ref().and_then(keys::pressed);
         if let Some(mut task) = running.take() {
             if task.has_ended() {
                 show_keys(&last);

@@ -5,10 +5,11 @@
 //! would let a page send `application/json`.
 
 use std::io::{Read, Write};
-use std::net::{IpAddr, TcpStream};
+use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use crate::import::MAX_MIB;
+use crate::model::address;
 use crate::text::MIB;
 
 const TIME_ALLOWED: Duration = Duration::from_secs(10);
@@ -105,7 +106,7 @@ fn check_head(request: &httparse::Request) -> Result<usize, Refusal> {
         let mut values = header(request, name);
         values.next().filter(|_| values.next().is_none())
     };
-    let is_local = only("host").is_some_and(|host| is_loopback(&host));
+    let is_local = only("host").is_some_and(|host| address::is_loopback(&host));
     let is_from_a_page = header(request, "origin")
         .any(|origin| !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme)));
     let is_json = only("content-type")
@@ -131,13 +132,4 @@ fn check_head(request: &httparse::Request) -> Result<usize, Refusal> {
             &format!("the body is larger than the limit of {MAX_MIB} MiB"),
         ),
     }
-}
-
-fn is_loopback(host: &str) -> bool {
-    let name = match host.rsplit_once(':') {
-        Some((name, port)) if port.parse::<u16>().is_ok() => name,
-        _ => host,
-    };
-    let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
-    name == "localhost" || address.is_ok_and(|address| address.is_loopback())
 }
