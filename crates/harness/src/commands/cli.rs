@@ -34,7 +34,7 @@ Examples:
   judge adopt ../old-solutions
   judge fetch
   judge login
-  judge import https://atcoder.jp/contests/abc400
+  judge import abc400
   judge watch
   judge check abc400
   judge run b input.txt
@@ -75,9 +75,9 @@ enum Command {
         after_help = "Examples:\n  judge new abc400_a\n  judge new 1158\n  judge new b --with spec,brute"
     )]
     New(new::Args),
-    /// Add a problem and its samples from a URL or a file
+    /// Add a contest or a problem, with its samples, from an id, a URL or a file
     #[command(
-        after_help = "Examples:\n  judge import https://atcoder.jp/contests/abc400\n  judge import saved-page.html"
+        after_help = "Examples:\n  judge import abc400\n  judge import https://atcoder.jp/contests/dp/tasks/dp_a\n  judge import saved-page.html"
     )]
     Import(import::Args),
     /// Download the samples and limits of problems that are already here

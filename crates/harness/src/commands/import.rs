@@ -1,4 +1,4 @@
-//! `judge import`: adds a problem and its samples from a URL or a file.
+//! `judge import`: adds a problem and its samples from an id, a URL or a file.
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A URL or a file: an AtCoder task or contest, a saved Baekjoon page, Competitive Companion JSON, or a TopCoder statement
+    /// An id such as abc440 or abc440_a, or a URL or a file: an AtCoder task or contest, a saved Baekjoon page, Competitive Companion JSON, or a TopCoder statement
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<String>,
     /// Call the problem this, as <site>-<id>

@@ -49,12 +49,18 @@ pub(crate) enum Content {
     },
 }
 
-/// The URL that a command-line source is, if it is no file.
+/// The URL that a command-line source is or stands for, if it is no file.
 pub(crate) fn url_of(source: &str) -> Option<String> {
-    address::to_fetch(source).filter(|_| !Path::new(source).exists())
+    let is_file = std::fs::metadata(source).is_ok_and(|it| !it.is_dir());
+    let url = address::to_fetch(source).or_else(|| model::atcoder::url_of_id(source));
+    url.filter(|_| !is_file)
 }
 
 pub(crate) fn read(file: &Path) -> Result<Content> {
+    ensure!(
+        file.try_exists()?,
+        "there is no such file; give a file, a URL, or an id such as abc440 or abc440_a"
+    );
     parse(text::read_argument(file, MAX_MIB)?, None)
 }
 

@@ -223,6 +223,19 @@ pub(crate) fn path(url: &str) -> Option<(String, Option<String>)> {
     is_legal.then(|| (contest.to_ascii_lowercase(), id.map(String::from)))
 }
 
+/// The address of `abc440` or `abc440_a`, and of the like in Daily Training. Another contest's id
+/// could as well be a mistyped file's name.
+pub(crate) fn url_of_id(id: &str) -> Option<String> {
+    let id = Some(id).filter(|id| is_plain(id))?.to_ascii_lowercase();
+    let list = |contest| AtCoderTask::list_url(AtCoderTask::ORIGIN, contest);
+    match id.split_once('_') {
+        None => is_series(&id).then(|| list(&id)),
+        Some(("adt", _)) => Some(list(&id)),
+        Some((contest, word)) => (is_series(contest) && (is_letter(word) || is_number(word)))
+            .then(|| format!("{}/{id}", list(contest))),
+    }
+}
+
 /// The contest of the URL that cargo-compete writes before a contest starts.
 pub(crate) fn placeholder_contest(url: &str) -> Option<String> {
     match Address::parse(url).path[..] {
@@ -334,6 +347,24 @@ mod tests {
     ) {
         let task = Clue::Known(task(listed));
         assert_eq!(clue(id, file).is_same(&task), is_same);
+    }
+
+    #[rstest]
+    #[case("abc440", Some("abc440/tasks"))]
+    #[case("ABC440_A", Some("abc440/tasks/abc440_a"))]
+    #[case("abc007_3", Some("abc007/tasks/abc007_3"))]
+    #[case("awc0002_a", Some("awc0002/tasks/awc0002_a"))]
+    #[case("adt_all_20260612_2", Some("adt_all_20260612_2/tasks"))]
+    #[case("abc440.html", None)]
+    #[case("abc440_", None)]
+    #[case("abc440_page", None)]
+    #[case("abc+44", None)]
+    #[case("adt_all/../x", None)]
+    #[case("page", None)]
+    #[case("", None)]
+    fn an_id_tells_the_address(#[case] id: &str, #[case] path: Option<&str>) {
+        let url = path.map(|path| format!("https://atcoder.jp/contests/{path}"));
+        assert_eq!(url_of_id(id), url);
     }
 
     #[rstest]

@@ -204,3 +204,23 @@ fn an_allowed_error_never_excuses_a_wrong_number(#[case] words: &str, #[case] wa
     sandbox.solution("atcoder-arc902-a", r#"println!("-12345");"#);
     sandbox.gets("WA", "");
 }
+
+#[rstest]
+#[case("abc901", 3)]
+#[case("ABC901_B", 1)]
+fn an_id_is_downloaded_unless_a_file_has_that_name(#[case] id: &str, #[case] problems: usize) {
+    let sandbox = Sandbox::new();
+    let server = Server::new(|path| Some(site(path)));
+    server.stand_in(&sandbox);
+    sandbox.write(id, "notes");
+    sandbox.judge(&["import", id]).exits(2).notes("it is not");
+    let said = sandbox.judge(&["import", "mistyped"]);
+    said.exits(2).notes("no such file; give a file, a URL");
+    assert!(server.asked().is_empty());
+
+    std::fs::remove_file(sandbox.root.join(id)).unwrap();
+    sandbox.write(&format!("{id}/a.rs"), "");
+    sandbox.judge(&["import", id]).exits(0);
+    assert_eq!(sandbox.list("crates").len(), problems);
+    assert!(sandbox.has("testcases/atcoder-abc901-b/sample-1.in"));
+}
