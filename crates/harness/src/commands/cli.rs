@@ -51,6 +51,28 @@ to its crate or main.rs. A contest (abc096) stands for all of its problems, and 
 problem in the contest of this folder's, or else of the one that was saved last.
 Exit code: 0 all passed, 1 a solution failed, 2 something else is at fault or nothing ran.";
 
+const STRESS_HELP: &str = "\
+It uses two files in testcases/PROBLEM/, which `judge new PROBLEM --with spec,brute` starts:
+  input.spec  describes the legal inputs. Alone, it finds crashes, overflows and slowness.
+              An imported AtCoder task has a draft. It has a line for each line of the input:
+                N: 1..=2e5
+                A: [1..=1e9; N]
+  brute.rs    is a brute force, the plainest solution. With it, wrong answers are found too.
+A generator (gen.py) or an archive that judge.toml names may take their place.
+
+Examples:
+  judge stress b
+  judge stress b --seed 7 --inputs 5000";
+
+const WATCH_HELP: &str = "\
+Leave it running, and save a main.rs. These keys act on the problem that was checked last:
+  c  check it and copy it       C  copy it whatever the verdict
+  s  stress it                  a  put the report's hint into problem.toml
+  r  show its cases whole       q  quit
+
+Example:
+  judge watch";
+
 #[derive(Subcommand)]
 enum Command {
     /// Run the stored cases
@@ -59,8 +81,8 @@ enum Command {
     /// Run a solution on your own input
     #[command(after_help = "Example:\n  judge run 1780 input.txt --save tricky")]
     Run(run::Args),
-    /// Find an input on which a solution and its oracle disagree, shrink it, and save it
-    #[command(after_help = "Examples:\n  judge stress 1780\n  judge stress --seed 7 --inputs 5000")]
+    /// Find an input on which a solution fails, shrink it, and save it as a case
+    #[command(after_help = STRESS_HELP)]
     Stress(stress::Args),
     /// Print one input, from the problem's input.spec or another generator
     #[command(
@@ -89,7 +111,7 @@ enum Command {
     )]
     Login(login::Args),
     /// Check a problem when it is saved, and receive Competitive Companion
-    #[command(after_help = "Example:\n  judge watch --port 10043")]
+    #[command(after_help = WATCH_HELP)]
     Watch(watch::Args),
     /// Check a solution, then put its main.rs on the clipboard (on stdout in a pipe)
     #[command(after_help = "Examples:\n  judge copy b\n  judge copy abc400_b > submit.rs")]

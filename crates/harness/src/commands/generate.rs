@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Invocation;
 use crate::compile::Session;
 use crate::model::Status;
-use crate::oracle::Oracle;
+use crate::oracle::{Oracle, way_to_spec};
 use crate::term::{self, escape};
 use crate::workspace::Problem;
 
@@ -32,7 +32,8 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let Session { pool, builder } = &mut invocation.session(None)?;
     let worker = pool.alone();
     let oracle = Oracle::open(builder, &problem)?;
-    let lacking = |what: &str| format!("{name} has no {what}: {}", oracle.how_to_get_inputs());
+    let way = way_to_spec(&invocation.workspace, &name);
+    let lacking = |what: &str| format!("{name} has no {what}, and no spec that is in use; {way}");
     let source = match &args.worst {
         None => {
             let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1 << 31));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::compile::{Build, Session, Solution};
 use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{Name, NotRun, Source, Status, Test, Verdict};
-use crate::oracle::{Oracle, Trust, Validation};
+use crate::oracle::{Oracle, Trust, Validation, way_to_spec};
 use crate::process::{Limits, Usage, Worker};
 use crate::term::{self, Progress};
 use crate::workspace::{Problem, Wanted, Workspace};
@@ -38,6 +38,7 @@ pub(crate) type Measured = Result<Timing, Box<TestResult>>;
 
 pub(crate) struct ProblemResult {
     pub(crate) name: Name,
+    pub(crate) way_to_spec: String,
     pub(crate) run: Result<(Limits, Vec<CaseResult>), NotRun>,
 }
 
@@ -119,6 +120,7 @@ pub(crate) fn bench(
     let problem = Problem::load_to_run(workspace, name, wanted);
     ProblemResult {
         name: name.clone(),
+        way_to_spec: way_to_spec(workspace, name),
         run: problem.and_then(|problem| time_cases(session, problem, rival)),
     }
 }

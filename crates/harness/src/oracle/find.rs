@@ -38,6 +38,8 @@ pub(super) struct Found {
     pub(super) spec: Option<Arc<Spec>>,
     /// The spec's first `todo`.
     pub(super) todo: Option<String>,
+    /// The path of a brute force that is still as it was started.
+    pub(super) unstarted_brute: Option<String>,
     /// Why a part that might have been there is not.
     pub(super) remarks: Vec<String>,
 }
@@ -122,6 +124,7 @@ impl Found {
             archived: None,
             spec: None,
             todo: None,
+            unstarted_brute: None,
             remarks: Vec::new(),
         };
         let in_oracles = workspace.source(layout::oracle_source(name));
@@ -210,7 +213,7 @@ impl Found {
             } else if file.ends_with(".rs")
                 && (workspace.source(path.clone())).is_ok_and(|source| source.is_unstarted_brute())
             {
-                self.remarks.push(format!("{file} is not started"));
+                self.unstarted_brute = Some(path);
             } else {
                 let helper = Helper {
                     program: path.clone().into(),

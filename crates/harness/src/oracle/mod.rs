@@ -9,6 +9,7 @@
 //!
 //! The first three may end in a [`Fault`], which is never the solution's.
 
+mod advice;
 mod answer;
 mod find;
 mod part;
@@ -28,11 +29,12 @@ use crate::process::{Captured, Ending, Launch, Worker};
 use crate::spec::Request;
 use crate::term;
 use crate::text;
-use crate::workspace::{Judging, Owner, Problem, layout};
+use crate::workspace::{Judging, Owner, Problem};
 use find::Found;
 use part::{Code, Part};
 use rules::{DECLINED, Outcome};
 
+pub(crate) use advice::way_to_spec;
 pub(crate) use answer::{Reply, Validation};
 pub(crate) use find::{OracleSource, lacks_inputs};
 pub(crate) use part::InputSource;
@@ -132,44 +134,11 @@ impl<'a> Oracle<'a> {
         self.found.allows()
     }
 
-    /// What keeps answers from being compared.
-    pub(crate) fn lacking(&self) -> String {
-        let what = match self.allows() {
-            Allows::Nothing if self.found.todo.is_some() => return self.how_to_get_inputs(),
-            Allows::Nothing if self.found.has(Role::Reference) => {
-                "a generator (gen*), or an input.spec"
-            }
-            Allows::Nothing => {
-                "a generator (gen*) and a reference solution (brute*); an input.spec alone would find crashes and limits"
-            }
-            Allows::Running | Allows::Comparing => {
-                "a reference solution (brute*), which `judge new --with brute` starts"
-            }
-        };
-        let folder = layout::cases(&self.problem.name);
-        let mut reasons = vec![format!("{folder}/ lacks {what}")];
-        reasons.extend(self.found.remarks.iter().cloned());
-        let archives = self.builder.workspace.archives();
-        let absent = archives.filter(|archive| !archive.exists());
-        reasons.extend(absent.map(|archive| format!("there is no archive at {}", archive.label)));
-        reasons.join("; ")
-    }
-
     /// Whether anything was written to reach the full size. An archive's worst cases often fall far short.
     pub(crate) fn has_full_size(&self) -> bool {
         self.found
             .with_role(Role::WorstCase)
             .any(|part| part.owner == Owner::Workspace)
-    }
-
-    pub(crate) fn how_to_get_inputs(&self) -> String {
-        let write = || {
-            format!(
-                "describe its input in {}, which `judge new --with spec` starts",
-                layout::spec(&self.problem.name)
-            )
-        };
-        self.found.todo.clone().unwrap_or_else(write)
     }
 
     /// The programs of the first part with each of these roles, and of every part that makes inputs.

@@ -44,7 +44,8 @@ pub(crate) fn text(result: &ProblemResult, again: &RepeatCommand) {
     let mut text = table(&columns, &rows);
     text.extend(result.unjudged().map(|note| term::headed("", &note)));
     let largest = cases.iter().filter_map(|case| case.doubtful_bytes).max();
-    text += &failure::largest_input(largest.filter(|_| result.verdict() == Verdict::Accepted));
+    let largest = largest.filter(|_| result.verdict() == Verdict::Accepted);
+    text += &failure::largest_input(largest, &result.way_to_spec);
     if let Some((case, result)) = result.failures().next() {
         text += &failure::screen(&format!("{name} {case}"), result);
         if cases.iter().any(|case| case.ours.is_err()) {

@@ -67,12 +67,12 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
 }
 
 /// For a pass on inputs that may be far below the full size.
-pub(super) fn largest_input(bytes: Option<usize>) -> String {
+pub(super) fn largest_input(bytes: Option<usize>, way_to_spec: &str) -> String {
     let note = |bytes| {
-        format!(
-            "{}; a spec adds inputs of the full size, and `judge new --with spec` starts one",
-            HumanBytes(bytes as u64)
-        )
+        let size = HumanBytes(bytes as u64);
+        escape::visible(format!(
+            "{size}; a spec adds inputs of the full size: {way_to_spec}"
+        ))
     };
     field("largest", bytes.map(note))
 }

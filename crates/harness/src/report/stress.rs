@@ -110,8 +110,8 @@ impl Report {
         let name = result.name.as_str();
         let oracle = result.credits.iter().chain(&failure.remarks);
         let kept = whereabouts(&result.name, &failure.kept);
-        let isolate =
-            "a spec would isolate the part that fails; `judge new --with spec` starts one";
+        let way = escape::visible(&result.way_to_spec);
+        let isolate = format!("a spec would isolate the part that fails: {way}");
         let made_by = failure::field("made by", failure.made_by.as_ref().map(escape::shell_line));
         let (input, next) = match &failure.kept {
             Kept::Saved(case) | Kept::Known(case) => (
@@ -135,7 +135,7 @@ impl Report {
             + &failure::compiler_warnings(&failure.result)
             + &failure::field("oracle", oracle.map(escape::visible))
             + &failure::field("kept", [escape::visible(kept)])
-            + &failure::field("smaller", failure.could_be_isolated.then(|| isolate.into()))
+            + &failure::field("smaller", failure.could_be_isolated.then_some(isolate))
             + &self.again.trace(&failure.result, name, &input)
             + &next
     }
@@ -205,7 +205,8 @@ impl Report {
 
 fn size_note(result: &ProblemResult) -> String {
     let bytes = result.counts.largest_input_bytes;
-    failure::largest_input(Some(bytes).filter(|&bytes| bytes > 0 && !result.has_full_size))
+    let bytes = Some(bytes).filter(|&bytes| bytes > 0 && !result.has_full_size);
+    failure::largest_input(bytes, &result.way_to_spec)
 }
 
 fn message(result: &ProblemResult) -> Option<String> {

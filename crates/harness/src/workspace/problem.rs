@@ -51,6 +51,11 @@ impl Workspace {
         has(layout::spec(name), spec::DRAFTED) || has(layout::settings(name), PAGE_WAS_READ)
     }
 
+    /// Whether `judge fetch` has more to give the problem.
+    pub(crate) fn has_unread_page(&self, name: &Name) -> bool {
+        name.site() == AtCoderTask::SITE && !self.has_read_page(name)
+    }
+
     /// Whether a source is more than a scaffold, or than what the owner's template gave. The
     /// manifest has that one's fingerprint, so the template is free to change.
     pub(crate) fn is_started(&self, name: &Name, source: &Source) -> bool {

@@ -41,6 +41,81 @@ fn a_started_checker_passes_nothing_that_it_has_not_judged() {
     sandbox.gets("AC", "");
 }
 
+#[rstest]
+#[case::right("", ECHO, "AC", "")]
+#[case::wrong("", "println!(\"1\");", "WA", "says the checker")]
+#[case::blank(
+    "",
+    "if std::io::read_to_string(std::io::stdin()).unwrap() == \"1\\n\" { println!(\"1\"); }",
+    "WA",
+    "cannot be read"
+)]
+#[case::uses_the_answer(" == answer[0]", ECHO, "SKIP", "checker.py needs an answer")]
+fn a_started_checker_that_leaves_the_answer_unused_needs_no_brute_force(
+    #[case] more: &str,
+    #[case] body: &str,
+    #[case] verdict: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = Sandbox::with(body, "");
+    sandbox.write("testcases/boj-1/input.spec", "N: 1..=9");
+    sandbox.judge(&["new", "1", "--with", "checker"]).exits(0);
+    let code = format!("assert output[0] == given[0]{more}");
+    fill_in(&sandbox, "checker.py", &code);
+    expect(&sandbox.first(STRESS), verdict, reason);
+}
+
+#[rstest]
+#[case::nothing("boj-1", "", "", "`judge new boj-1 --with spec` starts one", "fetch")]
+#[case::brute("boj-1", "", "brute", "--with spec` starts one", "brute")]
+#[case::todo("boj-1", "todo \"x\"", "", "each `todo`", "--with")]
+#[case::spec(
+    "boj-1",
+    "N: 1..=9",
+    "",
+    "`judge new boj-1 --with brute`",
+    "--with spec"
+)]
+#[case::both("boj-1", "N: 1..=9", "brute", "brute.rs is not started", "--with")]
+#[case::unread("atcoder-abc901-a", "", "", "`judge fetch atcoder-abc901-a`", "--with")]
+fn the_advice_of_stress_fits_what_is_there(
+    #[case] name: &str,
+    #[case] spec: &str,
+    #[case] with: &str,
+    #[case] advice: &str,
+    #[case] unfit: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.problem(name, ECHO);
+    if !spec.is_empty() {
+        sandbox.write(&format!("testcases/{name}/input.spec"), spec);
+    }
+    if !with.is_empty() {
+        sandbox.judge(&["new", name, "--with", with]).exits(0);
+    }
+    let said = sandbox.judge(&["stress", name, "--inputs", "5"]);
+    said.prints(advice).never_says(unfit);
+}
+
+#[test]
+fn a_spec_with_a_todo_is_to_be_finished_and_not_started() {
+    let sandbox = Sandbox::with(ECHO, "");
+    sandbox.judge(&["new", "1", "--with", "spec"]).exits(0);
+    let advice = "finish testcases/boj-1/input.spec, which has a `todo`";
+    sandbox.judge(&["bench", "1"]).prints(advice);
+    sandbox.judge(&["generate", "1"]).exits(2).notes(advice);
+}
+
+#[rstest]
+#[case("stress", &["input.spec", "brute.rs", "--with spec,brute"])]
+#[case("watch", &["c  check it and copy it", "s  stress it", "q  quit"])]
+fn the_help_is_enough_to_start(#[case] command: &str, #[case] phrases: &[&str]) {
+    let said = Sandbox::new().judge(&[command, "--help"]);
+    for phrase in phrases {
+        said.exits(0).prints(phrase);
+    }
+}
+
 #[test]
 fn a_started_interactor_takes_the_skip_away_and_brings_a_case() {
     let sandbox = Sandbox::new();

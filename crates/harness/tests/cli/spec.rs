@@ -201,7 +201,7 @@ fn generate_prints_one_input_or_the_names() {
     std::fs::remove_file(sandbox.root.join("testcases/boj-1/input.spec")).unwrap();
     generate(&[])
         .exits(2)
-        .notes("describe its input in testcases/boj-1/input.spec");
+        .notes("`judge new boj-1 --with spec` starts one");
     sandbox.write("testcases/boj-1/gen.py", "import sys; print(*sys.argv[1:])");
     generate(&["--seed", "7", "--size", "3"])
         .exits(0)

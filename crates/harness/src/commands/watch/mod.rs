@@ -100,7 +100,11 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             Some(Key::ShowCases) => &["check", "--may-skip", "--whole"],
         };
         if let Some(name) = &last {
-            if key == Some(Key::Stress) && oracle::lacks_inputs(workspace, name) {
+            // Where the page would give a draft, `stress` says so.
+            if key == Some(Key::Stress)
+                && !workspace.has_unread_page(name)
+                && oracle::lacks_inputs(workspace, name)
+            {
                 start_spec(workspace, name).unwrap_or_else(|error| term::error(&error));
                 show_keys(&last);
                 continue;

@@ -11,7 +11,7 @@ mod sizes;
 use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Excerpt, TestResult};
 use crate::model::{Draft, Name, NotRun, ProblemKeys, Status, Test, Verdict};
-use crate::oracle::{Allows, Fault, Oracle, Role};
+use crate::oracle::{Allows, Fault, Oracle, Role, way_to_spec};
 use crate::process::{self, Pool};
 use crate::scaffold;
 use crate::term::{self, Progress};
@@ -45,6 +45,7 @@ pub(crate) struct ProblemResult {
     pub(crate) fault_input: Option<(Excerpt, String)>,
     /// Whether there are inputs that are meant to be of the full size.
     pub(crate) has_full_size: bool,
+    pub(crate) way_to_spec: String,
     /// The inputs of the cases that `--keep` added.
     pub(crate) generated: Vec<String>,
     pub(crate) outcome: Result<Option<KeptFailure>, NotRun>,
@@ -99,6 +100,7 @@ pub(crate) fn stress(
         credits: Vec::new(),
         fault_input: None,
         has_full_size: false,
+        way_to_spec: way_to_spec(workspace, name),
         generated: Vec::new(),
         outcome: Ok(None),
     };
@@ -139,9 +141,7 @@ fn find_failure(
         let lacking = format!("no oracle: {}", oracle.lacking());
         return Err(match wanted {
             Wanted::WithOthers => NotRun::Skip(lacking),
-            Wanted::ByName => NotRun::Error(format!(
-                "{lacking}\n`judge new {name} --with spec,brute` starts both; or name an archive in judge.toml, or write one program with `judge new {name} --oracle`"
-            )),
+            Wanted::ByName => NotRun::Error(lacking),
         });
     }
     let full_bytes = oracle.full_size()?;
