@@ -113,6 +113,8 @@ enum Command {
     /// Check a problem when it is saved, and receive Competitive Companion
     #[command(after_help = WATCH_HELP)]
     Watch(watch::Args),
+    #[command(name = watch::prebuild::COMMAND, hide = true)]
+    Prebuild,
     /// Check a solution, then put its main.rs on the clipboard (on stdout in a pipe)
     #[command(after_help = "Examples:\n  judge copy b\n  judge copy abc400_b > submit.rs")]
     Copy(copy::Args),
@@ -172,6 +174,11 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Fetch(args) => fetch::command(&invocation()?, args),
         Command::Login(args) => login::command(args),
         Command::Watch(args) => watch::command(&invocation()?, args),
+        Command::Prebuild => {
+            // The check of a save tells of any failure.
+            let _ = invocation().and_then(|invocation| watch::prebuild::build(&invocation));
+            Ok(Status::Passed)
+        }
         Command::Copy(args) => copy::command(&invocation()?, args),
         Command::Init(args) => init::command(cli.root.clone(), args),
         Command::Adopt(args) => adopt::command(&invocation()?, args),

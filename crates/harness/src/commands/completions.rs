@@ -55,7 +55,7 @@ fn candidates(mut grammar: clap::Command, before: &[String], typed: &str) -> Vec
         return Vec::new();
     }
     let Some(command) = command else {
-        let commands = grammar.get_subcommands();
+        let commands = grammar.get_subcommands().filter(|one| !one.is_hide_set());
         return commands.map(|command| command.get_name().into()).collect();
     };
     let mut given = before.iter().skip_while(|word| *word != command.get_name());

@@ -11,7 +11,7 @@ use crate::workspace::{Workspace, layout};
 
 /// What a new manifest lists, where the site has them. All of AtCoder's would cost an editor
 /// minutes.
-const USUAL_CRATES: [&str; 2] = ["itertools", "proconio"];
+pub(super) const USUAL_CRATES: [&str; 2] = ["proconio", "itertools"];
 
 /// All that rustc warns of. `-D warnings` would override `warnings` alone.
 const RUSTC_LINTS: [&str; 6] = [

@@ -4,8 +4,9 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
+use super::files::USUAL_CRATES;
 use super::input;
-use crate::model::{Draft, Name, ProblemKeys};
+use crate::model::{Draft, Name, Package, ProblemKeys, Source};
 use crate::process;
 use crate::term::escape;
 use crate::text;
@@ -21,9 +22,9 @@ const FIELDS: [&str; 7] = [
     "input",
 ];
 
-/// The text of the problem's template, and its path.
-fn read(workspace: &Workspace, name: &Name) -> Result<Option<(String, String)>> {
-    let Some(path) = layout::templates(name)
+/// The text of the site's template, and its path.
+fn read(workspace: &Workspace, site: &str) -> Result<Option<(String, String)>> {
+    let Some(path) = layout::templates(site)
         .into_iter()
         .find(|path| workspace.has(path))
     else {
@@ -32,6 +33,18 @@ fn read(workspace: &Workspace, name: &Name) -> Result<Option<(String, String)>> 
     let text = text::decode_utf8(workspace.source(path.clone())?.bytes)
         .with_context(|| format!("cannot read {path}"))?;
     Ok(Some((text, path)))
+}
+
+/// The crates that a new solution for the site starts with: the template's, then the manifest's.
+pub(crate) fn starting_crates(workspace: &Workspace, site: &str) -> Result<Vec<Package>> {
+    let offered = &workspace.site_called(site).crates;
+    let (text, label) = read(workspace, site)?.unwrap_or_default();
+    let bytes = text.into();
+    let used = Source { label, bytes }.crates(offered).into_keys();
+    let usual = USUAL_CRATES.map(|name| Package(name.into())).into_iter();
+    Ok(used
+        .chain(usual.filter(|package| offered.contains_key(package)))
+        .collect())
 }
 
 /// Each piece of a template up to a `}}`, and what stands between the braces at its end.
@@ -53,7 +66,7 @@ pub(super) fn filled(
         name, keys, input, ..
     }: &Draft,
 ) -> Result<Option<Vec<u8>>> {
-    let Some((template, _)) = read(workspace, name)? else {
+    let Some((template, _)) = read(workspace, name.site())? else {
         return Ok(None);
     };
     let values = [
@@ -97,7 +110,7 @@ pub(super) fn filled(
 /// Of a field or a file that the owner likely meant otherwise.
 pub(super) fn warnings(workspace: &Workspace, name: &Name) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
-    if let Some((template, path)) = read(workspace, name)? {
+    if let Some((template, path)) = read(workspace, name.site())? {
         let fields = pieces(&template).filter_map(|(_, field)| Some(field?.1));
         // A format string may well hold `{{x}}`.
         let is_word = |field: &str| {
@@ -127,7 +140,7 @@ pub(super) fn warnings(workspace: &Workspace, name: &Name) -> Result<Vec<String>
             && workspace.site_called(site).title.is_none()
             && !workspace.names()?.iter().any(|other| other.site() == site)
         {
-            let [own, default] = layout::templates(name);
+            let [own, default] = layout::templates(name.site());
             warnings.push(format!("{}/{file} is not used, since no problem's name starts with `{site}`; this one would take {own} or {default}", layout::TEMPLATES));
         }
     }

@@ -45,8 +45,8 @@ pub(crate) const WORKFLOW: &str = ".github/workflows/check.yml";
 pub(crate) const TEMPLATES: &str = "templates";
 
 /// The owner's starts for a new `main.rs`, the site's own first.
-pub(crate) fn templates(name: &Name) -> [String; 2] {
-    [name.site(), "default"].map(|stem| format!("{TEMPLATES}/{stem}.rs"))
+pub(crate) fn templates(site: &str) -> [String; 2] {
+    [site, "default"].map(|stem| format!("{TEMPLATES}/{stem}.rs"))
 }
 
 /// A file of the problem's crate.

@@ -119,12 +119,18 @@ impl Workspace {
 
     /// The problem whose `main.rs` was saved last.
     pub(crate) fn saved_last(&self) -> Result<Name> {
+        self.by_last_save()?.into_iter().next().context(NO_PROBLEMS)
+    }
+
+    /// The problems that have a `main.rs`, the latest first.
+    pub(crate) fn by_last_save(&self) -> Result<Vec<Name>> {
         let saved = |name: Name| {
             let file = self.path(layout::source(&name)).metadata().ok()?;
             Some((file.modified().ok()?, name))
         };
-        let last = self.names()?.into_iter().filter_map(saved).max();
-        Ok(last.context(NO_PROBLEMS)?.1)
+        let mut saves = Vec::from_iter(self.names()?.into_iter().filter_map(saved));
+        saves.sort();
+        Ok(saves.into_iter().rev().map(|(_, name)| name).collect())
     }
 
     /// Tries a full name, an id, a path, then the site's own spelling or a URL.

@@ -139,19 +139,45 @@ fn a_save_is_found_after_the_event_queue_overflowed() {
 }
 
 #[test]
-fn an_import_is_opened_and_its_crates_are_built_before_any_save() {
-    let sandbox = Sandbox::new().with_own_cache();
-    sandbox.write("templates/atcoder.rs", "use maplit::hashmap; fn main() {}");
+fn an_import_is_opened() {
+    let sandbox = Sandbox::new();
     sandbox.write("judge.toml", "open = ['sh', '-c', 'echo $0 > opened']");
     let watch = Watch::start(&sandbox, 0);
     assert!(watch.send(&post(COMPANION)).starts_with("HTTP/1.1 200"));
-    eventually("it is built", || {
-        sandbox.has("target/judge/bin") && sandbox.has("opened")
+    eventually("it is opened", || sandbox.has("opened"));
+}
+
+#[rstest]
+#[case::the_template("templates/atcoder.rs", "maplit")]
+#[case::a_solution("crates/club-1/src/main.rs", "maplit")]
+#[case::the_built_in_template("notes.rs", "proconio")]
+fn crates_are_built_before_any_save(#[case] file: &str, #[case] first: &str) {
+    let sandbox = Sandbox::new().with_own_cache();
+    sandbox.write("judge.toml", "sites.club.crates.maplit = '=1.0.2'");
+    sandbox.write(file, "use maplit::hashmap; fn main() {}");
+    let _watch = Watch::start(&sandbox, 0);
+    eventually("it is begun", || {
+        sandbox.read("stderr").contains("building")
     });
-    assert!(
-        sandbox.read("stderr").contains("building maplit")
-            && !sandbox.read("stderr").contains("checking")
-    );
+    let notes = sandbox.read("stderr");
+    assert!(notes.contains(&format!("building {first} for")), "{notes}");
+    assert_eq!(sandbox.read("stdout"), "");
+}
+
+#[test]
+fn a_save_ends_the_build_of_crates_that_it_does_not_use_and_the_build_resumes() {
+    let sandbox = Sandbox::with(ECHO, "").with_own_cache();
+    let pid = sandbox.root.join("pid");
+    let hang = format!("printf $$ > '{}'; exec sleep 600", pid.display());
+    sandbox.script("bin/cargo", &hang);
+    let watch = Watch::start(&sandbox, 0);
+    // The first problem of a site with crates arrives.
+    sandbox.problem("atcoder-a", r#"todo!("not started")"#);
+    let first = pid_of(&sandbox, "pid");
+    sandbox.solution("atcoder-a", ECHO);
+    watch.ends_with("1 passed, 0 failed");
+    eventually("the build ends", || !is_running(&first));
+    eventually("it resumes", || pid_of(&sandbox, "pid") != first);
 }
 
 #[test]

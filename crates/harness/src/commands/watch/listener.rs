@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::num::NonZeroUsize;
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
@@ -11,39 +10,36 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::super::editor::{self, Terminal};
-use super::Invocation;
 use super::request::{self, Code, Refusal};
-use crate::compile::{Build, Session};
 use crate::import::{self, MAX_MIB, StoredTasks};
-use crate::model::Name;
 use crate::report;
 use crate::scaffold::{Extra, Writer, Written};
 use crate::term;
 use crate::text::MIB;
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::Workspace;
 
 /// Past this, the oldest connection is read no further, so stalled ones never use up descriptors.
 const MAX_CONNECTIONS: usize = 32;
 
 const RETRY: Duration = Duration::from_millis(500);
 
-pub(crate) fn listen_when_free(invocation: Invocation, port: u16) {
+pub(crate) fn listen_when_free(workspace: Workspace, port: u16) {
     thread::spawn(move || {
-        while listen(&invocation, port).is_err() {
+        while listen(&workspace, port).is_err() {
             thread::sleep(RETRY);
         }
     });
 }
 
 /// Starts listening, and says on which port: `port` itself, unless that is 0.
-pub(crate) fn listen(invocation: &Invocation, port: u16) -> io::Result<()> {
+pub(crate) fn listen(workspace: &Workspace, port: u16) -> io::Result<()> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
     let port = first.local_addr()?.port();
     // A browser may take `localhost` to mean either, and a machine may lack IPv6.
     let second = TcpListener::bind((Ipv6Addr::LOCALHOST, port));
     for listener in [first].into_iter().chain(second) {
-        let invocation = invocation.clone();
-        thread::spawn(move || accept(&listener, &invocation));
+        let workspace = workspace.clone();
+        thread::spawn(move || accept(&listener, &workspace));
     }
     term::note(&format!(
         "listening for Competitive Companion on port {port}"
@@ -51,7 +47,7 @@ pub(crate) fn listen(invocation: &Invocation, port: u16) -> io::Result<()> {
     Ok(())
 }
 
-fn accept(listener: &TcpListener, invocation: &Invocation) {
+fn accept(listener: &TcpListener, workspace: &Workspace) {
     let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
     for stream in listener.incoming() {
         let Ok(stream) = stream.map(Arc::new) else {
@@ -65,14 +61,13 @@ fn accept(listener: &TcpListener, invocation: &Invocation) {
             let _ = oldest.shutdown(Shutdown::Read);
         }
         open.push_back(Arc::downgrade(&stream));
-        let invocation = invocation.clone();
-        let _ = thread::Builder::new().spawn(move || serve(&stream, &invocation));
+        let workspace = workspace.clone();
+        let _ = thread::Builder::new().spawn(move || serve(&stream, &workspace));
     }
 }
 
-fn serve(mut stream: &TcpStream, invocation: &Invocation) {
+fn serve(mut stream: &TcpStream, workspace: &Workspace) {
     let mut written = Vec::new();
-    let workspace = &invocation.workspace;
     let received = request::read(stream).and_then(|body| receive(workspace, &body, &mut written));
     let names = Vec::from_iter(written.iter().map(|problem| &problem.draft.name));
     let (status, text) = match received {
@@ -99,18 +94,6 @@ fn serve(mut stream: &TcpStream, invocation: &Invocation) {
         &Vec::from_iter(written.iter().filter_map(Written::new_source)),
         Terminal::InUse,
     );
-    names.iter().for_each(|name| build_crates(invocation, name));
-}
-
-/// Builds the new solution while its owner reads the statement, for the sake of the crates that it
-/// uses. A check will tell of any failure.
-fn build_crates(invocation: &Invocation, name: &Name) {
-    if let Ok(Problem { source, site, .. }) = Problem::load(&invocation.workspace, name)
-        && !site.crates.is_empty()
-        && let Ok(Session { pool, builder }) = &mut invocation.session(Some(NonZeroUsize::MIN))
-    {
-        let _ = builder.solution(pool.alone(), &source, &site, Build::Checked);
-    }
 }
 
 /// Imports the problems of a body.

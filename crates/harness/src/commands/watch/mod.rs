@@ -5,6 +5,7 @@
 
 mod keys;
 mod listener;
+pub(super) mod prebuild;
 mod request;
 mod saves;
 
@@ -24,6 +25,7 @@ use crate::scaffold::{self, With};
 use crate::term;
 use crate::workspace::{Workspace, layout};
 use keys::Key;
+use prebuild::Prebuild;
 use saves::Saves;
 
 const TIME_TO_REPORT: Duration = Duration::from_millis(500);
@@ -40,12 +42,12 @@ pub(crate) struct Args {
 pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let workspace = &invocation.workspace;
     let mut saves = Saves::watch(workspace)?;
-    if let Err(error) = listener::listen(invocation, args.port) {
+    if let Err(error) = listener::listen(workspace, args.port) {
         term::warn(&format!(
             "port {} is taken or closed ({error}), so Competitive Companion is not received until it is free; or choose another with --port",
             args.port
         ));
-        listener::listen_when_free(invocation.clone(), args.port);
+        listener::listen_when_free(workspace.clone(), args.port);
     }
     term::note("watching crates/ and testcases/; Ctrl-C stops");
 
@@ -62,7 +64,12 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let mut running: Option<Task> = None;
     // Problems whose check was replaced by other work. They get their turn after it.
     let mut owed = BTreeSet::new();
+    let mut prebuild = Prebuild::new();
     loop {
+        match running {
+            Some(_) => prebuild.pause(),
+            None => prebuild.resume(invocation),
+        }
         let has_change = saves.has_change(POLL);
         let key = keys.as_ref().and_then(keys::pressed);
         if let Some(mut task) = running.take() {
@@ -78,6 +85,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         }
         if has_change {
             let changed = saves.settle();
+            prebuild.repeat();
             owed.retain(|name| !changed.contains(name));
             last = changed.last().cloned().or(last);
             if key.is_none() {
@@ -136,6 +144,17 @@ fn check(invocation: &Invocation, mut names: BTreeSet<Name>) -> Option<Task> {
     Task::start(invocation, &["check", "--may-skip"], &names, names.clone())
 }
 
+fn start_judge(invocation: &Invocation, args: &[&str]) -> Result<Child> {
+    let mut command = process::this_program()?;
+    command.arg("--root").arg(invocation.workspace.root());
+    if let Some(rustc) = &invocation.rustc {
+        command.arg("--rustc").arg(rustc);
+    }
+    command.args(args).stdin(Stdio::null());
+    process::end_with_parent(&mut command);
+    command.spawn().context("cannot start judge")
+}
+
 /// A `judge` command that is under way.
 struct Task {
     child: Child,
@@ -150,24 +169,12 @@ impl Task {
         names: &BTreeSet<Name>,
         checking: BTreeSet<Name>,
     ) -> Option<Self> {
-        let start = || -> Result<Child> {
-            let mut command = process::this_program()?;
-            command
-                .arg("--root")
-                .arg(invocation.workspace.root())
-                .stdin(Stdio::null());
-            if let Some(rustc) = &invocation.rustc {
-                command.arg("--rustc").arg(rustc);
-            }
-            command
-                .args(args)
-                .arg("--")
-                .args(names.iter().map(Name::as_str));
-            process::end_with_parent(&mut command);
-            command.spawn().context("cannot start judge")
-        };
+        let mut args = [args, &["--"]].concat();
+        args.extend(names.iter().map(Name::as_str));
         Some(Self {
-            child: start().inspect_err(term::error).ok()?,
+            child: start_judge(invocation, &args)
+                .inspect_err(term::error)
+                .ok()?,
             checking,
         })
     }
