@@ -55,8 +55,8 @@ pub(crate) fn workspace(root: &Path, started: Started) {
     let name = escape::visible(root.to_string_lossy().as_ref());
     let mut next =
         Vec::from_iter((root != Path::new(".")).then(|| escape::shell_line(["cd", &name])));
-    next.push("judge import atcoder.jp/contests/abc400   start a contest".into());
-    next.push("judge adopt ../old                        or copy existing solutions in".into());
+    next.push("judge import abc400   start a contest".into());
+    next.push("judge adopt ../old    or copy existing solutions in".into());
     let fields = failure::field("wrote", started.written)
         + &failure::field("left", started.already_there)
         + &failure::field("next", next);
