@@ -19,7 +19,7 @@ fn from_nothing_to_a_check_with_cargo_working_throughout() {
     sandbox
         .judge(&["init"])
         .exits(0)
-        .prints("judge import atcoder.jp/")
+        .prints("judge import abc400")
         .never_says("warning");
     sandbox.cargo("check");
     sandbox
