@@ -4,6 +4,7 @@ use crate::model::{InputCode, NOT_STARTED, Source};
 
 const UNKNOWN: &str = "// The input's format is not known, so read it here.";
 const MARKERS: [&str; 4] = ["Bytes", "Chars", "Isize1", "Usize1"];
+const RUSTFMT_WIDTH: usize = 100;
 
 /// What `{{input}}` becomes. `gap` is a line's end and the next one's indent.
 pub(super) fn field(code: Option<&InputCode>, gap: &str) -> String {
@@ -16,17 +17,21 @@ pub(super) fn program(code: Option<&InputCode>) -> String {
     let words = Vec::from_iter(statements.split(|letter: char| !letter.is_alphanumeric()));
     let markers = MARKERS.iter().filter(|marker| words.contains(marker));
     let markers = String::from_iter(markers.map(|name| format!("use proconio::marker::{name};\n")));
-    let (on_use, on_main, shown) = match code.map(|code| &code.names) {
+    let (on_use, on_main, shown) = match code.map(shown_values) {
         None => ("#[allow(unused_imports)]\n", "", String::new()),
         Some(None) => ("", "#[allow(unused_variables)]\n", String::new()),
-        Some(Some(names)) => {
-            let shown = String::from_iter(names.iter().map(|name| format!(" {{{name}:?}}")));
-            ("", "", format!(":{shown}"))
-        }
+        Some(Some(shown)) => ("", "", shown),
     };
     format!(
         "{on_use}use proconio::input;\n{markers}\n{on_main}fn main() {{\n    {statements}\n    {NOT_STARTED}{shown}\")\n}}\n"
     )
+}
+
+/// The end of a `todo!` that uses every value, if that fits on a line.
+fn shown_values(code: &InputCode) -> Option<String> {
+    let names = code.names.as_ref()?.iter();
+    let shown = String::from_iter(names.map(|name| format!(" {{{name}:?}}")));
+    (format!("    {NOT_STARTED}:{shown}\")").len() <= RUSTFMT_WIDTH).then(|| format!(":{shown}"))
 }
 
 /// A solution's `input!`, if it has just one.

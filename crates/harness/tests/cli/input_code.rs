@@ -42,7 +42,7 @@ fn without_a_page_the_field_is_a_comment_that_hides_no_code() {
 }
 
 /// Each is a task's format, with `//` between its blocks, and a sample.
-const FORMATS: [(&str, &str); 5] = [
+const FORMATS: [(&str, &str); 6] = [
     ("N M\nS_1\n:\nS_N\nu_1 v_1\n:\nu_M v_M", "2 1\n#.\n.#\n1 2"),
     ("T\ncase_1\n:\ncase_T//N\nA_1 ... A_N", "2\n1\n4\n2\n-5 6"),
     ("Q\nquery_1\n:\nquery_Q//1 x y//2", "2\n1 0.5 ab\n2"),
@@ -50,6 +50,7 @@ const FORMATS: [(&str, &str); 5] = [
         "N\nK_1 C_1\nA_{1,1} ... A_{1,K_1}\n:\nK_N C_N\nA_{N,1} ... A_{N,K_N}",
         "1\n2 9\n7 8",
     ),
+    ("A B C D E F G H I J K L M", "1 2 3 4 5 6 7 8 9 8 7 6 5"),
     ("Said in words.", "1"),
 ];
 
