@@ -2,46 +2,28 @@
 //! starts a process.
 //!
 //! ```text
-//! text ─► parse ─► model ─► check ─► Spec ─┬─► make:   a random input, or a named worst case
-//!                                          ├─► read:   whether an input fits, and its outline
-//!                                          └─► shrink: smaller inputs, cut along that outline
+//! text ─► syntax ─► Spec ─┬─► generate: a random input, or a named worst case
+//!                         ├─► input:    whether an input fits, and its value
+//!                         └─► edit:     smaller inputs, made from such a value
 //! ```
-//!
-//! Making has the most parts. `implied` and `roles` study the spec once, and `aim` finds a worst
-//! case's counts. Then `block` and `line` write the input, with the help of `column`, `tree`,
-//! `unique` and `letters` for the rules, `pick` for single values, and `search` for conditions.
 
-mod aim;
-mod block;
-mod check;
-mod column;
-mod expr;
-mod implied;
-mod letters;
-mod lexer;
-mod line;
-mod make;
-pub(crate) mod model;
-mod parse;
-mod pick;
-pub(crate) mod print;
-mod read;
-mod roles;
-mod search;
-mod shrink;
+mod edit;
+mod generate;
+mod input;
+mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
-mod tree;
-mod unique;
 
 use std::fmt;
 
-use implied::Implied;
+use generate::{Implied, roles};
 use model::*;
+use syntax::{check, expr};
 
-pub(crate) use make::{Request, WorstCase};
-pub(crate) use read::Breach;
-pub(crate) use shrink::Edits;
+pub(crate) use edit::Edits;
+pub(crate) use generate::{Request, WorstCase};
+pub(crate) use input::Breach;
+pub(crate) use syntax::{model, print};
 
 pub(crate) const MAX_SPEC_BYTES: usize = 64 * 1024;
 /// How a spec starts that was drafted from a page.

@@ -399,39 +399,6 @@ fn built_values_are_checked_like_parsed_ones(#[case] high: Expr, #[case] error: 
     }
 }
 
-#[test]
-fn narrowing_never_loses_a_solution() {
-    fn formula(rng: &mut fastrand::Rng, depth: u32) -> Expr {
-        use Op::*;
-        match rng.u32(..2 + 4 * depth) {
-            0 => Expr::Number(rng.i128(-3..=4)),
-            1 => Expr::Value(rng.usize(..2)),
-            2 => Expr::Abs(formula(rng, depth - 1).into()),
-            _ => {
-                let op = rng
-                    .choice([Add, Sub, Mul, Div, Rem, Pow, Min, Max])
-                    .unwrap();
-                formula(rng, depth - 1).with(op, formula(rng, depth - 1))
-            }
-        }
-    }
-    for seed in 0..20 * fuzz_rounds() {
-        let rng = &mut fastrand::Rng::with_seed(seed);
-        let op = rng
-            .choice([Op::Less, Op::AtMost, Op::Equal, Op::Unequal])
-            .unwrap();
-        let condition = formula(rng, 2).with(op, formula(rng, 1));
-        let values = [rng.i128(-9..=9), rng.i128(-9..=9)];
-        let ranges = values.map(|value| (value - rng.i128(0..9), value + rng.i128(0..9)));
-        let mut search = search::Search::new(vec![&condition], ranges.into());
-        let is_kept = search.narrow() && search.given((0..).zip(values), 0).is_some();
-        assert!(
-            is_kept || !condition.holds(&values),
-            "{condition:?} {values:?} {ranges:?}"
-        );
-    }
-}
-
 /// Set `JUDGE_FUZZ_ROUNDS` to go on for longer.
 pub(crate) fn fuzz_rounds() -> u64 {
     std::env::var("JUDGE_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap())
@@ -488,7 +455,7 @@ fn no_damage_to_a_spec_or_an_input_causes_a_panic_or_an_unfit_input() {
             }
         };
         let request = rng.choice(Vec::from_iter(requests(&spec, 40))).unwrap();
-        let Ok(make::Made { input, .. }) = spec.make(request) else {
+        let Ok(generate::Made { input, .. }) = spec.make(request) else {
             continue;
         };
         assert!(spec.read(&input).is_ok(), "{seed} {request:?}\n{text}");

@@ -1,8 +1,8 @@
 //! Plans a spanning tree for the rows of a block: each vertex in turn is joined to an earlier one.
 
-use super::make::{Maker, Stop, WorstCase};
-use super::model::{Block, Slot};
 use super::search::Search;
+use super::{Maker, Stop, WorstCase};
+use crate::spec::model::{Block, Slot};
 
 /// For each row, an edge or none.
 pub(super) type Tree = Vec<Option<[i128; 2]>>;

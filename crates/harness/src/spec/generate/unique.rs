@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::block::Rows;
-use super::expr::LARGEST;
-use super::make::{Maker, Stop};
-use super::model::{Form, Slot};
+use super::{Maker, Stop};
+use crate::spec::expr::LARGEST;
+use crate::spec::model::{Form, Slot};
 
 /// How often values are drawn anew before a slower, sure way is taken.
 pub(super) const REDRAWS: usize = 3;
@@ -155,7 +155,7 @@ impl Maker<'_> {
         for (at, &slot) in slots.iter().enumerate() {
             let (low, high) = self.bounds(slot);
             next[at] = next[at].max(low);
-            if let super::model::Kind::OneOfIntegers(all) = &self.spec.fields[slot].kind {
+            if let crate::spec::model::Kind::OneOfIntegers(all) = &self.spec.fields[slot].kind {
                 next[at] = *all.iter().find(|&&one| one >= next[at]).unwrap_or(&high);
             }
             (self.given[slot], self.values[slot]) = (Some(next[at]), next[at]);

@@ -6,12 +6,13 @@
 //! and then from other values.
 
 use super::block::Rows;
-use super::expr::{Bounds, LARGEST};
-use super::make::{MAX_STEPS, Maker, Stop, WorstCase};
-use super::model::*;
 use super::pick::Place;
+use super::roles;
 use super::search::Search;
-use super::{Spec, roles};
+use super::{MAX_STEPS, Maker, Stop, WorstCase};
+use crate::spec::Spec;
+use crate::spec::expr::{Bounds, LARGEST};
+use crate::spec::model::*;
 
 /// From how many starting points a line's values are sought, and for how long from each.
 const SEARCHES: usize = 16;

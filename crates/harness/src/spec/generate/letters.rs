@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::make::{Maker, Stop};
-use super::model::{LineNumber, Order, Slot, Term, Total};
 use super::pick::Values;
+use super::{Maker, Stop};
+use crate::spec::model::{LineNumber, Order, Slot, Term, Total};
 
 impl Maker<'_> {
     /// `spans` are the places in the output that `totals` count over.

@@ -1,24 +1,24 @@
 //! Bounds and conditions. A word stands for its length, and a condition is 1 or 0.
 
-use super::Slot;
+use super::model::Slot;
 
 /// No value is larger, so the sum of a few never overflows.
-pub(super) const LARGEST: i128 = 10_i128.pow(37);
+pub(crate) const LARGEST: i128 = 10_i128.pow(37);
 
 /// Inclusive.
-pub(super) type Bounds = (i128, i128);
+pub(crate) type Bounds = (i128, i128);
 
 /// One end of a range.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Low,
     High,
 }
 
 impl Side {
-    pub(super) const BOTH: [Self; 2] = [Self::Low, Self::High];
+    pub(crate) const BOTH: [Self; 2] = [Self::Low, Self::High];
 
-    pub(super) fn of<T>(self, (low, high): (T, T)) -> T {
+    pub(crate) fn of<T>(self, (low, high): (T, T)) -> T {
         if self == Self::Low { low } else { high }
     }
 }
@@ -51,7 +51,7 @@ pub(crate) enum Op {
 
 impl Op {
     /// `None` if it divides by zero, or passes [`LARGEST`].
-    pub(super) fn apply(self, a: i128, b: i128) -> Option<i128> {
+    pub(crate) fn apply(self, a: i128, b: i128) -> Option<i128> {
         let value = match self {
             Self::Add => a + b,
             Self::Sub => a - b,
@@ -91,7 +91,7 @@ impl Expr {
         }
     }
 
-    pub(super) fn holds(&self, values: &[i128]) -> bool {
+    pub(crate) fn holds(&self, values: &[i128]) -> bool {
         matches!(self.value(values), Some(1))
     }
 
@@ -109,12 +109,12 @@ impl Expr {
         slots
     }
 
-    pub(super) fn last_slot(&self) -> Option<Slot> {
+    pub(crate) fn last_slot(&self) -> Option<Slot> {
         self.slots().into_iter().max()
     }
 
     /// Each name, with the end of its range that takes the whole toward `side`, if all are positive.
-    pub(super) fn each_slot(&self, side: Side, visit: &mut dyn FnMut(Slot, Side)) {
+    pub(crate) fn each_slot(&self, side: Side, visit: &mut dyn FnMut(Slot, Side)) {
         match self {
             Self::Number(_) => {}
             Self::Value(slot) => visit(*slot, side),
@@ -134,7 +134,7 @@ impl Expr {
         }
     }
 
-    pub(super) fn replaced(&self, slot: Slot, by: &Self) -> Self {
+    pub(crate) fn replaced(&self, slot: Slot, by: &Self) -> Self {
         match self {
             Self::Value(own) if *own == slot => by.clone(),
             Self::Number(_) | Self::Value(_) => self.clone(),

@@ -2,32 +2,32 @@
 //! N(N-1)/2, so that becomes a condition on the line that has M. Then values are right when they
 //! are chosen, and nothing is made in vain.
 
-use super::expr::{Bounds, LARGEST, Side};
-use super::model::*;
 use super::search::Search;
+use crate::spec::expr::{Bounds, LARGEST, Side};
+use crate::spec::model::*;
 
 /// A need that grows past so many names is left out. Making an input then finds it out.
 const MAX_NAMES_IN_A_NEED: usize = 400;
 
 /// The tables are by slot.
-pub(super) struct Implied {
+pub(crate) struct Implied {
     /// Its bounds, as a condition.
-    pub(super) within: Vec<Expr>,
+    pub(crate) within: Vec<Expr>,
     /// The conditions whose last name this is, each with the line that it comes from.
-    pub(super) conditions: Vec<Vec<(Expr, LineNumber)>>,
+    pub(crate) conditions: Vec<Vec<(Expr, LineNumber)>>,
     /// It never leaves these.
-    pub(super) ranges: Vec<Bounds>,
+    pub(crate) ranges: Vec<Bounds>,
     /// A line whose need has no name in it, and is false.
-    pub(super) impossible: Option<LineNumber>,
-    pub(super) sums: Vec<SharedSum>,
+    pub(crate) impossible: Option<LineNumber>,
+    pub(crate) sums: Vec<SharedSum>,
 }
 
 /// The rows of a block or the items of a list, with an upper bound on their sum.
-pub(super) struct SharedSum {
-    pub(super) rows: Expr,
+pub(crate) struct SharedSum {
+    pub(crate) rows: Expr,
     /// The least that one row adds.
-    pub(super) each: Expr,
-    pub(super) most: Expr,
+    pub(crate) each: Expr,
+    pub(crate) most: Expr,
 }
 
 struct Finder<'a> {
@@ -39,7 +39,7 @@ struct Finder<'a> {
 }
 
 impl Implied {
-    pub(super) fn of(nodes: &[Node], fields: &[Field]) -> Self {
+    pub(crate) fn of(nodes: &[Node], fields: &[Field]) -> Self {
         let mut widest = Search::new(Vec::new(), Vec::new());
         let mut within = Vec::new();
         for (slot, field) in fields.iter().enumerate() {
@@ -67,7 +67,7 @@ impl Implied {
     }
 
     /// The least or the most that a row adds to a total, in terms of its single values.
-    pub(super) fn end(&self, term: &Term, side: Side, fields: &[Field]) -> Expr {
+    pub(crate) fn end(&self, term: &Term, side: Side, fields: &[Field]) -> Expr {
         let slot = match *term {
             Term::Count(..) if side == Side::Low => return ZERO,
             Term::Count(slot, _) | Term::Sum(Expr::Value(slot)) => slot,
@@ -90,7 +90,7 @@ impl Implied {
     }
 
     /// All that is known of these slots.
-    pub(super) fn about(&self, slots: impl Iterator<Item = Slot>) -> Vec<&Expr> {
+    pub(crate) fn about(&self, slots: impl Iterator<Item = Slot>) -> Vec<&Expr> {
         let mut all = Vec::new();
         for slot in slots {
             all.push(&self.within[slot]);
@@ -216,7 +216,7 @@ impl<'a> Finder<'a> {
 
     fn block(&mut self, block: &'a Block) {
         let fields = self.fields;
-        let first = super::slots_of(block, fields).start;
+        let first = crate::spec::slots_of(block, fields).start;
         let rows = block.count.expr(fields).into_owned();
         self.require(at_most(ZERO, rows.clone()), block.line);
         let totals = Vec::from_iter(block.totals().cloned());
@@ -339,6 +339,6 @@ fn pairs(last: Expr) -> Expr {
     twice.with(Op::Div, Expr::Number(2))
 }
 
-pub(super) fn at_most(a: Expr, b: Expr) -> Expr {
+pub(crate) fn at_most(a: Expr, b: Expr) -> Expr {
     a.with(Op::AtMost, b)
 }

@@ -1,7 +1,7 @@
 //! Cuts a spec into tokens. A mistake becomes a token too, so the parser reports the first one.
 
-use super::LineNumber;
 use super::expr::LARGEST;
+use super::model::LineNumber;
 
 /// The longer of two that start alike comes first.
 const SIGNS: [&str; 27] = [

@@ -1,25 +1,25 @@
 //! What each name does in an input: whether it counts something, bounds something, or is just a value.
 
-use super::expr::Side;
 use super::implied::SharedSum;
-use super::model::*;
+use crate::spec::expr::Side;
+use crate::spec::model::*;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Role {
+pub(crate) struct Role {
     /// It decides how much input there is, and there is the most at this end of its range.
-    pub(super) count: Option<Side>,
+    pub(crate) count: Option<Side>,
     /// It counts rows that may be few and long, or many and short.
-    pub(super) rows: Option<Rows>,
+    pub(crate) rows: Option<Rows>,
     /// It bounds a name on a later line, and so decides how many values that can have.
-    pub(super) is_limit: bool,
+    pub(crate) is_limit: bool,
     /// It stands in one of several forms of a line.
-    pub(super) is_optional: bool,
+    pub(crate) is_optional: bool,
     /// It is one end of a span, such as `L` or `R`.
-    pub(super) end: Option<Side>,
+    pub(crate) end: Option<Side>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rows {
+pub(crate) enum Rows {
     /// Each has several lines and counts of its own, and their number does nothing else.
     Tests,
     /// Each has a count that is in a sum, and their number does nothing else.
@@ -28,9 +28,9 @@ pub(super) enum Rows {
 }
 
 /// By slot.
-pub(super) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<Role> {
+pub(crate) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<Role> {
     let mut roles = vec![Role::default(); fields.len()];
-    let blocks = super::blocks(nodes);
+    let blocks = crate::spec::blocks(nodes);
     let graphs = Vec::from_iter(blocks.iter().flat_map(|block| block.graphs()));
     let lists = fields.iter().flat_map(|field| &field.list);
     let counts = blocks.iter().map(|block| &block.count);
@@ -62,7 +62,7 @@ pub(super) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<
         ));
     }
     for (block, count) in blocks.iter().zip(&counts) {
-        if block.nodes.len() > 1 && super::slots_of(block, fields).any(is_count) {
+        if block.nodes.len() > 1 && crate::spec::slots_of(block, fields).any(is_count) {
             rows.push((count.slots(), Rows::Tests));
         }
     }

@@ -10,14 +10,14 @@
 //! | `count` | letters are changed at the end |
 
 use super::column::Column;
-use super::expr::{Bounds, LARGEST, Side};
 use super::implied::at_most;
-use super::make::{Maker, Stop, WorstCase};
-use super::model::*;
 use super::pick::Place;
 use super::search::ANY;
 use super::tree::Tree;
 use super::unique::Unique;
+use super::{Maker, Stop, WorstCase};
+use crate::spec::expr::{Bounds, LARGEST, Side};
+use crate::spec::model::*;
 
 /// What is known of the block that a line is in.
 #[derive(Default)]
@@ -203,7 +203,7 @@ impl Maker<'_> {
         self.is_unsure = true;
         let fields = &self.spec.fields;
         (rows.rules_line, rows.first_slot) =
-            (block.rules_line, super::slots_of(block, fields).start);
+            (block.rules_line, crate::spec::slots_of(block, fields).start);
         let number = block.count.row_number();
         let singles = Vec::from_iter(block.nodes.iter().flat_map(|node| match node {
             Node::Line(forms) if forms.len() == 1 => self.singles(&forms[0]).collect(),

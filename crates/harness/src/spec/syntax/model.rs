@@ -1,4 +1,4 @@
-//! The values that a spec is made of, whether they are parsed or built. [`super::Spec::new`] checks them.
+//! The values that a spec is made of, whether they are parsed or built. [`crate::spec::Spec::new`] checks them.
 
 use std::borrow::Cow;
 
@@ -146,7 +146,7 @@ impl Field {
     pub(crate) fn one_of(name: &str, line: LineNumber, mut tokens: Vec<String>) -> Self {
         tokens.sort_unstable();
         tokens.dedup();
-        let integer = |token: &String| super::read::integer(token.as_bytes());
+        let integer = |token: &String| crate::spec::input::integer(token.as_bytes());
         let (low, high, kind) = match Option::<Vec<_>>::from_iter(tokens.iter().map(integer)) {
             Some(mut all) if !all.is_empty() => {
                 all.sort_unstable();
@@ -161,12 +161,12 @@ impl Field {
         matches!(self.kind, Kind::Word(_))
     }
 
-    pub(super) fn is_row_number(&self) -> bool {
+    pub(crate) fn is_row_number(&self) -> bool {
         self.kind == Kind::Unwritten && !self.name.is_empty()
     }
 
     /// The letters that `count` may count: a word's, or tokens that are each one letter.
-    pub(super) fn letters(&self) -> Cow<'_, [u8]> {
+    pub(crate) fn letters(&self) -> Cow<'_, [u8]> {
         match &self.kind {
             Kind::Word(letters) => letters.into(),
             Kind::OneOfWords(words) if words.iter().all(|word| word.len() == 1) => {
@@ -178,7 +178,7 @@ impl Field {
 }
 
 impl Count {
-    pub(super) fn expr(&self, fields: &[Field]) -> Cow<'_, Expr> {
+    pub(crate) fn expr(&self, fields: &[Field]) -> Cow<'_, Expr> {
         Cow::Owned(match *self {
             Self::Stated(ref count) => return Cow::Borrowed(count),
             Self::Unstated(slot) => Expr::Value(slot),
@@ -190,20 +190,20 @@ impl Count {
         })
     }
 
-    pub(super) fn slot(&self) -> Option<Slot> {
+    pub(crate) fn slot(&self) -> Option<Slot> {
         match *self {
             Self::Stated(_) => None,
             Self::Numbered(slot) | Self::Unstated(slot) => Some(slot),
         }
     }
 
-    pub(super) fn row_number(&self) -> Option<Slot> {
+    pub(crate) fn row_number(&self) -> Option<Slot> {
         self.slot().filter(|_| matches!(self, Self::Numbered(_)))
     }
 }
 
 impl Form {
-    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
         self.items.iter().filter_map(|item| match item {
             Item::Field(slot) => Some(*slot),
             Item::Literal(_) => None,
@@ -212,14 +212,14 @@ impl Form {
 }
 
 impl Block {
-    pub(super) fn totals(&self) -> impl Iterator<Item = &Total> {
+    pub(crate) fn totals(&self) -> impl Iterator<Item = &Total> {
         self.rules.iter().filter_map(|rule| match rule {
             Rule::Total(total) => Some(total),
             _ => None,
         })
     }
 
-    pub(super) fn graphs(&self) -> impl Iterator<Item = (Graph, [Slot; 2])> {
+    pub(crate) fn graphs(&self) -> impl Iterator<Item = (Graph, [Slot; 2])> {
         self.rules.iter().filter_map(|rule| match *rule {
             Rule::Graph(graph, ends) => Some((graph, ends)),
             _ => None,
@@ -227,7 +227,7 @@ impl Block {
     }
 
     /// What the rules say of just that name.
-    pub(super) fn order(&self, slot: Slot) -> Order {
+    pub(crate) fn order(&self, slot: Slot) -> Order {
         let is_alone = |rule: &Rule| matches!(rule, Rule::Distinct(slots) if *slots == [slot]);
         Order {
             is_distinct: self.rules.iter().any(is_alone),
@@ -238,7 +238,7 @@ impl Block {
 
 impl Total {
     /// What all of `totals` allow that term to come to.
-    pub(super) fn allowed<'a>(
+    pub(crate) fn allowed<'a>(
         term: &Term,
         totals: impl IntoIterator<Item = &'a Self>,
         values: &[i128],

@@ -6,12 +6,12 @@
 
 use std::collections::HashSet;
 
-use super::expr::{Bounds, Side};
-use super::make::{Maker, Stop};
-use super::model::{Kind, Order, Slot};
 use super::pick::{Place, Values};
 use super::search::ANY;
 use super::unique::REDRAWS;
+use super::{Maker, Stop};
+use crate::spec::expr::{Bounds, Side};
+use crate::spec::model::{Kind, Order, Slot};
 
 pub(super) struct Column {
     pub(super) values: Vec<i128>,

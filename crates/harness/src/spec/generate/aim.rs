@@ -3,13 +3,13 @@
 //! They are found before anything is made, for the whole spec at once, with one row standing for
 //! each block. Where counts compete, as under `H * W <= 2e5`, the case decides which comes first.
 
-use super::Spec;
-use super::expr::{Bounds, LARGEST, Side};
+use super::WorstCase;
 use super::implied::at_most;
-use super::make::WorstCase;
-use super::model::{Expr, Op, Slot};
 use super::roles::Rows;
 use super::search::{ANY, Search};
+use crate::spec::Spec;
+use crate::spec::expr::{Bounds, LARGEST, Side};
+use crate::spec::model::{Expr, Op, Slot};
 
 /// After this, the counts that are left aim at the top of their ranges.
 const MAX_STEPS: usize = 10_000_000;

@@ -5,8 +5,8 @@ mod rules;
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::edit::Outline;
 use super::expr::{Expr, LARGEST};
-use super::shrink::Outline;
 use super::{Count, Field, Form, Item, Kind, LineNumber, List, Node, Slot, Spec};
 
 /// After so many rows of nothing, the next one ends its block.

@@ -16,7 +16,7 @@ struct Checker<'a> {
 }
 
 /// It also rules out an empty word wherever that would not be seen.
-pub(super) fn check(nodes: &[Node], fields: &mut [Field]) -> Checked {
+pub(crate) fn check(nodes: &[Node], fields: &mut [Field]) -> Checked {
     let mut checker = Checker {
         fields,
         visible: Vec::new(),

@@ -66,7 +66,7 @@ impl Printer<'_> {
     fn form(&self, form: &Form) -> String {
         let items = form.items.iter().map(|item| match item {
             Item::Field(slot) => self.field(&self.0[*slot]),
-            Item::Literal(token) if super::read::integer(token.as_bytes()).is_some() => {
+            Item::Literal(token) if crate::spec::input::integer(token.as_bytes()).is_some() => {
                 token.clone()
             }
             Item::Literal(token) => quoted(token),

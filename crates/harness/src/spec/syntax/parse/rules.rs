@@ -1,8 +1,8 @@
 //! The rules that follow a list, a word or a block.
 
 use super::{Parser, Result, unescaped};
-use crate::spec::lexer::Kind;
 use crate::spec::model::{Graph, Relation, Rule, Slot, Term, Total};
+use crate::spec::syntax::lexer::Kind;
 
 impl Parser<'_> {
     pub(super) fn rules_of_field(&mut self, slot: Slot) -> Result<()> {

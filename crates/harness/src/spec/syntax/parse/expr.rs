@@ -2,7 +2,7 @@
 
 use super::{Parser, Result};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::lexer::{self, Kind};
+use crate::spec::syntax::lexer::{self, Kind};
 
 /// The operators of each precedence, loosest first.
 const LEVELS: [&[(&str, Op)]; 5] = [

@@ -1,13 +1,31 @@
 //! Makes an input: what is asked for, the attempts at it, and the walk over the spec.
+//!
+//! `implied` and `roles` study the spec once, and `aim` finds a worst case's counts. Then `block` and
+//! `line` write the input, with the help of `column`, `tree`, `unique` and `letters` for the rules,
+//! `pick` for single values, and `search` for conditions.
+
+mod aim;
+mod block;
+mod column;
+mod implied;
+mod letters;
+mod line;
+mod pick;
+pub(super) mod roles;
+mod search;
+mod tree;
+mod unique;
 
 use std::fmt;
 use std::ops::Range;
 
-use super::block::Rows;
-use super::expr::{Bounds, LARGEST, Side};
-use super::model::{Count, Expr, Field, LineNumber, Node};
-use super::pick::{Style, Values};
 use super::{Breach, Error, Spec};
+use crate::spec::expr::{Bounds, LARGEST, Side};
+use crate::spec::model::{Count, Expr, Field, LineNumber, Node};
+use block::Rows;
+use pick::{Style, Values};
+
+pub(super) use implied::Implied;
 
 const MAX_BYTES: usize = 64 << 20;
 /// After this much of a list or a block, its whole size is foreseen.
@@ -16,7 +34,7 @@ const MAX_ATTEMPTS: u32 = 60;
 /// Among counts up to this, one may have no input where the next has, so each is tried.
 const FEW: usize = 8;
 /// After so many steps of a search, about a tenth of a second, only a smaller attempt starts.
-pub(super) const MAX_STEPS: usize = 10_000_000;
+const MAX_STEPS: usize = 10_000_000;
 /// Planning a row, writing it and reading it back take about as long as so many steps.
 const STEPS_PER_ROW: usize = 100;
 
@@ -54,7 +72,7 @@ pub(crate) enum WorstCase {
 }
 
 impl WorstCase {
-    pub(super) fn values(self) -> Values {
+    fn values(self) -> Values {
         match self {
             Self::Least => Values::Least,
             Self::Greatest => Values::Greatest,
@@ -85,44 +103,44 @@ pub(crate) struct Made {
 }
 
 /// Why an attempt ended, and on which line.
-pub(super) enum Stop {
+enum Stop {
     Unmet(LineNumber),
     TooLarge(LineNumber),
     /// The block has every distinct row that there is, and these are too few.
     RanOut(LineNumber, usize),
 }
 
-pub(super) struct Maker<'a> {
-    pub(super) spec: &'a Spec,
-    pub(super) style: Style,
-    pub(super) out: Vec<u8>,
+struct Maker<'a> {
+    spec: &'a Spec,
+    style: Style,
+    out: Vec<u8>,
     /// What the searches of this attempt took.
-    pub(super) steps: usize,
+    steps: usize,
     /// It may have broken a rule, so it has to be read.
-    pub(super) is_unsure: bool,
+    is_unsure: bool,
     /// Attempts have failed. Then a tree is a path and a planned column is random, since those
     /// meet the most rules.
-    pub(super) is_retry: bool,
+    is_retry: bool,
     /// What earlier attempts showed of how many rows there can be.
-    pub(super) limits: Vec<Expr>,
+    limits: Vec<Expr>,
     /// The most rows, items or letters in this attempt.
     largest: usize,
     /// The tables are by slot. A list's value is the sum of its items.
-    pub(super) values: Vec<i128>,
-    pub(super) words: Vec<Vec<u8>>,
+    values: Vec<i128>,
+    words: Vec<Vec<u8>>,
     /// Where in `out` it was last written, with the space or the line end after it.
-    pub(super) spans: Vec<Range<usize>>,
+    spans: Vec<Range<usize>>,
     /// The value that a block has planned for this row.
-    pub(super) given: Vec<Option<i128>>,
-    pub(super) aims: Vec<Bounds>,
+    given: Vec<Option<i128>>,
+    aims: Vec<Bounds>,
     /// A count's largest value in this attempt.
-    pub(super) reached: Vec<Option<i128>>,
+    reached: Vec<Option<i128>>,
 }
 
 impl Spec {
     pub(crate) fn worst_cases(&self) -> Vec<WorstCase> {
         use WorstCase::*;
-        let blocks = super::blocks(&self.nodes);
+        let blocks = crate::spec::blocks(&self.nodes);
         let has_graph = blocks.iter().any(|block| block.graphs().count() > 0);
         let has_rows =
             self.roles.iter().any(|role| role.rows.is_some()) || !self.implied.sums.is_empty();
@@ -240,14 +258,14 @@ impl Maker<'_> {
     }
 
     /// How many rows or items there are. A row number is set to its first value.
-    pub(super) fn start(&mut self, count: &Count, line: LineNumber) -> Result<usize, Stop> {
+    fn start(&mut self, count: &Count, line: LineNumber) -> Result<usize, Stop> {
         if let Some(number) = count.row_number() {
             self.values[number] = self.bounds(number).0;
         }
         self.count(count.expr(&self.spec.fields).value(&self.values), line)
     }
 
-    pub(super) fn nodes(&mut self, nodes: &[Node], rows: &mut Rows) -> Result<(), Stop> {
+    fn nodes(&mut self, nodes: &[Node], rows: &mut Rows) -> Result<(), Stop> {
         nodes.iter().try_for_each(|node| match node {
             Node::Line(forms) => self.line(forms, rows),
             Node::Block(block) => self.block(block),
@@ -255,14 +273,14 @@ impl Maker<'_> {
     }
 
     /// A count's value, if that many items could fit.
-    pub(super) fn count(&mut self, count: Option<i128>, line: LineNumber) -> Result<usize, Stop> {
+    fn count(&mut self, count: Option<i128>, line: LineNumber) -> Result<usize, Stop> {
         let count = count.filter(|&count| count >= 0).ok_or(Stop::Unmet(line))?;
         self.has_room(count.saturating_mul(2), line)?;
         self.largest = self.largest.max(count as usize);
         Ok(count as usize)
     }
 
-    pub(super) fn has_room(&self, bytes: i128, line: LineNumber) -> Result<(), Stop> {
+    fn has_room(&self, bytes: i128, line: LineNumber) -> Result<(), Stop> {
         match bytes > MAX_BYTES.saturating_sub(self.out.len()) as i128 {
             true => Err(Stop::TooLarge(line)),
             false => Ok(()),
@@ -270,19 +288,13 @@ impl Maker<'_> {
     }
 
     /// Whether a sum goes to the first rows, and not evenly to all.
-    pub(super) fn has_long_row(&self) -> bool {
+    fn has_long_row(&self) -> bool {
         self.style.worst == Some(WorstCase::OneTest)
     }
 
     /// Refuses early where `all` items like the `done` since `start` would be too many bytes.
     #[inline]
-    pub(super) fn foresee(
-        &self,
-        start: usize,
-        done: usize,
-        all: usize,
-        line: LineNumber,
-    ) -> Result<(), Stop> {
+    fn foresee(&self, start: usize, done: usize, all: usize, line: LineNumber) -> Result<(), Stop> {
         let bytes = self.out.len() - start;
         match self.out.len() > MAX_BYTES
             || bytes > FORESEE_AFTER_BYTES && bytes * all > MAX_BYTES * done && !self.has_long_row()

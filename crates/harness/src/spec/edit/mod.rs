@@ -277,7 +277,7 @@ impl Edits<'_> {
         };
         let (end, change) = misfit.remedy?;
         let start = end - edited[..end].rsplit(u8::is_ascii_whitespace).next()?.len();
-        let number = super::read::integer(&edited[start..end])?.checked_add(change)?;
+        let number = crate::spec::input::integer(&edited[start..end])?.checked_add(change)?;
         edited.splice(start..end, number.to_string().into_bytes());
         self.spec.read(&edited).is_ok().then_some(edited)
     }

@@ -5,7 +5,7 @@ mod rules;
 
 use super::lexer::{self, Kind, Token};
 use super::model::{self, *};
-use super::{Error, MAX_SPEC_BYTES, Spec};
+use crate::spec::{Error, MAX_SPEC_BYTES, Spec};
 
 const MAX_DEPTH: usize = 16;
 const KEYWORDS: [&str; 4] = ["repeat", "or", "where", "todo"];

@@ -12,8 +12,8 @@
 
 use std::cell::Cell;
 
-use super::expr::{Bounds, Expr, LARGEST, Op};
-use super::model::Slot;
+use crate::spec::expr::{Bounds, Expr, LARGEST, Op};
+use crate::spec::model::Slot;
 
 pub(super) const ANY: Bounds = (-LARGEST, LARGEST);
 /// `X < Y && Y < X` would lose only one value in each pass.
@@ -265,5 +265,44 @@ fn quotient((low, high): Bounds, (least, most): Bounds) -> Bounds {
         ),
         _ if most < 0 => quotient((-high, -low), (-most, -least)),
         _ => ANY,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::tests::fuzz_rounds;
+
+    #[test]
+    fn narrowing_never_loses_a_solution() {
+        fn formula(rng: &mut fastrand::Rng, depth: u32) -> Expr {
+            use Op::*;
+            match rng.u32(..2 + 4 * depth) {
+                0 => Expr::Number(rng.i128(-3..=4)),
+                1 => Expr::Value(rng.usize(..2)),
+                2 => Expr::Abs(formula(rng, depth - 1).into()),
+                _ => {
+                    let op = rng
+                        .choice([Add, Sub, Mul, Div, Rem, Pow, Min, Max])
+                        .unwrap();
+                    formula(rng, depth - 1).with(op, formula(rng, depth - 1))
+                }
+            }
+        }
+        for seed in 0..20 * fuzz_rounds() {
+            let rng = &mut fastrand::Rng::with_seed(seed);
+            let op = rng
+                .choice([Op::Less, Op::AtMost, Op::Equal, Op::Unequal])
+                .unwrap();
+            let condition = formula(rng, 2).with(op, formula(rng, 1));
+            let values = [rng.i128(-9..=9), rng.i128(-9..=9)];
+            let ranges = values.map(|value| (value - rng.i128(0..9), value + rng.i128(0..9)));
+            let mut search = Search::new(vec![&condition], ranges.into());
+            let is_kept = search.narrow() && search.given((0..).zip(values), 0).is_some();
+            assert!(
+                is_kept || !condition.holds(&values),
+                "{condition:?} {values:?} {ranges:?}"
+            );
+        }
     }
 }

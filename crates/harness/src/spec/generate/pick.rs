@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::Slot;
-use super::expr::Bounds;
-use super::make::{Request, WorstCase};
+use super::{Request, WorstCase};
+use crate::spec::Slot;
+use crate::spec::expr::Bounds;
 
 /// Which of how many rows or items a value is for.
 #[derive(Clone, Copy, Default)]
