@@ -13,18 +13,18 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: Swatinem/rust-cache@v2
         with:
           cache-on-failure: true
-      - uses: actions/cache/restore@v5
+      - uses: actions/cache/restore@v6
         with:
           path: target/judge
           key: judge-${{ strategy.job-index }}-${{ github.sha }}-${{ github.run_attempt }}
           restore-keys: judge-${{ strategy.job-index }}-
       - run: .ci/run samples
       # After a red run too, and before rust-cache empties target/judge.
-      - uses: actions/cache/save@v5
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: target/judge
@@ -34,7 +34,7 @@ jobs:
     runs-on: macos-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: Swatinem/rust-cache@v2
         with:
           cache-on-failure: true
@@ -48,7 +48,7 @@ jobs:
       matrix:
         step: [lint, test, stress, crates, layout, oldest]
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.step }}

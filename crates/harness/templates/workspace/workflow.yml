@@ -14,8 +14,8 @@ jobs:
     env:
       JUDGE_REPOSITORY: GIT_URL
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/cache/restore@v5
+      - uses: actions/checkout@v7
+      - uses: actions/cache/restore@v6
         with:
           path: target/judge
           key: judge-${{ github.sha }}-${{ github.run_attempt }}
@@ -24,7 +24,7 @@ jobs:
       - run: cargo install harness --locked --git="$JUDGE_REPOSITORY" THIS_VERSION
       - run: scripts/check.sh
       # After a red run too, or one failing solution would have them all compiled at every push.
-      - uses: actions/cache/save@v5
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: target/judge
