@@ -24,6 +24,15 @@ pub(super) struct Artifact {
     pub(super) executable: Option<PathBuf>,
 }
 
+impl Artifact {
+    /// What `--extern` takes of a library: its code, and any file that holds its metadata.
+    pub(super) fn for_rustc(&self) -> impl Iterator<Item = &PathBuf> {
+        let is_metadata = |file: &&PathBuf| file.extension().is_some_and(|end| end == "rmeta");
+        let files = self.filenames.iter();
+        files.clone().take(1).chain(files.filter(is_metadata))
+    }
+}
+
 #[derive(Deserialize)]
 pub(super) struct Target {
     pub(super) kind: Vec<String>,

@@ -30,6 +30,8 @@ use crate::workspace::{self, layout};
 const LOCK_FILE: &str = include_str!("../../sites/crates.lock");
 /// rustc's codes for a library that it cannot use.
 const DAMAGED: [&str; 3] = ["E0460", "E0514", "E0786"];
+/// Its words for the same, where it has no code.
+const UNUSABLE: [&str; 2] = ["` depends on", "only metadata stub found"];
 const RECORD: &str = "built.json";
 /// Cargo's own release profile, spelled out so that nothing in the owner's settings changes it.
 const PROFILE: [&str; 6] = [
@@ -59,8 +61,8 @@ pub(super) fn identity(site: &Site) -> impl Hash {
 struct Record {
     /// Cargo's id for each library, by its name in a source. Empty until cargo has been asked.
     ids: BTreeMap<String, String>,
-    /// The libraries that are built, by the same names.
-    files: HashMap<String, PathBuf>,
+    /// The files of each library that is built, by the same names. Its metadata may have its own.
+    files: HashMap<String, Vec<PathBuf>>,
     /// Every library that cargo reported, with its size to notice damage.
     sizes: HashMap<PathBuf, u64>,
 }
@@ -101,18 +103,12 @@ impl<'a> SiteCrates<'a> {
         is_sound.then_some(record)
     }
 
-    /// Each library's name, and its file in the project, which may not be there yet.
-    fn libraries(&self) -> Vec<(String, PathBuf)> {
-        let names = match self.record.ids.is_empty() {
-            true => Vec::from_iter(self.site.crates.keys().map(Package::library)),
-            false => Vec::from_iter(self.record.ids.keys().cloned()),
-        };
-        let with_file = |name: String| {
-            let file = self.record.files.get(&name).cloned();
-            let file = file.unwrap_or_else(|| not_built(&name).into());
-            (name, file)
-        };
-        names.into_iter().map(with_file).collect()
+    /// Each library's name in a source.
+    fn libraries(&self) -> Vec<String> {
+        match self.record.ids.is_empty() {
+            true => self.site.crates.keys().map(Package::library).collect(),
+            false => self.record.ids.keys().cloned().collect(),
+        }
     }
 
     /// What gives rustc the crates.
@@ -120,17 +116,18 @@ impl<'a> SiteCrates<'a> {
         let flag = |start: &str, in_project: &Path| {
             OsString::from_iter([start.as_ref(), self.project.join(in_project).as_os_str()])
         };
-        let libraries = self.libraries().into_iter();
-        let folders =
-            BTreeSet::from_iter(self.record.sizes.keys().filter_map(|file| file.parent()));
-        libraries
-            .map(|(name, file)| flag(&format!("--extern={name}="), &file))
-            .chain(
-                folders
-                    .into_iter()
-                    .map(|folder| flag("-Ldependency=", folder)),
-            )
-            .collect()
+        let mut flags = Vec::new();
+        for name in self.libraries() {
+            let files = self.record.files.get(&name).cloned();
+            for file in files.unwrap_or_else(|| vec![not_built(&name).into()]) {
+                flags.push(flag(&format!("--extern={name}="), &file));
+            }
+        }
+        let folders = self.record.sizes.keys().filter_map(|file| file.parent());
+        for folder in BTreeSet::from_iter(folders) {
+            flags.push(flag("-Ldependency=", folder));
+        }
+        flags
     }
 
     /// Gets what rustc lacked, and says whether it should try again.
@@ -140,7 +137,7 @@ impl<'a> SiteCrates<'a> {
         source: &Source,
         said: &Diagnostics,
     ) -> Result<bool> {
-        let names = self.libraries().into_iter().map(|(name, _)| name);
+        let names = self.libraries().into_iter();
         let missed = Vec::from_iter(names.filter(|name| said.mentions(&not_built(name))));
         let is_guessing = self.record.ids.is_empty() && !self.site.crates.is_empty();
         let title = self.site.title();
@@ -148,7 +145,7 @@ impl<'a> SiteCrates<'a> {
             let is_lost = |name| said.mentions(&format!("can't find crate for `{name}`"));
             ensure!(
                 !said.has(&DAMAGED)
-                    && !said.mentions("` depends on")
+                    && !UNUSABLE.iter().any(|words| said.mentions(words))
                     && !self.record.files.keys().any(is_lost),
                 "rustc cannot use a crate of {title} as it was built; remove target/judge/crates\n{}",
                 said.text
@@ -185,15 +182,20 @@ impl<'a> SiteCrates<'a> {
 
         let for_target = self.project.join(layout::TARGET).join(self.compiler.host());
         for name in names {
-            let library = artifacts.iter().find_map(|artifact| {
-                let file = artifact.filenames.first()?;
-                let is_usable =
-                    artifact.target.kind == ["proc-macro"] || file.starts_with(&for_target);
-                (is_usable && artifact.package_id == self.record.ids[&name]).then_some(file)
+            let library = artifacts.iter().find(|artifact| {
+                let is_usable = artifact.target.kind == ["proc-macro"]
+                    || artifact
+                        .filenames
+                        .iter()
+                        .any(|file| file.starts_with(&for_target));
+                is_usable && artifact.package_id == self.record.ids[&name]
             });
             let library = library.with_context(|| format!("{name} has no library"))?;
-            let library = library.strip_prefix(&self.project)?.into();
-            self.record.files.insert(name, library);
+            let files = library.for_rustc();
+            let files = files.map(|file| Ok(file.strip_prefix(&self.project)?.into()));
+            self.record
+                .files
+                .insert(name, files.collect::<Result<_>>()?);
         }
         self.record.sizes.clear();
         let libraries = artifacts

@@ -5,13 +5,9 @@ use toml_edit::ser::to_document;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
 use super::input;
-use crate::model::{self, Draft, Edition, Name, Package, ProblemKeys, Site, Source, Start};
+use crate::model::{self, Draft, Edition, Name, ProblemKeys, Site, Source, Start};
 use crate::term::escape;
 use crate::workspace::{Workspace, layout};
-
-/// What a new manifest lists, where the site has them. All of AtCoder's would cost an editor
-/// minutes.
-pub(super) const USUAL_CRATES: [&str; 2] = ["proconio", "itertools"];
 
 /// All that rustc warns of. `-D warnings` would override `warnings` alone.
 const RUSTC_LINTS: [&str; 6] = [
@@ -100,12 +96,8 @@ pub(super) fn manifest(
     ];
     manifest["bin"] = ArrayOfTables::from_iter([Table::from_iter(binary)]).into();
 
-    let mut crates = source.crates(&site.crates);
-    if !author.is_adopted() {
-        let is_usual = |(package, _): &(Package, _)| USUAL_CRATES.contains(&&*package.0);
-        crates.extend(site.crates.clone().into_iter().filter(is_usual));
-    }
-    let mut dependencies = to_document(&crates)?.into_table();
+    // Cargo warns of any crate that the source does not use.
+    let mut dependencies = to_document(&source.crates(&site.crates))?.into_table();
     let shared_crates = shared.get("dependencies").unwrap_or(&Item::None);
     for (name, requirement) in dependencies.iter_mut() {
         if shared_crates.get(name.get()).is_some() {

@@ -8,7 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::files;
-use crate::workspace::layout;
+use crate::text;
+use crate::workspace::{self, layout};
 
 const MANIFEST: &str = include_str!("../../templates/workspace/manifest.toml");
 const WORKFLOW: &str = include_str!("../../templates/workspace/workflow.yml");
@@ -22,6 +23,9 @@ pub(crate) struct Started {
 
 /// Writes the files that `root` lacks. With `judge_url`, a workflow installs `judge` from there.
 pub(crate) fn init(root: &Path, judge_url: Option<&str>) -> Result<Started> {
+    // The owner's manifest stays, and may have no lints to inherit.
+    let manifest = text::read_utf8(&root.join(layout::MANIFEST), 1).unwrap_or(MANIFEST.into());
+    let shared = workspace::shared_tables(&manifest).unwrap_or_default();
     let mut files = vec![
         (layout::CONFIG.into(), include_str!("../../templates/workspace/judge.toml").into()),
         ("README.md".into(), include_str!("../../templates/workspace/README.md").into()),
@@ -29,7 +33,7 @@ pub(crate) fn init(root: &Path, judge_url: Option<&str>) -> Result<Started> {
         (layout::GITIGNORE.into(), "/target\n".into()),
         (".gitattributes".into(), "# Cases are data: git leaves their line ends alone.\n*.in -text\n*.out -text\n*.ans -text\n".into()),
         (layout::shared_file(".gitkeep"), String::new()),
-        (layout::ORACLES_MANIFEST.into(), files::oracles_manifest(&toml_edit::Table::new())),
+        (layout::ORACLES_MANIFEST.into(), files::oracles_manifest(&shared)),
         (format!("{}/{}", layout::ORACLES, layout::MAIN), include_str!("../../templates/workspace/oracles.rs").into()),
         (layout::MANIFEST.to_owned(), MANIFEST.to_owned()),
     ];

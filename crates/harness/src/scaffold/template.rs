@@ -4,7 +4,6 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::files::USUAL_CRATES;
 use super::input;
 use crate::model::{Draft, Name, Package, ProblemKeys, Source};
 use crate::process;
@@ -12,6 +11,8 @@ use crate::term::escape;
 use crate::text;
 use crate::workspace::{Workspace, layout};
 
+/// What most solutions come to use, where the site has them.
+const USUAL_CRATES: [&str; 2] = ["proconio", "itertools"];
 const FIELDS: [&str; 7] = [
     "name",
     "title",
@@ -35,7 +36,7 @@ fn read(workspace: &Workspace, site: &str) -> Result<Option<(String, String)>> {
     Ok(Some((text, path)))
 }
 
-/// The crates that a new solution for the site starts with: the template's, then the manifest's.
+/// The crates that a new solution for the site is likely to use: the template's, then the usual ones.
 pub(crate) fn starting_crates(workspace: &Workspace, site: &str) -> Result<Vec<Package>> {
     let offered = &workspace.site_called(site).crates;
     let (text, label) = read(workspace, site)?.unwrap_or_default();

@@ -110,10 +110,8 @@ impl Workspace {
 
     /// The root manifest's `[workspace]`: what its members may inherit.
     pub(crate) fn shared_tables(&self) -> Result<Table> {
-        let read = || -> Result<DocumentMut> { Ok(toml::read(self, layout::MANIFEST)?.parse()?) };
-        let mut manifest = read().with_context(|| format!("cannot read {}", layout::MANIFEST))?;
-        let shared = manifest.remove("workspace").unwrap_or_default();
-        Ok(shared.into_table().unwrap_or_default())
+        let shared = toml::read(self, layout::MANIFEST).and_then(|text| shared_tables(&text));
+        shared.with_context(|| format!("cannot read {}", layout::MANIFEST))
     }
 
     /// The problem that an absolute path lies in, and the rest of the path.
@@ -122,6 +120,12 @@ impl Workspace {
         let mut parts = layout::PROBLEM_FOLDERS.into_iter().find_map(inside)?.iter();
         Some((problem_name(parts.next()?.to_str()?)?, parts.as_path()))
     }
+}
+
+/// A manifest's `[workspace]`.
+pub(crate) fn shared_tables(manifest: &str) -> Result<Table> {
+    let shared = manifest.parse::<DocumentMut>()?.remove("workspace");
+    Ok(shared.unwrap_or_default().into_table().unwrap_or_default())
 }
 
 /// Waits until no other run has this folder. It is ours until the result is dropped.

@@ -38,6 +38,20 @@ fn from_nothing_to_a_check_with_cargo_working_throughout() {
         .prints("1 passed, 0 failed, 1 skipped");
 }
 
+/// Cargo 1.100 warns of an unused crate, and of a member that leaves the workspace's lints alone.
+#[test]
+fn no_cargo_warns_of_a_new_workspace() {
+    let sandbox = empty();
+    sandbox.judge(&["init"]).exits(0);
+    sandbox.judge(&["new", "atcoder-abc1-a"]).exits(0);
+    let manifest = sandbox.read("crates/atcoder-abc1-a/Cargo.toml");
+    assert!(manifest.contains("proconio") && !manifest.contains("itertools"));
+    let manifest = sandbox.read("crates/oracles/Cargo.toml");
+    assert!(manifest.contains("[lints]\nworkspace = true"), "{manifest}");
+    let said = sandbox.shell("CARGO_TARGET_DIR=target cargo check");
+    said.exits(0).never_says("warning");
+}
+
 #[test]
 fn init_overwrites_nothing_and_a_url_stays_text() {
     let sandbox = empty();
@@ -60,6 +74,11 @@ fn init_overwrites_nothing_and_a_url_stays_text() {
         .notes("members = ")
         .notes("add `/target`");
     assert_eq!(sandbox.read("mine/README.md"), "# mine");
+    assert!(
+        !sandbox
+            .read("mine/crates/oracles/Cargo.toml")
+            .contains("lints")
+    );
     assert!(
         sandbox
             .read("mine/.github/workflows/check.yml")

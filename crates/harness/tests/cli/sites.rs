@@ -130,29 +130,32 @@ fn a_solution_waits_only_for_its_own_crates_and_they_share_their_types() {
 }
 
 #[rstest]
-#[case::the_new_layout(true)]
+#[case::the_next_cargo(true)]
 #[case::an_upgrade_of_cargo(false)]
-fn crates_are_found_wherever_cargo_puts_them(#[case] starts_new: bool) {
+fn crates_are_found_wherever_and_however_cargo_puts_them(#[case] starts_new: bool) {
     let sandbox = Sandbox::new().with_own_cache();
-    sandbox.set_cargo_layout(starts_new);
+    sandbox.set_cargo(starts_new);
     let read = "proconio::input! { n: u8 }";
     sandbox.problem(
         "atcoder-a",
         &format!(r#"{read} println!("{{}}", num_traits::pow(n, 2));"#),
     );
     sandbox.gets("AC", "");
-    sandbox.set_cargo_layout(true);
+    sandbox.set_cargo(true);
     sandbox.solution("atcoder-a", &format!(r#"{read} fn square<T: num_integer::Integer + Clone>(n: T) -> T {{ num_traits::pow(n, 2) }} println!("{{}}", square(n));"#));
     sandbox.gets("AC", "");
 }
 
-#[test]
-fn a_crate_that_judge_cannot_supply_is_not_the_solutions_fault() {
+/// The compiler is never given the flags that fit `dropped`.
+#[rstest]
+#[case::what_the_crate_needs("-Ldependency=*")]
+#[case::its_metadata("*.rmeta")]
+fn a_crate_that_judge_cannot_supply_is_not_the_solutions_fault(#[case] dropped: &str) {
     let sandbox = Sandbox::new().with_own_cache();
+    sandbox.set_cargo(true);
     sandbox.problem("atcoder-a", r#"println!("{}", num_integer::gcd(1, 2));"#);
-    // This compiler is never told where the crates are that num-integer needs.
     sandbox.script("bin/rustc", &format!(
-        r#"case "$*" in *--extern=num_integer=*) for word; do shift; case $word in -Ldependency=*) ;; *) set -- "$@" "$word" ;; esac; done ;; esac; exec '{}' "$@""#, real_rustc()));
+        r#"case "$*" in *--extern=num_integer=*) for word; do shift; case $word in {dropped}) ;; *) set -- "$@" "$word" ;; esac; done ;; esac; exec '{}' "$@""#, real_rustc()));
     expect(
         &sandbox.first(&["check", "--rustc", "bin/rustc"]),
         "ERROR",
@@ -198,7 +201,7 @@ fn the_owners_cargo_settings_never_reach_a_sites_crates() {
     let record: serde_json::Value =
         serde_json::from_str(&sandbox.read(&format!("target/judge/crates/{project}/built.json")))
             .unwrap();
-    let library = record["files"]["superslice"].as_str().unwrap();
+    let library = record["files"]["superslice"][0].as_str().unwrap();
     sandbox.write(&format!("target/judge/crates/{project}/{library}"), "");
     sandbox.solution("atcoder-a", r#"use superslice::Ext; println!("{}", [0, 5].lower_bound(&(std::hint::black_box(255_u8) + 2)));"#);
     sandbox

@@ -114,10 +114,12 @@ impl Sandbox {
         self
     }
 
-    /// From now on, cargo lays out its builds as it does from 1.100 on, or else as it did before.
-    /// A cargo that has only one layout ignores this.
-    pub fn set_cargo_layout(&self, is_new: bool) {
-        let variables = format!("RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT={is_new}");
+    /// From now on, cargo lays out its builds as 1.100 does and keeps metadata out of rlibs, or else
+    /// does neither. A cargo that has no such choice ignores this.
+    pub fn set_cargo(&self, is_next: bool) {
+        let variables = format!(
+            "RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT={is_next} CARGO_UNSTABLE_NO_EMBED_METADATA={is_next}"
+        );
         self.script(
             "bin/cargo",
             &format!(r#"{variables} exec '{}' "$@""#, env!("CARGO")),
