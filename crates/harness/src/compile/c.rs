@@ -4,8 +4,8 @@
 //! So no change to a header can be missed.
 //!
 //! An archive's programs share two large headers, which GCC compiles once, under the same kind of
-//! key. GCC itself decides whether a file can use such a build. If so, the file's text names the
-//! build's folder in place of the header's own text.
+//! key. Where GCC finds such a build fit for a file, the file's text names it in place of the
+//! header's own text. It can be loaded only before all else, so any other file goes without.
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -106,12 +106,17 @@ impl Builder {
             .filter(|_| compiler.is_gcc() && program.owner == Owner::Archive)
             .and_then(|header| self.precompile(worker, &compiler, header, testlib).ok());
 
-        let preprocess = launch(&compiler.command)
-            .args(includes(precompiled.as_deref()))
-            .args(precompiled.iter().map(|_| "-fpch-preprocess"))
-            .args(includes(testlib))
-            .args(["-E".as_ref(), &*path]);
-        let built = compile(worker, preprocess).and_then(|text| {
+        let mut preprocess = |precompiled: Option<&Path>| {
+            let launch = launch(&compiler.command)
+                .args(includes(precompiled))
+                .args(precompiled.map(|_| "-fpch-preprocess"))
+                .args(includes(testlib))
+                .args(["-E".as_ref(), &*path]);
+            compile(worker, launch)
+        };
+        let short = precompiled.and_then(|folder| preprocess(Some(&folder)).ok());
+        let short = short.filter(|text| starts_with_precompiled(text));
+        let built = short.map_or_else(|| preprocess(None), Ok).and_then(|text| {
             self.build_c(worker, (&compiler, &text), |worker, out| {
                 let source = worker.write(preprocessed, &text)?;
                 let linking = ["-static", "-s", "-Wl,--gc-sections"];
@@ -175,6 +180,14 @@ fn first_large_header(source: &Path) -> Option<&'static str> {
     let text = String::from_utf8_lossy(&text);
     let first = text.lines().find(|line| line.contains("#include"))?;
     LARGE_HEADERS.into_iter().find(|name| first.contains(name))
+}
+
+/// Whether a preprocessed text names a precompiled header before anything but line markers.
+fn starts_with_precompiled(text: &[u8]) -> bool {
+    let mut lines = text.split(|&byte| byte == b'\n');
+    lines
+        .find(|line| !line.trim_ascii().is_empty() && !line.starts_with(b"# "))
+        .is_some_and(|line| line.starts_with(b"#pragma GCC pch_preprocess"))
 }
 
 /// Runs the compiler, and gives what it printed. An error is a sentence without its subject.

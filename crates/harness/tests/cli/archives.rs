@@ -498,6 +498,24 @@ fn a_header_that_was_compiled_ahead_is_never_stale() {
     assert_eq!(sandbox.shell(headers).stdout.lines().count(), 2);
 }
 
+#[test]
+fn a_file_that_cannot_start_with_a_compiled_header_is_built_without_it() {
+    let sandbox = stressing(SUM, &[("generator_a.c", "")]).with_own_cache();
+    let header = format!("#ifndef ONCE\n#define ONCE\n{TESTLIB}\n#endif");
+    sandbox.write("../archive/third_party/testlib/testlib.h", header);
+    for above in [
+        "// Only a comment.",
+        "#pragma GCC optimize(\"O3\")",
+        "#pragma once",
+        "typedef long long wide;",
+        "#include \"testlib.h\"",
+    ] {
+        let code = format!("{above}\n#include \"testlib.h\"\nint main() {{ puts(\"1\\n7\"); }}");
+        sandbox.write(&format!("{ENTRY}/generator_a.cpp"), code);
+        assert_eq!(sandbox.judge(&["generate"]).exits(0).stdout, "1\n7\n");
+    }
+}
+
 const NO_SAMPLES: [(&str, &str); 2] = [("sample_1.in", ""), ("sample_1.out", "")];
 
 #[rstest]
