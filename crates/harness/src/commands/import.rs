@@ -7,7 +7,7 @@ use super::editor::{self, Terminal};
 use crate::import::{self, Content, Downloader, Stop, StoredTasks};
 use crate::model::{AtCoderTask, Clue, Draft, Name, Status};
 use crate::report;
-use crate::scaffold::{Extra, Writer};
+use crate::scaffold::{self, Occasion, Writer};
 use crate::term;
 use crate::workspace::Workspace;
 
@@ -72,14 +72,20 @@ impl Importer<'_> {
         }
     }
 
-    /// A task whose page has been read is not downloaded, so a second run goes on from the first.
+    /// A task that lacks nothing is not downloaded, so a second run goes on from the first.
     fn import_contest(&mut self, tasks: Vec<AtCoderTask>, origin: &str) -> Result<()> {
         ensure!(self.args.name.is_none(), ONE_NAME);
         for task in tasks {
             let url = task.url(origin);
             let there = self.stored.find(&Clue::Known(task.clone()), &task.name());
-            match there.filter(|name| !self.args.force && self.workspace.has_read_page(name)) {
-                Some(name) => report::written::already_there(name),
+            let there = there.cloned();
+            match there.filter(|name| !self.args.force && self.workspace.is_whole(name)) {
+                Some(name) => {
+                    let joined = scaffold::join_contest(self.workspace, name, task);
+                    if let Some(written) = self.note(&url, joined) {
+                        report::written::text(&written);
+                    }
+                }
                 None if self.is_stopped => break,
                 None => {
                     let draft = import::download_problem(&mut self.downloader, &url);
@@ -92,9 +98,9 @@ impl Importer<'_> {
 
     fn write(&mut self, source: &str, drafts: Vec<Result<Draft>>) -> Result<()> {
         ensure!(self.args.name.is_none() || drafts.len() == 1, ONE_NAME);
-        let extra = match self.args.force {
-            true => Extra::ReplaceSamples,
-            false => Extra::Nothing,
+        let occasion = match self.args.force {
+            true => Occasion::ForcedImport,
+            false => Occasion::Import,
         };
         let drafts = Vec::from_iter(
             drafts
@@ -110,7 +116,7 @@ impl Importer<'_> {
                 Some(name) => Draft { name, ..draft },
                 None => import::with_own_name(self.workspace, &self.stored, draft),
             };
-            let problem = writer.write(draft, extra)?;
+            let problem = writer.write(draft, occasion)?;
             report::written::text(&problem);
             self.stored.add(&problem.draft.name);
             self.new_sources.extend(problem.new_source());

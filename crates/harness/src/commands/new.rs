@@ -9,7 +9,7 @@ use super::editor::{self, Terminal};
 use crate::import;
 use crate::model::{Draft, Name, ProblemKeys, Status};
 use crate::report;
-use crate::scaffold::{self, Extra, With, Writer};
+use crate::scaffold::{self, Occasion, With, Writer};
 use crate::term;
 use crate::workspace::{Settings, Workspace};
 
@@ -40,17 +40,16 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         );
     }
     warn_of_new_sites(workspace, &names)?;
-    let extra = if args.oracle {
-        Extra::AddOracle
-    } else {
-        Extra::Nothing
+    let occasion = match args.oracle {
+        true => Occasion::NewOracle,
+        false => Occasion::New,
     };
 
     let mut writer = Writer::open(workspace)?;
     let drafts = names
         .into_iter()
         .map(|name| Draft::new(name, ProblemKeys::default(), Vec::new()));
-    let all = Vec::from_iter(drafts.map(|draft| writer.write(draft, extra)));
+    let all = Vec::from_iter(drafts.map(|draft| writer.write(draft, occasion)));
     drop(writer);
     let mut to_open = Vec::new();
     let mut status = Status::Passed;

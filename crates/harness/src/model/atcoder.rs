@@ -247,8 +247,10 @@ pub(crate) fn placeholder_contest(url: &str) -> Option<String> {
 }
 
 /// Equal for `Ex` and `ex`, and for `001` and `1`.
-fn plain(letter: &str) -> String {
-    letter.trim().trim_start_matches('0').to_ascii_lowercase()
+pub(super) fn plain(letter: &str) -> String {
+    let letter = letter.trim();
+    let number = letter.parse().map(|number: u32| number.to_string());
+    number.unwrap_or_else(|_| letter.to_ascii_lowercase())
 }
 
 pub(crate) fn is_letter(word: &str) -> bool {
@@ -263,7 +265,7 @@ fn is_number(word: &str) -> bool {
 }
 
 /// Whether a word could stand for a task in its contest: `a`, `ag`, `001`, `a01`, `ex26` or `practicea`.
-fn is_task_word(word: &str) -> bool {
+pub(crate) fn is_task_word(word: &str) -> bool {
     let letters = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let rest = word.strip_prefix("practice");
     letters.len() <= 2 && word.len() - letters.len() <= 3 || rest.is_some_and(is_letter)

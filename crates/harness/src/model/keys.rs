@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::Edition;
+use super::{Edition, Place};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ProblemKeys {
     pub(crate) title: Option<String>,
     pub(crate) url: Option<String>,
+    pub(crate) contests: Option<Vec<Place>>,
     pub(crate) time_limit_ms: Option<u64>,
     pub(crate) memory_limit_mb: Option<u64>,
     pub(crate) extra_memory_mb: Option<u64>,
@@ -55,6 +56,7 @@ impl ProblemKeys {
         Self {
             title: self.title.or(later.title),
             url: self.url.or(later.url),
+            contests: self.contests.or(later.contests),
             time_limit_ms: self.time_limit_ms.or(later.time_limit_ms),
             memory_limit_mb: self.memory_limit_mb.or(later.memory_limit_mb),
             extra_memory_mb: self.extra_memory_mb.or(later.extra_memory_mb),

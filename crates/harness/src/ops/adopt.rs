@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::import::{self, Adoption, LeftOut, Survey};
 use crate::model::{AtCoderTask, Name, Status};
 use crate::oracle::OracleSource;
-use crate::scaffold::{Extra, Writer};
+use crate::scaffold::{Occasion, Writer};
 use crate::term::Progress;
 use crate::workspace::{Cases, Settings, Workspace, layout};
 
@@ -110,7 +110,7 @@ pub(crate) fn adopt(
         for draft in already_there {
             if progress.step(Cases::of(workspace, &draft.name).names()?.is_empty()) {
                 let path = workspace.path(layout::source(&draft.name));
-                match writer.write(draft, Extra::Nothing) {
+                match writer.write(draft, Occasion::Adopt) {
                     Ok(written) => result.completed += usize::from(!written.files.is_empty()),
                     Err(error) => result.failed.push(LeftOut::new(path, &error)),
                 }
@@ -125,7 +125,7 @@ pub(crate) fn adopt(
     } in new
     {
         let written = match &mut writer {
-            Some(writer) => writer.write(draft, Extra::Nothing).map(|done| done.draft),
+            Some(writer) => writer.write(draft, Occasion::Adopt).map(|done| done.draft),
             None => Ok(draft),
         };
         match progress.step(written) {

@@ -3,32 +3,22 @@
 use std::path::Path;
 
 use super::failure;
-use crate::model::Name;
 use crate::scaffold::{Started, Written};
 use crate::term::{self, BOLD, escape};
 
-const UNCHANGED: &str = "  already there; nothing was changed\n";
-
-fn heading(name: &Name) -> String {
-    format!("{BOLD}{}{BOLD:#}", escape::visible(name.as_str()))
-}
-
 pub(crate) fn text(written: &Written) {
-    let mut text = heading(&written.draft.name);
+    let name = escape::visible(written.draft.name.as_str());
+    let mut text = format!("{BOLD}{name}{BOLD:#}");
     if let Some(title) = &written.draft.keys.title {
         text += &format!("   {}", escape::cut(title, 100));
     }
     text.push('\n');
     text += &match written.files.is_empty() {
-        true => UNCHANGED.into(),
+        true => "  already there; nothing was changed\n".into(),
         false => failure::field("wrote", file_lines(written)),
     };
     term::out(&text);
     warnings(written);
-}
-
-pub(crate) fn already_there(name: &Name) {
-    term::out(&format!("{}\n{UNCHANGED}", heading(name)));
 }
 
 /// The paths, with a count in place of the samples.

@@ -1,22 +1,45 @@
 //! Completes a problem's folder in `testcases/`.
 //!
 //! Keys come from the owner's wish, the stored file, the source, an archive and the site. Of two
-//! that differ or clash, the earlier in that list wins.
+//! that differ or clash, the earlier in that list wins. A source gives its keys, samples and spec
+//! once, so whatever the problem lacks after that is the owner's doing.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use super::samples::Adding;
 use super::settings::{SettingsFile, lines};
-use super::{Extra, Written, archive, samples};
-use crate::model::{AtCoderTask, Draft, Name, ProblemKeys, Start};
+use super::{Occasion, Written, archive, samples};
+use crate::model::{AtCoderTask, Draft, Name, Place, ProblemKeys, Start};
 use crate::workspace::{Cases, PAGE_WAS_READ, Transaction, Workspace, layout};
 
 /// Gives a problem what it lacks in `testcases/`, and leaves its crate alone.
 pub(crate) fn complete(workspace: &Workspace, mut draft: Draft) -> Result<Written> {
     let lock = workspace.lock()?;
     let mut change = lock.begin();
-    add(workspace, &mut change, &mut draft, Extra::Nothing)?;
+    add(workspace, &mut change, &mut draft, Occasion::Fetch)?;
     let files = change.commit()?;
     Ok(Written { draft, files })
+}
+
+/// Notes that a problem which lacks nothing is this task of a contest's list.
+pub(crate) fn join_contest(
+    workspace: &Workspace,
+    name: Name,
+    task: AtCoderTask,
+) -> Result<Written> {
+    let lock = workspace.lock()?;
+    let mut change = lock.begin();
+    let mut file = SettingsFile::read(workspace, &name)?;
+    let mut keys = file.known.clone();
+    keys.join(&name, Place::of_task(task));
+    file.set(&keys)?;
+    file.write(&mut change)
+        .with_context(|| format!("cannot edit {}", layout::settings(&name)))?;
+    let draft = Draft::new(name, ProblemKeys::default(), Vec::new());
+    Ok(Written {
+        draft,
+        files: change.commit()?,
+    })
 }
 
 /// Sets keys at the owner's wish, and gives their lines.
@@ -33,23 +56,32 @@ pub(super) fn add(
     workspace: &Workspace,
     change: &mut Transaction,
     draft: &mut Draft,
-    extra: Extra,
+    occasion: Occasion,
 ) -> Result<ProblemKeys> {
     let name = &draft.name.clone();
     let cases = Cases::of(workspace, name);
     let mut file = SettingsFile::read(workspace, name)?;
     let stored = file.known.clone();
     let is_adopted = matches!(draft.start, Start::Adopted { .. });
+    let is_import = matches!(occasion, Occasion::Import | Occasion::ForcedImport);
+    let is_repeat = !file.is_new() && has_had_source(workspace, draft, &stored, occasion);
     // Any other import only says what it would have set.
     let offered = draft.keys.clone();
     let mut keys = stored.clone();
-    if file.is_new() || draft.is_from_page || is_adopted {
-        keys = keys.or(offered.clone());
+    if !is_repeat {
+        if file.is_new() || draft.is_from_page || is_adopted {
+            keys = keys.or(offered.clone());
+        }
+        let from_archive = archive::complete(workspace, change, draft, &keys)?;
+        keys = keys.or(from_archive.clone());
+        draft.keys = std::mem::take(&mut draft.keys).or(from_archive);
+        if let Some(spec) = &draft.spec {
+            change.add(layout::spec(name), spec)?;
+        }
     }
-
-    let from_archive = archive::complete(workspace, change, draft, &keys)?;
-    keys = keys.or(from_archive.clone());
-    draft.keys = std::mem::take(&mut draft.keys).or(from_archive);
+    if is_import {
+        keys.join(name, Place::of_page(&offered));
+    }
     let is_new = !workspace.has(layout::source(name));
     let has_no_case = draft.samples.is_empty() && cases.names()?.is_empty();
     if is_new && is_adopted && has_no_case && keys.skip.is_none() {
@@ -62,12 +94,9 @@ pub(super) fn add(
     if is_adopted && name.site() == AtCoderTask::SITE {
         file.guess_memory_limit();
     }
-    let has_new_spec = match &draft.spec {
-        Some(spec) => change.add(layout::spec(name), spec)?,
-        None => false,
-    };
-    if draft.is_from_page && !has_new_spec && !workspace.has_read_page(name) {
-        file.add_line(PAGE_WAS_READ);
+    let page_note = (draft.is_from_page && !file.has_line(PAGE_WAS_READ)).then_some(PAGE_WAS_READ);
+    if let Some(line) = page_note {
+        file.add_line(line);
     }
 
     let warnings = &mut draft.warnings;
@@ -88,13 +117,39 @@ pub(super) fn add(
             let (had, mut lacking) = (lines(&stored)?, lines(&keys)?);
             lacking.retain(|key, _| !had.contains_key(key));
             warnings.push(format!(
-                "problem.toml stays as it is, since {error:#}; add these:\n{lacking}"
+                "problem.toml stays as it is, since {error:#}; add these:\n{lacking}{}",
+                page_note.unwrap_or_default()
             ));
         }
         (_, written) => written?,
     }
-    warnings.extend(samples::add(change, &cases, &draft.samples, extra)?);
+    let adding = match occasion {
+        Occasion::ForcedImport => Adding::InPlaceOfOld,
+        Occasion::Import if !cases.has_samples() => Adding::Missing,
+        _ if is_repeat => Adding::Nothing,
+        _ => Adding::Missing,
+    };
+    warnings.extend(samples::add(change, &cases, &draft.samples, adding)?);
     Ok(keys)
+}
+
+/// Whether the problem has already had what the draft's source gives. Only a source gives a title.
+fn has_had_source(
+    workspace: &Workspace,
+    draft: &Draft,
+    stored: &ProblemKeys,
+    occasion: Occasion,
+) -> bool {
+    match occasion {
+        Occasion::New | Occasion::NewOracle => false,
+        _ if workspace.has_read_page(&draft.name) => true,
+        Occasion::Adopt => false,
+        // The spec may be a draft of an earlier release, whose first line was the only record.
+        _ if draft.is_from_page => {
+            stored.title.is_some() && workspace.has(layout::spec(&draft.name))
+        }
+        _ => stored.title.is_some(),
+    }
 }
 
 /// What a source says of how to judge, and the problem's keys do not.
@@ -112,6 +167,9 @@ fn overruled(keys: &ProblemKeys, offered: ProblemKeys) -> ProblemKeys {
         extra_memory_mb: offered.extra_memory_mb.filter(|_| lacks_extra),
         compare: offered.compare.filter(|_| lacks_compare),
         tolerance: offered.tolerance.filter(|_| lacks_rule),
+        many_answers: offered
+            .many_answers
+            .filter(|_| lacks_rule && keys.many_answers.is_none()),
         skip: offered.skip.filter(|_| lacks_skip),
         ..ProblemKeys::default()
     }

@@ -22,19 +22,23 @@ use crate::term;
 use crate::workspace::{Workspace, WriteLock, layout};
 use files::Author;
 
-pub(crate) use cases::{complete, set_keys};
+pub(crate) use cases::{complete, join_contest, set_keys};
 pub(crate) use init::{Started, init};
 pub(crate) use template::starting_crates;
 pub(crate) use with::{With, begin};
 
 const TOOL_TIME: Duration = Duration::from_secs(120);
 
-/// What to do besides writing the files that the problem lacks.
+/// The command for which a draft is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extra {
-    Nothing,
-    ReplaceSamples,
-    AddOracle,
+pub(crate) enum Occasion {
+    New,
+    NewOracle,
+    Adopt,
+    Import,
+    /// It replaces the samples.
+    ForcedImport,
+    Fetch,
 }
 
 /// What the writer did.
@@ -80,10 +84,10 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub(crate) fn write(&mut self, mut draft: Draft, extra: Extra) -> Result<Written> {
+    pub(crate) fn write(&mut self, mut draft: Draft, occasion: Occasion) -> Result<Written> {
         let workspace = self.workspace;
         let mut change = self.lock.begin();
-        let edition = cases::add(workspace, &mut change, &mut draft, extra)?.edition;
+        let edition = cases::add(workspace, &mut change, &mut draft, occasion)?.edition;
         let name = &draft.name;
         let site = workspace.site(name);
         let label = layout::source(name);
@@ -111,7 +115,7 @@ impl<'a> Writer<'a> {
         let edition = edition.unwrap_or(site.edition);
         let manifest = files::manifest(name, &site, edition, (&source, author), &self.shared)?;
         let mut has_new_crate = change.add(layout::manifest(name), manifest)?;
-        if extra == Extra::AddOracle {
+        if occasion == Occasion::NewOracle {
             change.add(layout::oracle_source(name), files::oracle(workspace, name))?;
             let manifest = files::oracles_manifest(&self.shared);
             has_new_crate |= change.add(layout::ORACLES_MANIFEST.into(), manifest)?;

@@ -2,19 +2,25 @@
 
 use anyhow::Result;
 
-use super::Extra;
 use crate::judge::trimmed;
 use crate::model::{CaseFile, CaseName, Sample};
 use crate::workspace::{Cases, Transaction};
 
-/// Adds the samples that are missing, or all of them in place of the old. Warns of stale ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Adding {
+    Nothing,
+    Missing,
+    InPlaceOfOld,
+}
+
+/// Gives a warning if a stored sample is stale.
 pub(super) fn add(
     change: &mut Transaction,
     cases: &Cases,
     samples: &[(CaseName, Sample)],
-    extra: Extra,
+    adding: Adding,
 ) -> Result<Option<String>> {
-    let replace = extra == Extra::ReplaceSamples && !samples.is_empty();
+    let replace = adding == Adding::InPlaceOfOld && !samples.is_empty();
     if replace {
         for old in cases.names()?.iter().filter(|name| name.is_sample()) {
             for file in CaseFile::ALL {
@@ -40,7 +46,7 @@ pub(super) fn add(
         )));
     }
     for (name, sample) in samples {
-        if replace || !cases.has_file(name, CaseFile::Ans) {
+        if replace || adding == Adding::Missing && !cases.has_file(name, CaseFile::Ans) {
             change.add(cases.label(name, CaseFile::In), &sample.input)?;
             change.add(cases.label(name, CaseFile::Out), &sample.output)?;
         }

@@ -100,6 +100,10 @@ impl SettingsFile {
         }
     }
 
+    pub(super) fn has_line(&self, line: &str) -> bool {
+        line_in(&self.text, line).is_some()
+    }
+
     pub(super) fn add_line(&mut self, line: &str) {
         let mut line_ends = ["\r\n", "\n", "\r"].into_iter();
         let line_end = line_ends.find(|end| self.text.contains(end));

@@ -10,7 +10,7 @@ use crate::spec;
 use crate::text;
 
 pub(crate) const MAX_SOURCE_MIB: u64 = 16;
-/// A line of `problem.toml`, where no drafted spec tells the same.
+/// A line of `problem.toml`. It is no key, so that a CI job with an earlier `judge` reads the file.
 pub(crate) const PAGE_WAS_READ: &str = "# The task's page has been read.";
 
 impl Workspace {
@@ -44,11 +44,20 @@ impl Workspace {
         Clue::of(name, url, keys.title.as_deref(), from.as_deref())
     }
 
-    /// Whether the problem has had all that its task's page gives.
+    /// Whether the problem has had all that its task's page gives. Earlier releases recorded that
+    /// only by a drafted spec's first line, where there was a draft.
     pub(crate) fn has_read_page(&self, name: &Name) -> bool {
         let has =
             |file: String, mark| toml::read(self, &file).is_ok_and(|text| text.contains(mark));
-        has(layout::spec(name), spec::DRAFTED) || has(layout::settings(name), PAGE_WAS_READ)
+        has(layout::settings(name), PAGE_WAS_READ) || has(layout::spec(name), spec::DRAFTED)
+    }
+
+    /// Whether `judge import` of the task's page would write no file.
+    pub(crate) fn is_whole(&self, name: &Name) -> bool {
+        let files = [layout::source, layout::manifest, layout::settings];
+        files.iter().all(|file| self.has(file(name)))
+            && self.has_read_page(name)
+            && Cases::of(self, name).has_samples()
     }
 
     /// Whether `judge fetch` has more to give the problem.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Settings, Workspace, layout, toml};
-use crate::model::{AtCoderTask, CaseName, Clue, Name, address, atcoder};
+use crate::model::{AtCoderTask, CaseName, Name, Place, ProblemKeys, address, atcoder};
 use crate::term;
 
 const NO_PROBLEMS: &str =
@@ -84,28 +84,38 @@ impl Workspace {
             return Ok(Called::Problem(name));
         }
         match self.contest_called(word, all) {
-            names if names.is_empty() => self.lettered(word, all).map(Called::Problem),
+            names if names.is_empty() => self.labelled(word, all).map(Called::Problem),
             names => Ok(Called::Contest(names)),
         }
     }
 
-    /// The problem with that letter, in the contest of the one at hand.
-    fn lettered(&self, word: &str, all: &[Name]) -> Result<Name> {
-        let place = |name: &Name| match self.clue(name) {
-            Some(Clue::Known(task)) if task.letter.is_some() => Some((task.contest, task.letter?)),
-            _ => atcoder::split(name.id()),
+    /// The problem with that label, in the first contest of the one at hand that has it.
+    fn labelled(&self, word: &str, all: &[Name]) -> Result<Name> {
+        let places = |name: &Name| {
+            Settings::written(self, name)
+                .unwrap_or_default()
+                .places(name)
         };
-        let letter = word.to_ascii_lowercase();
-        let at_hand = atcoder::is_letter(&letter).then(|| self.at_hand().ok());
-        let (near, why) = at_hand.flatten().ok_or_else(|| unknown(word, all))?;
-        let (contest, _) = place(&near).ok_or_else(|| unknown(word, all))?;
-        let which = format!("{contest}, the contest of the problem {why}");
-        let wanted = Some((contest.clone(), letter));
-        let mut names = self.contest_called(&contest, all).into_iter();
-        let name = names.find(|name| name.site() == near.site() && place(name) == wanted);
-        let name = name.with_context(|| format!("{which}, has no `{word}` here"))?;
-        term::note(&format!("{name}, from {which}"));
-        Ok(name)
+        let label = word.to_ascii_lowercase();
+        // On other sites, a number is a problem's id.
+        let is_label = |(near, _): &(Name, _)| match near.site() {
+            AtCoderTask::SITE => atcoder::is_task_word(&label),
+            _ => atcoder::is_letter(&label),
+        };
+        let at_hand = self.at_hand().ok().filter(is_label);
+        let (near, why) = at_hand.ok_or_else(|| unknown(word, all))?;
+        let which = |contest: &str| format!("{contest}, the contest of the problem {why}");
+        let near_places = places(&near);
+        for Place { contest, .. } in &near_places {
+            let wanted = Place::new(contest, &label);
+            let fits = |name: &Name| name.site() == near.site() && places(name).contains(&wanted);
+            if let Some(name) = self.contest_called(contest, all).into_iter().find(fits) {
+                term::note(&format!("{name}, from {}", which(contest)));
+                return Ok(name);
+            }
+        }
+        let first = near_places.first().ok_or_else(|| unknown(word, all))?;
+        bail!("{}, has no `{word}` here", which(&first.contest))
     }
 
     /// The problem of the current folder, or else the one that was saved last, and words that say which.
@@ -189,19 +199,22 @@ impl Workspace {
         Ok(by_url.cloned().or(named.filter(|_| !is_url)))
     }
 
-    /// The problems whose id starts with the contest's, or whose URL is in that contest.
+    /// The problems whose id starts with the contest's, or whose `url` or `contests` has it.
     fn contest_called(&self, word: &str, all: &[Name]) -> Vec<Name> {
         let word = plain(word);
         let is_in = |name: &&Name| {
             let site = format!("{}-", name.site());
             let contest = word.strip_prefix(&site).unwrap_or(&word);
-            let url = || Settings::load(self, name).ok()?.url;
-            // Parsing every problem.toml would take far longer than looking through it.
-            let by_url = || {
-                toml::read(self, &layout::settings(name)).is_ok_and(|text| text.contains(contest))
-                    && url().is_some_and(|url| address::is_in_contest(&url, contest))
+            let by_keys = || {
+                let text = toml::read(self, &layout::settings(name)).ok();
+                // Parsing every problem.toml would take far longer than looking through it.
+                let text = text.filter(|text| text.to_ascii_lowercase().contains(contest))?;
+                let keys: ProblemKeys = toml::parse(&text).ok()?;
+                let mut places = keys.contests.iter().flatten();
+                let is_listed = places.any(|place| place.contest == contest);
+                Some(is_listed || address::is_in_contest(&keys.url?, contest))
             };
-            name.id().starts_with(&format!("{contest}-")) || by_url()
+            name.id().starts_with(&format!("{contest}-")) || by_keys() == Some(true)
         };
         all.iter().filter(is_in).cloned().collect()
     }

@@ -232,6 +232,7 @@ mod tests {
     #[case("checker = \"\"", "`checker` is empty")]
     #[case("ignore_case = true\ncompare = 'exact'", "ignores nothing")]
     #[case("edition = 2021", "expected a string")]
+    #[case("contests = ['abc049']", "such as \"abc049/c\"")]
     #[case("skip = true", "expected a string")]
     #[case("title = “curly”", "line 1")]
     fn a_senseless_value_is_named(#[case] text: &str, #[case] cause: &str) {

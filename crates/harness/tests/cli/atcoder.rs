@@ -53,6 +53,7 @@ url = \"https://atcoder.jp/contests/abc901/tasks/arc902_a\"
 time_limit_ms = 5250
 memory_limit_mb = 976
 compare = \"tokens\"
+# The task's page has been read.
 ";
     assert_eq!(settings, expected);
     let spec = sandbox.read(&format!("{FOLDER}/input.spec"));

@@ -38,7 +38,7 @@ fn each_task_is_found_by_its_letter_and_asked_for_once() {
     let settings = sandbox.read("testcases/atcoder-abc901-c/problem.toml");
     for line in ["tasks/arc902_a", "\nmemory_limit_mb = 976\n"] {
         assert!(
-            settings.contains(line) && !settings.contains('#'),
+            settings.contains(line) && !settings.contains("guess"),
             "{settings}"
         );
     }
@@ -70,7 +70,8 @@ fn what_the_owner_has_stays() {
         .notes("sample-1 differs");
     let settings = sandbox.read(SETTINGS);
     assert!(
-        settings.starts_with(own) && settings.ends_with("= 976\r\n"),
+        settings.starts_with(own)
+            && settings.ends_with("= 976\r\n# The task's page has been read.\r\n"),
         "{settings}"
     );
     assert_eq!(

@@ -1,6 +1,7 @@
 //! Drives the `judge` binary on workspaces that each test makes for itself.
 
 mod adopt;
+mod again;
 mod archives;
 mod atcoder;
 mod bench;
@@ -15,6 +16,7 @@ mod import;
 mod init;
 mod input_code;
 mod kills;
+mod labels;
 mod layers;
 mod list;
 mod login;

@@ -204,6 +204,16 @@ impl Sandbox {
         self.write(path, lines.collect::<Vec<_>>().join("\n"));
     }
 
+    /// Removes the lines that start so, of which there must be one.
+    #[track_caller]
+    pub fn drop_lines(&self, path: &str, start: &str) {
+        let old = self.read(path);
+        let lines = old.split_inclusive('\n');
+        let new = String::from_iter(lines.filter(|line| !line.starts_with(start)));
+        assert_ne!(new, old, "{path}");
+        self.write(path, new);
+    }
+
     /// The names in a folder, sorted.
     pub fn list(&self, path: &str) -> Vec<String> {
         let entries = fs::read_dir(self.root.join(path)).unwrap();

@@ -13,7 +13,7 @@ use super::super::editor::{self, Terminal};
 use super::request::{self, Code, Refusal};
 use crate::import::{self, MAX_MIB, StoredTasks};
 use crate::report;
-use crate::scaffold::{Extra, Writer, Written};
+use crate::scaffold::{Occasion, Writer, Written};
 use crate::term;
 use crate::text::MIB;
 use crate::workspace::Workspace;
@@ -105,7 +105,7 @@ fn receive(workspace: &Workspace, body: &[u8], all: &mut Vec<Written>) -> Result
     let mut writer = Writer::open(workspace).map_err(|error| refuse(Code::Conflict, error))?;
     for draft in drafts.into_iter().flatten() {
         let draft = import::with_own_name(workspace, &StoredTasks::new(workspace), draft);
-        let written = writer.write(draft, Extra::Nothing);
+        let written = writer.write(draft, Occasion::Import);
         let written = written.map_err(|error| refuse(Code::Conflict, error))?;
         report::written::text(&written);
         all.push(written);
