@@ -38,7 +38,13 @@ pub(crate) fn command(args: Args) -> Result<Status> {
         Some(keyboard) => read_line(&keyboard),
         None => text::read_stream(io::stdin(), 1),
     };
-    let cookie = pasted.and_then(Cookie::parse);
+    let cookie = pasted.and_then(|pasted| {
+        let has_line = pasted.contains(&b'\n');
+        let cookie = Cookie::parse(pasted)?;
+        // A tool that failed to read the clipboard prints nothing, and that is no wish to log out.
+        ensure!(cookie.is_some() || has_line, "the input is empty");
+        Ok(cookie)
+    });
     match cookie.context("nothing was changed; paste only the value of REVEL_SESSION")? {
         Some(cookie) => term::note(&format!("stored in {}", cookie.store()?.display())),
         None => Cookie::forget().map(|()| term::note("no cookie is stored now"))?,

@@ -10,6 +10,8 @@ use tempfile::NamedTempFile;
 use crate::text;
 
 const NAME: &str = "REVEL_SESSION";
+/// What is copied around a cookie, and is no part of it.
+const AROUND: [char; 3] = ['"', '\'', ';'];
 const MAX_KIB: usize = 8;
 
 /// It is a secret, so it has no `Debug` or `Display`, and no error quotes it.
@@ -25,9 +27,12 @@ impl Cookie {
             return Ok(None);
         }
         ensure!(!text.contains(['\n', '\r']), "it has a line break in it");
-        let named = text.strip_prefix(NAME);
-        let value = named.map_or(text, |rest| rest.trim_start_matches(['=', ':', ' ', '\t']));
-        let value = value.trim_matches(['"', ';']);
+        let text = text.trim_matches(AROUND);
+        let value = match text.split_at_checked(NAME.len()) {
+            Some((name, rest)) if name.eq_ignore_ascii_case(NAME) => rest
+                .trim_start_matches(|letter| "=: \t".contains(letter) || AROUND.contains(&letter)),
+            _ => text,
+        };
         ensure!(value.len() <= MAX_KIB << 10, "it is over {MAX_KIB} KiB");
         let is_legal = |byte: u8| byte.is_ascii_graphic() && byte != b';';
         ensure!(

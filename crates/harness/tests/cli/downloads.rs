@@ -31,8 +31,8 @@ fn a_page_is_fetched_through_a_redirect() {
 #[case("403 Forbidden", "<html>Just a moment...</html>".into(), "bot challenge (HTTP 403); save the page")]
 #[case("202 Accepted", String::new(), "bot challenge")]
 #[case("200 OK", "<html><script src=awswaf.js></script></html>".into(), "bot challenge")]
-#[case("500 Oops", String::new(), "HTTP 500")]
-#[case("200 OK\r\nContent-Length: 99999", BAEKJOON.into(), "the download failed")]
+#[case("500 Oops\r\nRetry-After: 0", String::new(), "HTTP 500")]
+#[case("200 OK\r\nContent-Length: 99999", BAEKJOON.into(), "); try again later")]
 #[case(
     "302 Found\r\nLocation: file:///no/such/page",
     String::new(),
@@ -46,11 +46,46 @@ fn a_bad_answer_writes_nothing(
 ) {
     let sandbox = Sandbox::new();
     sandbox
-        .judge(&["import", &serve(vec![(head, body)])])
+        .judge(&["import", &serve(vec![(head, body); 3])])
         .exits(2)
         .notes(cause);
     assert_eq!(sandbox.list(""), ["Cargo.toml", "crates", "testcases"]);
     assert!(sandbox.list("crates").is_empty());
+}
+
+#[rstest]
+#[case::a_failing_gateway("502 Bad Gateway\r\nRetry-After: 0", "HTTP 502")]
+#[case::no_answer("", "the connection was lost")]
+#[case::half_an_answer("200 OK\r\nContent-Length: 99999", "the connection was lost")]
+fn a_fault_that_may_pass_is_tried_again(#[case] head: &'static str, #[case] note: &str) {
+    let sandbox = Sandbox::new();
+    let url = serve(vec![(head, "<p>".into()), ("200 OK", BAEKJOON.into())]);
+    sandbox.judge(&["import", &url]).exits(0).notes(note);
+    assert!(sandbox.has("testcases/boj-99001/sample-1.in"));
+}
+
+#[test]
+fn a_silent_site_gets_half_a_minute_once() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bin/curl", r#"echo "$@" >> told; exit 28"#);
+    let said = sandbox.judge(&["import", &serve(Vec::new())]);
+    said.exits(2).notes("did not answer within 30 s; try again");
+    let told = sandbox.read("told");
+    assert_eq!(told.matches("-time").count(), 1, "{told}");
+    assert!(told.contains("--max-time 30 "), "{told}");
+}
+
+#[test]
+fn an_address_arrives_as_it_is_and_no_curlrc_is_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".curlrc", "request-target = /elsewhere");
+    let server = Server::new(|_| Some(("200 OK", BAEKJOON.into())));
+    let path = "/\u{e01}\u{e31}/e\u{301}\"\\n";
+    let mut import = sandbox.command(&["import", &format!("{}{path}", server.origin)]);
+    said(import.env("CURL_HOME", &sandbox.root), b"").exits(0);
+    let asked = server.asked().concat();
+    let asked = percent_encoding::percent_decode_str(&asked);
+    assert_eq!(asked.decode_utf8_lossy(), path);
 }
 
 #[test]

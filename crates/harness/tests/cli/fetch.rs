@@ -109,7 +109,7 @@ fn the_long_name_of_a_placeholder_is_fetched_and_gets_no_twin() {
 
 #[rstest]
 #[case("404 Not Found", "HTTP 404", 4, "2 completed")]
-#[case("500 Oops", "HTTP 500", 4, "2 completed")]
+#[case("500 Oops\r\nRetry-After: 0", "HTTP 500", 6, "2 completed")]
 #[case("403 Forbidden", "Competitive Companion", 3, "1 left")]
 #[case(
     "302 Found\r\nLocation: /login?continue=x",
@@ -246,7 +246,7 @@ fn a_sample_that_was_pasted_is_the_same_sample() {
 
 #[rstest]
 #[case("503 Busy\r\nRetry-After: 0", "too busy", false)]
-#[case("500 Oops", "try again later", false)]
+#[case("500 Oops\r\nRetry-After: 0", "try again later", false)]
 #[case("404 Not Found", "cannot find task", true)]
 fn only_a_list_that_is_not_there_calls_for_a_url(
     #[case] head: &'static str,

@@ -87,6 +87,10 @@ impl Owner {
 #[case("\u{feff}  s3cret \r\n\r\n")]
 #[case("REVEL_SESSION=s3cret;\n")]
 #[case("REVEL_SESSION:\"s3cret\"\n")]
+#[case("'s3cret'\n")]
+#[case("revel_session=s3cret")]
+#[case("'REVEL_SESSION=s3cret;'")]
+#[case("\"REVEL_SESSION\": \"s3cret\"")]
 fn a_cookie_is_taken_as_it_is_pasted_and_only_its_owner_can_read_it(#[case] pasted: &str) {
     let owner = Owner::new();
     owner.log_in(pasted).exits(0).notes("REVEL_SESSION");
@@ -112,6 +116,9 @@ fn a_cookie_is_taken_as_it_is_pasted_and_only_its_owner_can_read_it(#[case] past
 #[case(b"s3cret; other=1".into(), "one word")]
 #[case(b"s3cret\0".into(), "one word")]
 #[case(b"REVEL_SESSION=".into(), "one word")]
+#[case(b"''".into(), "one word")]
+#[case(b"".into(), "the input is empty")]
+#[case(b" ".into(), "the input is empty")]
 #[case(b"s3cret\xff".into(), "not text")]
 fn a_bad_cookie_changes_nothing(#[case] pasted: Vec<u8>, #[case] cause: &str) {
     let owner = Owner::logged_in();
@@ -184,7 +191,7 @@ fn a_withheld_contest_is_given_all_its_causes(
     #[values(IMPORT, &["fetch"])] args: &[&str],
 ) {
     let owner = Owner::new();
-    owner.log_in(cookie).exits(0);
+    owner.log_in(format!("{cookie}\n")).exits(0);
     owner.sandbox.solution("atcoder-abc901-a", "");
     let server = owner.serve(refusal, site);
     let said = owner.judge(args);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::support::Sandbox;
 
-/// A status line with any headers, and a body.
+/// A status line with any headers, and a body. With no status line, the connection is just closed.
 pub type Answer = (&'static str, String);
 
 pub struct Server {
@@ -41,6 +41,7 @@ impl Server {
                 let mark = cookie.map_or("", |_| " with a cookie");
                 log.lock().unwrap().push(format!("{path}{mark}"));
                 match answer(path, cookie) {
+                    Some(("", _)) => {}
                     Some((head, body)) => {
                         let _ =
                             write!(stream, "HTTP/1.1 {head}\r\nConnection: close\r\n\r\n{body}");
