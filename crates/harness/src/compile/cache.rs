@@ -25,18 +25,27 @@ pub(super) enum Section {
     Helpers,
     /// Cargo projects that build a site's crates.
     Crates,
+    /// What each compiler said of its version.
+    Compilers,
     /// Inputs and outputs that reports point to.
     Failures,
 }
 
 impl Section {
-    const ALL: [Self; 4] = [Self::Solutions, Self::Helpers, Self::Crates, Self::Failures];
+    const ALL: [Self; 5] = [
+        Self::Solutions,
+        Self::Helpers,
+        Self::Crates,
+        Self::Compilers,
+        Self::Failures,
+    ];
 
     fn folder(self) -> &'static str {
         match self {
             Self::Solutions => "bin",
             Self::Helpers => "helpers",
             Self::Crates => "crates",
+            Self::Compilers => "compilers",
             Self::Failures => &layout::FAILURES[layout::CACHE.len() + 1..],
         }
     }
@@ -45,7 +54,7 @@ impl Section {
     fn capacity(self, problems: usize) -> usize {
         match self {
             Self::Solutions | Self::Helpers => 8 + 4 * problems,
-            Self::Crates => 4,
+            Self::Crates | Self::Compilers => 4,
             Self::Failures => 100,
         }
     }

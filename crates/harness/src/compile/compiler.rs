@@ -1,12 +1,19 @@
 //! Which rustc compiles a source.
 
+use std::fs;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Builder;
+use super::cache::Section;
+use super::{Builder, rustup};
 use crate::process::{Ending, Worker};
+use crate::text;
+use crate::workspace;
+
+const TIME_ALLOWED: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Hash)]
 pub(super) struct Compiler {
@@ -18,8 +25,39 @@ pub(super) struct Compiler {
 impl Builder {
     /// The compiler at `path`. If that is rustup, the toolchain that applies in the root.
     pub(super) fn identify(&self, worker: &mut Worker, path: &Path) -> Result<Compiler> {
+        // Starting rustc costs as much as 15 small cases, and twice the memory of a large check.
+        let stamp = self.behind_rustup(worker, path);
+        let record = stamp.map(|stamp| self.cache.entry(Section::Compilers, stamp));
+        let kept = record
+            .as_ref()
+            .and_then(|file| fs::read_to_string(file).ok());
+        let identity = match kept.filter(|identity| identity.starts_with("rustc ")) {
+            Some(identity) => identity,
+            None => {
+                let identity = self.ask_identity(worker, path)?;
+                if let Some(file) = record {
+                    let _lock = workspace::lock_folder(&file.with_file_name(""))?;
+                    text::write_whole(&file, identity.as_bytes())?;
+                }
+                identity
+            }
+        };
+        let path = path.to_owned();
+        Ok(Compiler { path, identity })
+    }
+
+    /// What changes with the file that `rustc` leads to, if it is rustup's proxy. Any other program
+    /// might lead anywhere.
+    fn behind_rustup(&self, worker: &mut Worker, rustc: &Path) -> Option<impl Hash + use<>> {
+        let which = self.tool(rustup::of_proxy(rustc)?, TIME_ALLOWED);
+        let ran = worker.capture(which.args(["which", "rustc"]), b"").ok()?;
+        let file = String::from_utf8(ran.output("rustup").ok()?).ok()?;
+        Some((rustup::stamp(file.trim_end().as_ref())?, file))
+    }
+
+    fn ask_identity(&self, worker: &mut Worker, path: &Path) -> Result<String> {
         let answer = worker
-            .capture(self.tool(path, Duration::from_secs(60)).args(["-vV"]), b"")
+            .capture(self.tool(path, TIME_ALLOWED).args(["-vV"]), b"")
             .context("no compiler; install Rust, or name one with --rustc PATH")?;
         let identity = String::from_utf8_lossy(&answer.stdout).into_owned();
         ensure!(
@@ -28,8 +66,7 @@ impl Builder {
             path.display(),
             answer.stderr
         );
-        let path = path.to_owned();
-        Ok(Compiler { path, identity })
+        Ok(identity)
     }
 }
 

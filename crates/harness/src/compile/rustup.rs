@@ -1,8 +1,9 @@
-//! What rustup has, read from its folder. It is never called, so it never installs anything.
+//! What rustup has. Its toolchains are read from its folder, so that none is ever installed.
 
 use std::collections::BTreeMap;
 use std::env;
 use std::fs::{self, DirEntry};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 /// Each toolchain's name, and its rustc.
@@ -33,4 +34,19 @@ impl Toolchains {
 pub(super) fn is_release(name: &str, release: &str) -> bool {
     name.strip_prefix(release)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
+}
+
+/// The rustup that this `rustc` is another name for.
+pub(super) fn of_proxy(rustc: &Path) -> Option<PathBuf> {
+    let folders = env::var_os("PATH")?;
+    let mut files = env::split_paths(&folders).map(|folder| folder.join(rustc));
+    let proxy = files.find(|file| file.is_file())?;
+    let rustup = proxy.with_file_name("rustup");
+    (stamp(&proxy)? == stamp(&rustup)?).then_some(rustup)
+}
+
+/// Equal for two names of one file, until that is changed or replaced.
+pub(super) fn stamp(path: &Path) -> Option<(u64, i64, i64)> {
+    let file = path.metadata().ok()?;
+    Some((file.ino(), file.ctime(), file.ctime_nsec()))
 }

@@ -45,6 +45,31 @@ fn on_macos_the_linker_sets_the_stack(#[case] settings: &str, #[case] bytes: &st
 }
 
 #[test]
+fn rustups_compiler_is_asked_its_version_again_only_when_it_is_another() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("club-1", ECHO);
+    let rustup = format!(
+        r#"case $1 in which) exec cat chosen ;; -vV) echo asked >> log ;; esac; exec '{}' "$@""#,
+        real_rustc()
+    );
+    sandbox.script("bin/rustup", &rustup);
+    sandbox.link("bin/rustc", "bin/rustup");
+    let times_asked = |toolchain: &str| {
+        sandbox.write("chosen", sandbox.root.join(toolchain).to_str().unwrap());
+        sandbox.gets("AC", "");
+        sandbox.read("log").lines().count()
+    };
+    sandbox.write("stable", "");
+    sandbox.write("beta", "");
+    assert_eq!(
+        ["stable", "stable", "beta", "stable"].map(times_asked),
+        [1, 1, 2, 2]
+    );
+    sandbox.write("stable", "updated");
+    assert_eq!(["stable", "absent", "absent"].map(times_asked), [3, 4, 5]);
+}
+
+#[test]
 fn atcoder_sets_its_cfg_and_its_variable() {
     let sandbox = Sandbox::new();
     sandbox.problem(
