@@ -1,7 +1,9 @@
 //! What a release stored and printed still holds. `version-1/` is a workspace as the first release
-//! had it, and `version-1-additions/` has the keys and files that the second one wrote. Never edit
+//! had it, and `version-1-additions/` has the keys and files that the second one wrote. `431c8c7/`
+//! was made by that commit's `judge`, with a made-up cookie in `config/`. Never edit
 //! them or what is expected of them: a later release gets a folder of its own.
 
+use rstest::rstest;
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, harness, said};
@@ -171,4 +173,72 @@ fn what_the_second_release_added_opens_whole() {
         .judge(&["adopt", "old"])
         .exits(0)
         .prints("2 already there, 0 left out");
+}
+
+fn of_431c8c7() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&harness().join("tests/repository/431c8c7"), "");
+    sandbox
+}
+
+#[test]
+fn the_started_checkers_and_the_drafts_of_431c8c7_keep_their_meaning() {
+    let sandbox = of_431c8c7();
+    let cases =
+        |verdicts: &[&str]| Vec::from_iter(verdicts.iter().map(|it| json!({"verdict": it})));
+    let expected = json!([
+        {"name": "atcoder-abc901-a", "cases": cases(&["SKIP", "SKIP"])},
+        {"name": "atcoder-abc901-b", "verdict": "SKIP", "cases": []},
+        {"name": "atcoder-arc902-a", "cases": cases(&["AC", "AC"])},
+        {"name": "club-1", "cases": cases(&["AC", "AC", "WA"])},
+        {"name": "club-2", "cases": cases(&["ERROR", "AC"])},
+    ]);
+    assert_holds(
+        &sandbox.judge(&["check", "--json"]).json()["problems"],
+        &expected,
+    );
+
+    let source = "crates/atcoder-arc902-a/src/main.rs";
+    sandbox.write(source, sandbox.read(source).replace("i64", "i32"));
+    let stressed = sandbox.judge(&["stress", "arc902-a", "--seed", "1"]);
+    stressed.exits(1).prints("the spec was drafted");
+}
+
+/// No request is made: a stand-in for curl gives the page only for the cookie.
+#[rstest]
+#[case::as_it_was_stored(false)]
+#[case::with_its_draft_checked(true)]
+fn the_cookie_and_the_read_pages_of_431c8c7_keep_their_meaning(#[case] is_checked: bool) {
+    let sandbox = of_431c8c7();
+    let fetch = |args: &[&str]| {
+        let mut fetch = sandbox.command(&[&["fetch"], args].concat());
+        said(
+            fetch.env("XDG_CONFIG_HOME", sandbox.root.join("config")),
+            b"",
+        )
+    };
+    let page = include_str!("../fixtures/atcoder.html");
+    sandbox.write(
+        "page",
+        page.replace("Write the total.", "Print any of them."),
+    );
+    sandbox.script(
+        "bin/curl",
+        r#"if grep -q 'REVEL_SESSION=made-up%00cookie"'; then cat page; printf '\n200 '; else printf '\n404 '; fi"#,
+    );
+    fetch(&[]).exits(0).notes("no AtCoder problem has a page");
+
+    let folder = "testcases/atcoder-abc901-a";
+    let settings = format!("{folder}/problem.toml");
+    sandbox.drop_lines(&settings, "many_answers");
+    let before = sandbox.read(&settings);
+    if is_checked {
+        sandbox.drop_lines(&format!("{folder}/input.spec"), "# Drafted");
+    }
+    let args: &[&str] = if is_checked { &[] } else { &["abc901_a"] };
+    fetch(args).exits(0).notes("many_answers = true");
+    assert_eq!(
+        sandbox.read(&settings),
+        before + "# The task's page has been read.\n"
+    );
 }

@@ -1,0 +1,3 @@
+//! Cargo needs a workspace to have a crate. `judge new NAME --oracle` writes into `bin/` here.
+
+fn main() {}
