@@ -3,6 +3,7 @@
 mod compare;
 mod decision;
 mod evidence;
+mod hint;
 mod output;
 mod panic;
 mod result;
@@ -21,7 +22,8 @@ use run::Run;
 
 pub(crate) use compare::{mismatch, trimmed};
 pub(crate) use evidence::{Detail, Difference, Evidence, Excerpt, Neighbourhood};
-pub(crate) use output::{Hint, judge_output};
+pub(crate) use hint::Hint;
+pub(crate) use output::judge_output;
 pub(crate) use result::{TestResult, Warning};
 
 /// An unoptimised build gets this many times the limits, and room to print a backtrace.

@@ -1,15 +1,14 @@
 //! Judges an output, whoever printed it: by a checker, or by comparing it with the answer.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::compare::{mismatch, trimmed};
-use super::{Decision, Difference, Neighbourhood};
+use super::{Decision, Difference, Hint, Neighbourhood};
 use crate::compile::Builder;
-use crate::model::{Compare, Comparer, ProblemKeys, Rule, Test, Verdict};
+use crate::model::{Comparer, Test, Verdict};
 use crate::process::Worker;
 use crate::workspace::{Judging, Owner};
 
@@ -56,7 +55,7 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
     };
     let expected = Neighbourhood::around(answer, at.expected);
     let got = Neighbourhood::around(output, at.got);
-    let hint = hint(judging, answer, output);
+    let hint = Hint::of(judging, answer, output, at);
     let decision = if judging.has_many_answers && may_both_be_right(answer, output) {
         let way = judging.way_to_judge();
         let message = format!("it ran within the limits, and may be another right answer; {way}");
@@ -97,83 +96,12 @@ fn differing_lines(comparer: Comparer, answer: &[u8], output: &[u8]) -> Option<(
     (differing > 1).then_some((differing, all))
 }
 
-/// What is special about a wrong answer.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Hint {
-    Spacing,
-    AnyCase,
-    Tolerance(f64),
-    /// The same, where the key `compare` would clash with it.
-    ToleranceAlone(f64),
-    /// No key would mend it.
-    Remark(&'static str),
-}
-
-impl fmt::Display for Hint {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Spacing => f.write_str(r#"only spaces and line breaks are swapped, which Baekjoon is said to have accepted, as `compare = "spacing"` would"#),
-            Self::AnyCase => f.write_str("only capitals differ, which `ignore_case = true` would accept"),
-            Self::Tolerance(tolerance) => write!(f, "the numbers are close, and `tolerance = {tolerance:e}` would accept them"),
-            Self::ToleranceAlone(tolerance) => write!(f, "the numbers are close, and `tolerance = {tolerance:e}` in place of `compare` would accept them"),
-            Self::Remark(remark) => f.write_str(remark),
-        }
-    }
-}
-
-impl Hint {
-    /// The keys that would accept the answers with these hints.
-    pub(crate) fn keys(hints: impl Iterator<Item = Self>) -> ProblemKeys {
-        let mut keys = ProblemKeys::default();
-        for hint in hints {
-            match hint {
-                Self::Spacing => keys.compare = Some(Compare::Spacing),
-                Self::AnyCase => keys.ignore_case = Some(true),
-                Self::Tolerance(own) | Self::ToleranceAlone(own) => {
-                    keys.tolerance = Some(own.max(keys.tolerance.unwrap_or(0.0)))
-                }
-                Self::Remark(_) => {}
-            }
-        }
-        keys.compare.take_if(|_| keys.tolerance.is_some());
-        keys
-    }
-}
-
-fn hint(judging: &Judging, answer: &[u8], output: &[u8]) -> Option<Hint> {
-    let Comparer { rule, ignore_case } = judging.comparer;
-    let accepts =
-        |rule, ignore_case| mismatch(Comparer { rule, ignore_case }, answer, output).is_none();
-    let is_close = |&tolerance: &f64| accepts(Rule::Tolerance(tolerance), ignore_case);
-    Some(if answer.strip_suffix(b"\n") == Some(output) {
-        Hint::Remark("only the final newline is missing")
-    } else if output.strip_suffix(b"\n") == Some(answer) {
-        Hint::Remark("only the final newline is one too many")
-    } else if judging.is_baekjoon && rule == Rule::Lines && accepts(Rule::Spacing, ignore_case) {
-        Hint::Spacing
-    } else if accepts(Rule::Tokens, false) {
-        Hint::Remark("only the layout differs (spaces or line breaks)")
-    } else if rule != Rule::Exact && accepts(rule, true) {
-        Hint::AnyCase
-    } else if (answer.contains(&b'.') || output.contains(&b'.'))
-        && let Some(tolerance) = [1e-9, 1e-6, 1e-4].into_iter().find(is_close)
-    {
-        match judging.compare {
-            None | Some(Compare::Tokens) => Hint::Tolerance(tolerance),
-            Some(_) => Hint::ToleranceAlone(tolerance),
-        }
-    } else if str::from_utf8(answer).is_err() {
-        Hint::Remark("the expected output is not UTF-8, so check how it was saved")
-    } else {
-        return None;
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
 
     use super::*;
+    use crate::model::Rule;
 
     #[rstest]
     #[case(b"1\n2\n", b"1 2\n", true, r#"1; only spaces and line breaks are swapped, which Baekjoon is said to have accepted, as `compare = "spacing"` would"#)]
@@ -218,6 +146,7 @@ mod tests {
         let judging = Judging {
             comparer: Rule::Lines.into(),
             compare: None,
+            ignore_case: None,
             has_many_answers: false,
             checker: None,
             interactor: None,

@@ -49,6 +49,8 @@ pub(crate) struct Judging {
     pub(crate) comparer: Comparer,
     /// The key `compare`, where it is written.
     pub(crate) compare: Option<Compare>,
+    /// The key `ignore_case`, likewise.
+    pub(crate) ignore_case: Option<bool>,
     /// An output that differs from the answer may be right too.
     pub(crate) has_many_answers: bool,
     pub(crate) checker: Option<Program>,
@@ -151,6 +153,7 @@ impl Settings {
             judging: Judging {
                 comparer,
                 compare: keys.compare,
+                ignore_case: keys.ignore_case,
                 has_many_answers: keys.many_answers == Some(true),
                 checker: program("checker", keys.checker)?,
                 interactor: program("interactor", keys.interactor)?,

@@ -103,11 +103,35 @@ fn the_difference_is_in_view_wherever_it_is_in_a_line() {
 #[rstest]
 #[case("", "`tolerance = 1e-9` would")]
 #[case("compare = 'tokens'", "`tolerance = 1e-9` would")]
-#[case("compare = 'lines'", "`tolerance = 1e-9` in place of `compare`")]
-#[case("compare = 'spacing'", "`tolerance = 1e-9` in place of `compare`")]
 fn a_hint_at_a_tolerance_is_complete(#[case] settings: &str, #[case] hint: &str) {
     let sandbox = Sandbox::with(r#"println!("1.0");"#, settings);
     sandbox.gets("WA", hint);
     sandbox.judge(&["check", "--apply-hints"]).exits(0);
     sandbox.gets("AC", "");
+}
+
+#[rstest]
+#[case::rounded("tolerance = 1e-6", "2.71828183", "2.718", "print more digits")]
+#[case::inexact(
+    "tolerance = 1e-6",
+    "2.71828183",
+    "2.71830000",
+    "outside the tolerance"
+)]
+#[case::lines("compare = 'lines'", "1", "1.0", "wants the same digits")]
+#[case::exact("compare = 'exact'", "1.0", "1.00", "wants the same digits")]
+#[case::layout("compare = 'lines'", "1\n2", "1 2", "only the layout differs")]
+#[case::capitals("ignore_case = false", "Yes", "YES", "only capitals differ")]
+fn no_hint_loosens_what_is_stated(
+    #[case] settings: &str,
+    #[case] answer: &str,
+    #[case] output: &str,
+    #[case] remark: &str,
+) {
+    let sandbox = Sandbox::with(ECHO, settings);
+    sandbox.case("boj-1", "sample-1", output, answer);
+    sandbox.gets("WA", remark);
+    sandbox.judge(&["check"]).never_says("would");
+    sandbox.judge(&["check", "--apply-hints"]).exits(0);
+    assert_eq!(sandbox.read("testcases/boj-1/problem.toml"), settings);
 }
