@@ -14,9 +14,6 @@ use crate::workspace::{Judging, Owner};
 
 /// How long a checker may take, and an interactor once the solution has ended.
 pub(super) const CHECKER_TIME: Duration = Duration::from_secs(10);
-/// Each is a whole output that says that there is no answer.
-const REFUSALS: [&[u8]; 3] = [b"No", b"-1", b"Impossible"];
-
 /// A checker that breaks gives an `ERROR`. Where there is nothing to judge by, any output passes.
 pub(crate) fn judge_output(
     builder: &Builder,
@@ -53,35 +50,39 @@ fn by_comparing(judging: &Judging, answer: &[u8], output: &[u8]) -> Decision {
     let Some(at) = mismatch(judging.comparer, answer, output) else {
         return Decision::ACCEPTED;
     };
-    let expected = Neighbourhood::around(answer, at.expected);
+    let objection = judging
+        .many_answers
+        .map(|form| form.objection(answer, output));
     let got = Neighbourhood::around(output, at.got);
     let hint = Hint::of(judging, answer, output, at);
-    let decision = if judging.has_many_answers && may_both_be_right(answer, output) {
-        let way = judging.way_to_judge();
-        let message = format!("it ran within the limits, and may be another right answer; {way}");
-        Decision::new(Verdict::Skip, message)
-    } else {
-        let mut message = format!("wrong answer on line {}", got.number);
-        let count = differing_lines(judging.comparer, answer, output);
-        message.extend(count.map(|(some, all)| format!(" ({some} of {all} lines differ)")));
-        message.extend(hint.map(|hint| format!("; {hint}")));
-        Decision::new(Verdict::WrongAnswer, message)
+    let mut message = match objection {
+        Some(None) => {
+            let way = judging.way_to_judge();
+            let message =
+                format!("it ran within the limits, and may be another right answer; {way}");
+            return Decision::new(Verdict::Skip, message);
+        }
+        Some(Some(objection)) => format!("wrong answer: {objection}"),
+        None => {
+            let count = differing_lines(judging.comparer, answer, output);
+            let count = count.map(|(some, all)| format!(" ({some} of {all} lines differ)"));
+            format!(
+                "wrong answer on line {}{}",
+                got.number,
+                count.unwrap_or_default()
+            )
+        }
     };
+    message.extend(hint.map(|hint| format!("; {hint}")));
+    let expected = Neighbourhood::around(answer, at.expected);
     Decision {
         difference: Some(Difference {
             expected,
             got,
             hint,
         }),
-        ..decision
+        ..Decision::new(Verdict::WrongAnswer, message)
     }
-}
-
-/// However many answers there are, none is blank, and either all refuse or none does.
-fn may_both_be_right(answer: &[u8], output: &[u8]) -> bool {
-    let [answer, output] = [answer, output].map(<[u8]>::trim_ascii);
-    let refuses = |text: &[u8]| REFUSALS.iter().any(|word| text.eq_ignore_ascii_case(word));
-    (answer.is_empty() || !output.is_empty()) && refuses(answer) == refuses(output)
 }
 
 /// How many lines differ, of how many, where that is several and the lines pair up.
@@ -147,7 +148,7 @@ mod tests {
             comparer: Rule::Lines.into(),
             compare: None,
             ignore_case: None,
-            has_many_answers: false,
+            many_answers: None,
             checker: None,
             interactor: None,
             is_baekjoon,

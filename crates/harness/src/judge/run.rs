@@ -95,6 +95,11 @@ impl<'a> Run<'a> {
             decision = judge_output(builder, self.worker, judging, self.test, &output)?;
         }
         let verdict = decision.verdict;
+        // Only the owner's eye can judge another of many answers, and that needs all of it.
+        let detail = match verdict {
+            Verdict::Skip => detail.max(Detail::Window),
+            _ => detail,
+        };
         let evidence = (verdict != Verdict::Accepted || detail != Detail::Screen)
             .then(|| self.evidence(solution, detail, verdict, decision.difference));
         Ok(TestResult {

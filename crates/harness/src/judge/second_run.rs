@@ -63,7 +63,7 @@ impl BuiltProblem<'_> {
     /// Whether the same place overflows on a stored case that passes.
     fn is_harmless(&self, worker: &mut Worker, overflow: &TestResult) -> bool {
         let harmless = self.harmless_overflows.get_or_init(|| {
-            let tests = self.problem.tests().into_iter();
+            let tests = self.problem.tests();
             let answered = tests.filter(|(_, test)| test.answer.is_some());
             let harmless = answered.filter_map(|(_, test)| {
                 let checked = self.run(worker, &self.solution, &test, Detail::Screen);

@@ -1,6 +1,7 @@
 //! Plain values. Nothing here reads a file or starts a process.
 
 pub(crate) mod address;
+mod answer_form;
 pub(crate) mod atcoder;
 mod case;
 mod draft;
@@ -12,6 +13,7 @@ mod site;
 mod source;
 mod verdict;
 
+pub(crate) use answer_form::AnswerForm;
 pub(crate) use atcoder::{AtCoderTask, Clue};
 pub(crate) use case::{CaseFile, CaseName, Origin, Test};
 pub(crate) use draft::{Draft, InputCode, NOT_STARTED, Sample, Start};

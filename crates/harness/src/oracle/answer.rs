@@ -169,7 +169,7 @@ impl Oracle<'_> {
     fn checker_needs_answers(&self, worker: &mut Worker) -> bool {
         let judging = &self.found.judging;
         let mut does_without = || {
-            let tests = self.problem.tests();
+            let tests = Vec::from_iter(self.problem.tests());
             let lacks_answer = |test: &Test| test.answer.as_ref().is_none_or(Vec::is_empty);
             if tests.is_empty() || tests.iter().any(|(_, test)| lacks_answer(test)) {
                 return !tests.is_empty();

@@ -170,7 +170,7 @@ impl Oracle<'_> {
 
     /// The stored samples, and any others that the archive has.
     fn samples(&self) -> Result<Vec<Test>> {
-        let mut stored = self.problem.tests();
+        let mut stored = Vec::from_iter(self.problem.tests());
         stored.retain(|(name, _)| name.number(Origin::Sample).is_some());
         let mut tests = Vec::from_iter(stored.into_iter().map(|(_, test)| test));
         tests.retain(|test| matches!(test.answer.as_deref(), Some([_, ..])));

@@ -95,13 +95,18 @@ impl Problem {
         let own = Arc::make_mut(&mut site);
         own.edition = settings.edition.unwrap_or(own.edition);
         own.stack_mb.get_or_insert(settings.memory_limit_mb);
-        Ok(Self {
+        let mut problem = Self {
             name: name.clone(),
             site,
             settings,
             source: workspace.source(source)?,
             cases: Cases::of(workspace, name),
-        })
+        };
+        problem.settings.judging.many_answers = problem.settings.judging.many_answers.map(|form| {
+            let answers = problem.tests().filter_map(|(_, test)| test.answer);
+            answers.fold(form, |form, answer| form.with(&answer))
+        });
+        Ok(problem)
     }
 
     /// The problem, unless it is to be skipped.
@@ -121,13 +126,13 @@ impl Problem {
     }
 
     /// The stored cases that can be read. `check` tells of the others.
-    pub(crate) fn tests(&self) -> Vec<(CaseName, Test)> {
+    pub(crate) fn tests(&self) -> impl Iterator<Item = (CaseName, Test)> {
         let read = |case: Case| {
             let test = self.cases.read(&case, &self.settings).ok()?;
             Some((case.name, test))
         };
         let cases = self.cases.all().unwrap_or_default();
-        cases.into_iter().filter_map(read).collect()
+        cases.into_iter().filter_map(read)
     }
 
     pub(crate) fn unused_helper(&self) -> Option<String> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::toml::{self, within};
 use super::{Workspace, layout};
-use crate::model::{Compare, Comparer, Edition, Name, ProblemKeys, Rule, Test};
+use crate::model::{AnswerForm, Compare, Comparer, Edition, Name, ProblemKeys, Rule, Test};
 
 /// Whose a program or an input is. A fault that two share is the earlier one's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,8 +51,8 @@ pub(crate) struct Judging {
     pub(crate) compare: Option<Compare>,
     /// The key `ignore_case`, likewise.
     pub(crate) ignore_case: Option<bool>,
-    /// An output that differs from the answer may be right too.
-    pub(crate) has_many_answers: bool,
+    /// An output that differs from the answer may be right too, if it is of this form.
+    pub(crate) many_answers: Option<AnswerForm>,
     pub(crate) checker: Option<Program>,
     pub(crate) interactor: Option<Program>,
     /// For a hint at how that site compares.
@@ -154,7 +154,7 @@ impl Settings {
                 comparer,
                 compare: keys.compare,
                 ignore_case: keys.ignore_case,
-                has_many_answers: keys.many_answers == Some(true),
+                many_answers: (keys.many_answers == Some(true)).then(AnswerForm::default),
                 checker: program("checker", keys.checker)?,
                 interactor: program("interactor", keys.interactor)?,
                 is_baekjoon: name.site() == "boj",

@@ -22,22 +22,22 @@ fn a_checker_wins() {
     sandbox.gets("WA", "never");
 }
 
-#[rstest]
-#[case::blank("Yes\n1 2\n", " \n", "WA")]
-#[case::refuses("Yes\n1 2\n", "No", "WA")]
-#[case::refuses_by_number("3\n", "-1", "WA")]
-#[case::fails_to_refuse("IMPOSSIBLE\n", "1 2", "WA")]
-#[case::another_number("3\n", "-12", "SKIP")]
-#[case::only_a_part_refuses("1\n2\n", "-1\n2", "SKIP")]
-#[case::the_answer_is_blank("\n", "1", "SKIP")]
-fn some_outputs_are_wrong_however_many_answers_there_are(
-    #[case] answer: &str,
-    #[case] output: &str,
-    #[case] verdict: &str,
-) {
+#[test]
+fn the_form_of_the_answers_is_taken_from_all_stored_cases() {
     let sandbox = Sandbox::with(ECHO, MANY);
-    sandbox.case("boj-1", "sample-1", output, answer);
-    sandbox.gets(verdict, "");
+    sandbox.case("boj-1", "sample-1", "[2, 1]\n", "1 2\n");
+    sandbox.gets("WA", "every known answer has only numbers");
+    sandbox.judge(&["copy", "1"]).exits(1);
+    sandbox.case("boj-1", "sample-2", "[3]\n", "[3]\n");
+    sandbox.gets("SKIP", "may be another right answer");
+}
+
+#[test]
+fn another_answer_is_shown_whole_and_with_no_diff() {
+    let sandbox = Sandbox::with(r#"(101..=130).for_each(|n| println!("{n}"));"#, MANY);
+    let said = sandbox.judge(&["check"]);
+    said.exits(0).prints("output    101\n").prints("130\n");
+    said.never_says("expected").never_says("cut");
 }
 
 #[test]

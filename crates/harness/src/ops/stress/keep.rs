@@ -57,7 +57,7 @@ pub(super) fn keep(
             .find_map(|file| cases.read_file(name, file).ok());
         let judging = &built.judging;
         let is_disputed = judging.needs_answers()
-            && !judging.has_many_answers
+            && judging.many_answers.is_none()
             && stored.zip(test.answer).is_some_and(|(stored, answer)| {
                 judge::mismatch(judging.comparer, &answer, &stored).is_some()
             });
