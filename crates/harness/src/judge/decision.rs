@@ -75,6 +75,14 @@ impl Decision {
                 Verdict::Error,
                 "the interactor timed out: it kept computing while the solution waited",
             ),
+            (_, Some((interactor, said)))
+                if interactor.had_no_exchange && said.verdict == Verdict::WrongAnswer =>
+            {
+                let said = said.message.unwrap_or_default();
+                let fault =
+                    "the interactor failed before any exchange, so it or its input is at fault";
+                Self::new(Verdict::Error, format!("{fault}\n{said}"))
+            }
             (Ending::Over(limit), interactor) if !has_overflowed => {
                 Self::over(limit, &facts, interactor.is_some())
             }
@@ -324,11 +332,12 @@ mod tests {
         assert_gives(decision, verdict, reason);
     }
 
-    /// The interactor ends `first` by itself, or `last` once the solution is gone, or is `busy`.
+    /// The interactor ends by itself, `first` or even `at once`, or `last` once the solution is gone, or is `busy`.
     #[rstest]
     #[case(Exit(0), "last", Exit(0), Accepted, "")]
     #[case(Exit(0), "last", Exit(1), WrongAnswer, "")]
     #[case(Exit(101), "first", Exit(1), WrongAnswer, "")]
+    #[case(Exit(101), "at once", Exit(1), Error, "before any exchange")]
     #[case(Exit(101), "last", Exit(1), RuntimeError, "")]
     #[case(Exit(101), "first", Exit(0), RuntimeError, "")]
     #[case(Exit(101), "first", Signal(11), Error, "SIGSEGV")]
@@ -344,7 +353,8 @@ mod tests {
     ) {
         let interaction = Interaction {
             ending,
-            unprompted: when == "first",
+            unprompted: when == "first" || when == "at once",
+            had_no_exchange: when == "at once",
             was_busy: when == "busy",
             was_abandoned: false,
         };

@@ -80,7 +80,7 @@ impl<'a> Run<'a> {
 
     /// Judges a run that has ended, and whose streams are in the scratch files.
     pub(super) fn conclude(
-        self,
+        mut self,
         solution: &Solution,
         outcome: &Outcome,
         detail: Detail,
@@ -93,6 +93,9 @@ impl<'a> Run<'a> {
         {
             let output = fs::read(&self.output).context("cannot read the output")?;
             decision = judge_output(builder, self.worker, judging, self.test, &output)?;
+            if decision.verdict == Verdict::WrongAnswer {
+                decision = self.fault_of_checker()?.unwrap_or(decision);
+            }
         }
         let verdict = decision.verdict;
         // Only the owner's eye can judge another of many answers, and that needs all of it.
@@ -112,6 +115,36 @@ impl<'a> Run<'a> {
             stderr_bytes,
             ran_out_of_time: verdict == Verdict::TimeLimit,
         })
+    }
+
+    /// A checker that rejects a sample's own answer cannot be believed. Any other case's answer may
+    /// be a jury's notes, so it proves nothing.
+    fn fault_of_checker(&mut self) -> Result<Option<Decision>> {
+        let BuiltProblem {
+            builder,
+            judging,
+            problem,
+            ..
+        } = self.built;
+        let (Some(checker), None, Some(answer @ [_, ..])) = (
+            &judging.checker,
+            &judging.interactor,
+            self.test.answer.as_deref(),
+        ) else {
+            return Ok(None);
+        };
+        let Some(sample) = problem.cases.sample_like(self.test) else {
+            return Ok(None);
+        };
+        let own = judge_output(builder, self.worker, judging, self.test, answer)?;
+        let message = format!(
+            "{checker} does not accept the answer of {sample}, so correct one of the two: {}",
+            own.message.unwrap_or_default()
+        );
+        Ok(own
+            .verdict
+            .is_failure()
+            .then(|| Decision::new(Verdict::Error, message)))
     }
 
     fn facts(&self, solution: &Solution, outcome: &Outcome, stderr_bytes: u64) -> Result<Facts> {

@@ -241,7 +241,22 @@ fn prepare<'a>(
 fn run_case(built: &BuiltProblem, worker: &mut Worker, case: &Case, detail: Detail) -> TestResult {
     let cases = &built.problem.cases;
     let test = match cases.read(case, &built.problem.settings) {
-        Ok(test) if test.answer.is_some() => return built.judge(worker, &test, detail),
+        Ok(test) if test.answer.is_some() => {
+            let mut result = built.judge(worker, &test, detail);
+            // A started interactor's case is empty until the owner fills it in.
+            if result.verdict == Verdict::Error && built.judging.interactor.is_some() {
+                let state = if test.input.trim_ascii().is_empty() {
+                    ", which is empty"
+                } else {
+                    ""
+                };
+                let file = cases.label(&case.name, CaseFile::In);
+                result.message = result
+                    .message
+                    .map(|message| format!("{message}\nits input is {file}{state}"));
+            }
+            return result;
+        }
         Ok(test) => test,
         Err(error) => return NotRun::from(error).into(),
     };

@@ -9,6 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::os;
+use super::output::PIPE_BYTES;
 use crate::text::MIB;
 
 /// Past this size, the record drops all but its end.
@@ -36,6 +37,8 @@ struct Record {
     size: u64,
     /// How often a side was heard.
     messages: usize,
+    /// How much each side said, by [`Side`].
+    bytes: [usize; 2],
     /// Who is in the middle of a line.
     speaking: Option<Side>,
     /// Once the interactor has quit: how many more lines are recorded.
@@ -49,6 +52,7 @@ impl Exchange {
             file,
             size: 0,
             messages: 0,
+            bytes: [0; 2],
             speaking: None,
             lines_left: None,
         };
@@ -104,21 +108,39 @@ impl Exchange {
             .is_ok_and(|record| record.messages > MANY_MESSAGES)
     }
 
-    /// Completes the file, once the last words are in it or `patience` is up.
+    /// Once both sides have ended: whether the interactor said nothing, and all that the solution
+    /// said is still in `pipe`.
+    pub(super) fn is_unread(&self, mut pipe: &PipeReader, patience: Duration) -> bool {
+        self.wait(patience);
+        let unread = match os::is_ready(pipe) {
+            true => pipe.read(&mut vec![0; PIPE_BYTES]).unwrap_or(0),
+            false => 0,
+        };
+        self.record
+            .lock()
+            .is_ok_and(|record| record.bytes == [unread, 0])
+    }
+
     pub(super) fn finish(self, patience: Duration) {
+        self.wait(patience);
+        let _ = self.record.lock().map(|mut record| record.file.flush());
+    }
+
+    /// Waits until the last words are passed on, or `patience` is up.
+    fn wait(&self, patience: Duration) {
         let start = Instant::now();
         while self.threads.iter().any(|(_, thread)| !thread.is_finished())
             && start.elapsed() < patience
         {
             thread::sleep(Duration::from_micros(100));
         }
-        let _ = self.record.lock().map(|mut record| record.file.flush());
     }
 }
 
 impl Record {
     fn add(&mut self, side: Side, bytes: &[u8]) -> io::Result<()> {
         self.messages += 1;
+        self.bytes[side as usize] += bytes.len();
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
             match &mut self.lines_left {
                 Some(0) => break,

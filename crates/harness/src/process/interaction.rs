@@ -74,6 +74,11 @@ impl Supervisor {
             }
         }
         let unprompted = interactor.end.is_some();
+        let had_no_exchange = unprompted
+            && recording != Recording::Off
+            && replies
+                .as_ref()
+                .is_some_and(|replies| exchange.is_unread(replies, GRACE));
         drop(to_interactor);
         // The interactor's own time counts from here. After a limit, it has no say.
         interactor.deadline = Instant::now() + interactor.caps.wall;
@@ -85,6 +90,7 @@ impl Supervisor {
                     let interactor = Some(Interaction {
                         ending: verdict,
                         unprompted,
+                        had_no_exchange,
                         was_busy: 2 * own.cpu > usage.wall.saturating_sub(queued),
                         was_abandoned,
                     });

@@ -86,6 +86,8 @@ pub(crate) struct Interaction {
     pub(crate) ending: Ending,
     /// It ended on what the solution had written, and not because the solution was gone.
     pub(crate) unprompted: bool,
+    /// It ended that way without writing or reading a byte.
+    pub(crate) had_no_exchange: bool,
     /// It was computing for most of the time that the solution ran.
     pub(crate) was_busy: bool,
     /// See [`Recording::IfShort`]. Then nothing else here means anything.

@@ -78,6 +78,20 @@ impl Cases {
         names.iter().any(CaseName::is_sample)
     }
 
+    /// The sample that has just this input and answer.
+    pub(crate) fn sample_like(&self, test: &Test) -> Option<CaseName> {
+        let is_like = |name: &CaseName| {
+            let read = |file| self.read_file(name, file).ok();
+            read(CaseFile::In).as_ref() == Some(&test.input)
+                && CaseFile::ANSWERS.into_iter().find_map(read) == test.answer
+        };
+        self.names()
+            .ok()?
+            .into_iter()
+            .filter(CaseName::is_sample)
+            .find(is_like)
+    }
+
     /// The cases to run, with the files that are meant as cases but cannot run.
     pub(crate) fn all(&self) -> Result<Vec<Case>> {
         let folder = layout::cases(&self.problem);

@@ -9,7 +9,7 @@ use crate::support::{ECHO, Sandbox, expect};
 #[case::rejects("echo too long >&2; exit 1", "WA", "too long")]
 #[case::fails("echo bad answer file >&2; exit 3", "ERROR", "bad answer file")]
 fn a_checker_follows_testlib(#[case] script: &str, #[case] verdict: &str, #[case] reason: &str) {
-    let sandbox = Sandbox::with(ECHO, "checker = 'check.sh'");
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.sh'").without_samples();
     sandbox.script("testcases/boj-1/check.sh", script);
     sandbox.gets(verdict, reason);
 }
@@ -155,7 +155,7 @@ fn a_checker_runs_as_what_it_is(
     #[case] reason: &str,
 ) {
     let settings = format!("checker = '{file}'\ncompare = 'tokens'\nignore_case = true");
-    let sandbox = Sandbox::with(ECHO, &settings);
+    let sandbox = Sandbox::with(ECHO, &settings).without_samples();
     let path = format!("testcases/boj-1/{file}");
     sandbox.write(&path, code);
     sandbox.make_executable(&path);
@@ -189,7 +189,7 @@ fn python_rejects_only_where_it_means_to_whatever_the_owners_settings(
     #[case] verdict: &str,
     #[case] reason: &str,
 ) {
-    let sandbox = Sandbox::with(ECHO, "checker = 'check.py'");
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.py'").without_samples();
     sandbox.write("testcases/boj-1/check.py", code);
     let mut check = sandbox.command(&["check"]);
     check.env("PYTHONOPTIMIZE", "1");
@@ -198,7 +198,7 @@ fn python_rejects_only_where_it_means_to_whatever_the_owners_settings(
 
 #[test]
 fn python_neither_reads_nor_writes_bytecode() {
-    let sandbox = Sandbox::with(ECHO, "checker = 'check.py'");
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.py'").without_samples();
     sandbox.write("testcases/boj-1/check.py", "import rule\nexit(rule.CODE)");
     sandbox.write("testcases/boj-1/rule.py", "CODE = 0");
     sandbox.gets("AC", "");
@@ -211,7 +211,7 @@ fn python_neither_reads_nor_writes_bytecode() {
 
 #[test]
 fn a_header_that_changes_during_the_build_is_built_again() {
-    let sandbox = Sandbox::with(ECHO, "checker = 'check.c'");
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.c'").without_samples();
     sandbox.write(
         "testcases/boj-1/check.c",
         "#include \"code.h\"\nint main(void) { return CODE; }",
@@ -230,7 +230,7 @@ fn a_header_that_changes_during_the_build_is_built_again() {
 
 #[test]
 fn the_cache_sees_a_checkers_headers_and_a_missing_compiler_is_named() {
-    let sandbox = Sandbox::with(ECHO, "checker = 'check.cpp'");
+    let sandbox = Sandbox::with(ECHO, "checker = 'check.cpp'").without_samples();
     sandbox.write(
         "testcases/boj-1/check.cpp",
         "#include \"testlib.h\"\n#include \"my own.h\"\nint main() { return SHARED + OWN; }",
@@ -332,4 +332,34 @@ fn a_long_exchange_is_judged_unrecorded_and_recorded_if_it_fails(
     );
     sandbox.judge(&["check"]).exits(code).prints(report);
     assert_eq!(sandbox.read("testcases/boj-1/starts"), starts);
+}
+
+#[rstest]
+#[case("sample-1", "ERROR", "does not accept the answer of sample-1")]
+#[case("with-notes", "WA", "says the checker")]
+fn a_checker_that_rejects_is_asked_about_a_samples_answer_only(
+    #[case] case: &str,
+    #[case] verdict: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.solution("boj-1", ECHO);
+    sandbox.case("boj-1", case, "1\n", "1\n");
+    sandbox.write("testcases/boj-1/problem.toml", "checker = 'no.sh'");
+    sandbox.script("testcases/boj-1/no.sh", "exit 1");
+    sandbox.gets(verdict, reason);
+}
+
+#[rstest]
+#[case::deaf("sleep 0.2; exit 1", "ERROR", "before any exchange")]
+#[case::has_read_a_part("read -r first; exit 1", "WA", "says the interactor")]
+fn an_interactor_blames_no_solution_that_it_has_not_heard(
+    #[case] interactor: &str,
+    #[case] verdict: &str,
+    #[case] reason: &str,
+) {
+    let body = r#"println!("1\n2"); std::io::stdin().lines().next();"#;
+    let sandbox = Sandbox::with(body, "interactor = 'talk.sh'");
+    sandbox.script("testcases/boj-1/talk.sh", interactor);
+    sandbox.gets(verdict, reason);
 }

@@ -42,6 +42,24 @@ fn a_started_checker_passes_nothing_that_it_has_not_judged() {
 }
 
 #[rstest]
+#[case::off_by_one("assert output[1] == '1'", "ERROR", "line 11: assert output[1]")]
+#[case::too_strict("assert output == [], 'no'", "ERROR", "rejects the known answer")]
+#[case::exits("sys.exit(None if output == answer else 'unlike')", "WA", "unlike")]
+#[case::uses_up_its_lists("assert output.pop() == given.pop()", "WA", "line 11")]
+fn a_started_checker_is_tried_on_any_stored_answer(
+    #[case] code: &str,
+    #[case] verdict: &str,
+    #[case] reason: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.solution("boj-1", "println!(\"3\");");
+    sandbox.case("boj-1", "mine", "1\n", "1\n");
+    sandbox.judge(&["new", "1", "--with", "checker"]).exits(0);
+    fill_in(&sandbox, "checker.py", code);
+    sandbox.gets(verdict, reason);
+}
+
+#[rstest]
 #[case::right("", ECHO, "AC", "")]
 #[case::wrong("", "println!(\"1\");", "WA", "says the checker")]
 #[case::blank(
@@ -129,12 +147,13 @@ fn a_started_interactor_takes_the_skip_away_and_brings_a_case() {
         .exits(0)
         .prints("secret-1.in");
     sandbox.gets("ERROR", "fill in `play`");
-    sandbox.write("testcases/boj-1/secret-1.in", "7\n");
     fill_in(
         &sandbox,
         "interactor.py",
         "print(secret[0]); assert input() == secret[0]",
     );
+    sandbox.gets("ERROR", "testcases/boj-1/secret-1.in, which is empty");
+    sandbox.write("testcases/boj-1/secret-1.in", "7\n");
     sandbox.gets("AC", "");
 }
 
@@ -167,7 +186,7 @@ fn a_started_spec_and_brute_force_are_not_used_until_they_are_written() {
 
 #[test]
 fn a_helper_that_is_not_named_gets_a_warning_and_one_command_names_it() {
-    let sandbox = Sandbox::with(ECHO, "");
+    let sandbox = Sandbox::with(ECHO, "").without_samples();
     sandbox.script("testcases/boj-1/checker.sh", "echo too small; exit 1");
     sandbox
         .judge(&["check"])

@@ -17,7 +17,7 @@ fn only_the_output_goes_unjudged(#[case] body: &str, #[case] verdict: &str, #[ca
 
 #[test]
 fn a_checker_wins() {
-    let sandbox = Sandbox::with(OTHER, "many_answers = true\nchecker = 'no.sh'");
+    let sandbox = Sandbox::with(OTHER, "many_answers = true\nchecker = 'no.sh'").without_samples();
     sandbox.script("testcases/boj-1/no.sh", "echo never >&2; exit 1");
     sandbox.gets("WA", "never");
 }

@@ -108,6 +108,16 @@ impl Sandbox {
         sandbox
     }
 
+    /// For a checker that rejects everything, which would be at fault on a sample.
+    pub fn without_samples(self) -> Self {
+        let cases = self.root.join("testcases/boj-1");
+        for file in ["in", "out"] {
+            let [old, new] = ["sample-1", "mine"].map(|case| cases.join(case).with_extension(file));
+            fs::rename(old, new).unwrap();
+        }
+        self
+    }
+
     /// For a test of the cache: it compiles everything itself.
     pub fn with_own_cache(mut self) -> Self {
         self.shares_builds = false;
