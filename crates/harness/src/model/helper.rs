@@ -6,6 +6,7 @@ use std::path::Path;
 pub(crate) enum Role {
     /// The input of `judge run`.
     GivenInput,
+    StoredCase,
     FixedInput,
     Generator,
     WorstCase,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::compile::{Build, Session, Solution};
 use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{Name, NotRun, Source, Status, Test, Verdict};
-use crate::oracle::{Oracle, Trust, Validation, way_to_spec};
+use crate::oracle::{Oracle, Reach, Trust, Validation, way_to_spec};
 use crate::process::{Limits, Usage, Worker};
 use crate::term::{self, Progress};
 use crate::workspace::{Problem, Wanted, Workspace};
@@ -155,9 +155,11 @@ fn time_cases(
 
     let mut results = Vec::new();
     let progress = Progress::new(name.as_str(), worst.len());
+    let mut reach = Reach::default();
     for source in worst {
         let timed = oracle.make(worker, &source).and_then(|input| {
-            let mut reply = oracle.ask(worker, &source, input, Validation::OnFailure)?;
+            let mut reply = oracle.ask(worker, &source, input, Validation::OnFailure, &reach)?;
+            reach.note(&reply);
             let case = time(&built, source.name().into(), &reply.test);
             if case.ours.is_err() || matches!(case.rival, Some(Err(_))) {
                 oracle.vouch(worker, &mut reply)?;

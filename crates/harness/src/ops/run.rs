@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::compile::{Build, Session};
 use crate::judge::{BuiltProblem, TestResult};
 use crate::model::{NotRun, Test};
-use crate::oracle::{Fault, InputSource, Oracle, Reply, Validation};
+use crate::oracle::{Fault, InputSource, Oracle, Reach, Reply, Validation};
 use crate::process::{LiveRun, Worker};
 use crate::term::Progress;
 use crate::workspace::Problem;
@@ -93,13 +93,20 @@ impl<'a> Runner<'a> {
             let oracle = oracle?;
             let progress = Progress::new("asking the oracle", 1);
             let source = InputSource::given();
-            let mut reply = oracle.ask(worker, &source, input.clone(), Validation::First)?;
+            let mut reply = oracle.ask(
+                worker,
+                &source,
+                input.clone(),
+                Validation::First,
+                &Reach::default(),
+            )?;
             drop(progress);
             let result = judge(worker, &reply.test);
             if result.verdict.is_failure() {
                 oracle.vouch(worker, &mut reply)?;
             }
             if is_saved {
+                oracle.try_reference(worker)?;
                 objection = oracle.review(worker, &reply, result.verdict).objection;
             }
             Ok((reply, result))

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Result, anyhow};
 
 use super::rules::DECLINED;
-use super::{Fault, InputSource, Oracle, Role};
+use super::{Fault, InputSource, Oracle, Reach, Role, Scale};
 use crate::judge;
 use crate::model::{Test, Verdict};
 use crate::process::Worker;
@@ -17,14 +17,33 @@ pub(crate) enum Validation {
     OnFailure,
 }
 
+/// What the reference made of an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Response {
+    Answered,
+    /// It said so, or crashed on a large input.
+    Declined,
+    /// Or it met another limit, which is as slow to meet again.
+    TimedOut,
+    /// There is none, or the input is out of its reach.
+    NotAsked,
+}
+
 /// An input, and what the oracle makes of it.
 pub(crate) struct Reply {
     pub(crate) source: InputSource,
     /// Without the reference's answer, it has an empty one if the checker needs none.
     pub(crate) test: Test,
-    pub(crate) has_answer: bool,
+    pub(crate) scale: Scale,
+    pub(crate) response: Response,
     /// Whether a validator accepted it. `None` until it is asked.
     pub(crate) is_known_legal: Option<bool>,
+}
+
+impl Reply {
+    pub(crate) fn has_answer(&self) -> bool {
+        self.response == Response::Answered
+    }
 }
 
 impl Oracle<'_> {
@@ -34,14 +53,16 @@ impl Oracle<'_> {
         source: &InputSource,
         input: Vec<u8>,
         validation: Validation,
+        reach: &Reach,
     ) -> Result<Reply, Fault> {
         let mut reply = Reply {
             source: source.clone(),
+            scale: Scale::of(&input),
             test: Test::unanswered(input),
-            has_answer: false,
+            response: Response::NotAsked,
             is_known_legal: None,
         };
-        match self.answer(worker, &mut reply, validation) {
+        match self.answer(worker, &mut reply, validation, reach) {
             Ok(()) => Ok(reply),
             Err(fault) => Err(fault.on_input(source, &reply.test.input)),
         }
@@ -49,6 +70,7 @@ impl Oracle<'_> {
 
     /// Looks for any other cause of a failure, before the solution is blamed for it.
     pub(crate) fn vouch(&self, worker: &mut Worker, reply: &mut Reply) -> Result<(), Fault> {
+        self.try_reference(worker)?;
         self.ensure_legal(worker, reply)
             .and_then(|()| self.ensure_accepted(worker, reply))
             .map_err(|fault| fault.on_input(&reply.source, &reply.test.input))
@@ -59,6 +81,7 @@ impl Oracle<'_> {
         worker: &mut Worker,
         reply: &mut Reply,
         validation: Validation,
+        reach: &Reach,
     ) -> Result<(), Fault> {
         let Reply { source, test, .. } = reply;
         let mut tidied = None;
@@ -78,11 +101,14 @@ impl Oracle<'_> {
         }
         let input = tidied.as_ref().unwrap_or(&test.input);
         let solved = match self.references(worker)?.first() {
-            Some(reference) => self.solve(worker, reference, source, input),
-            None => Ok(None),
+            Some(reference) if reach.is_worth_asking(reply.scale) => {
+                self.solve(worker, reference, source, input, reply.scale)
+            }
+            _ => Ok((Response::NotAsked, None)),
         };
-        let answer = solved.or_else(|fault| self.ensure_legal(worker, reply).and(Err(fault)))?;
-        reply.has_answer = answer.is_some();
+        let answer;
+        (reply.response, answer) =
+            solved.or_else(|fault| self.ensure_legal(worker, reply).and(Err(fault)))?;
         reply.test.answer = answer.or_else(|| (!self.checker_needs_answers(worker)).then(Vec::new));
         Ok(())
     }
@@ -105,7 +131,7 @@ impl Oracle<'_> {
         };
         self.lacks_validator
             .fetch_or(said.ending == DECLINED, Relaxed);
-        match self.output(validator, &[], source, said)? {
+        match self.output(validator, &[], source, Scale::default(), said)? {
             Some(_) => Ok(true),
             None => self.validate_by_spec(source, input),
         }
@@ -119,7 +145,8 @@ impl Oracle<'_> {
         // A file that prints nothing is most likely a module whose name starts like a generator's.
         // But it may be the only generator of a problem that has no input.
         let part = &source.part;
-        let is_meant = reply.has_answer && self.found.with_role(part.role).count() == 1;
+        let is_meant =
+            reply.response == Response::Answered && self.found.with_role(part.role).count() == 1;
         let is_file = part.program().is_some() && !part.is_called_by_name();
         if test.input.is_empty() && is_file && !is_meant && reply.is_known_legal != Some(true) {
             let error = anyhow!(
@@ -164,22 +191,25 @@ impl Oracle<'_> {
         }
     }
 
-    /// A checker is taken to need no answers if a stored case has none. Otherwise it is tried on each
-    /// stored case with the answer withheld: it must accept that answer, and reject an empty output.
+    /// The checker is tried on each stored case with the answer withheld. It must accept that answer
+    /// as an output, and reject a blank one. Where a case has no answer, only the latter can be tried.
     fn checker_needs_answers(&self, worker: &mut Worker) -> bool {
         let judging = &self.found.judging;
         let mut does_without = || {
-            let tests = Vec::from_iter(self.problem.tests());
-            let lacks_answer = |test: &Test| test.answer.as_ref().is_none_or(Vec::is_empty);
-            if tests.is_empty() || tests.iter().any(|(_, test)| lacks_answer(test)) {
-                return !tests.is_empty();
+            let mut tests = Vec::from_iter(self.problem.tests().map(|(_, test)| test));
+            let has_answer = |test: &Test| matches!(test.answer.as_deref(), Some([_, ..]));
+            let mut accepts = |test: &Test, output: &[u8]| {
+                matches!(self.objection(worker, test, output), Ok(None))
+            };
+            if !tests.iter().all(has_answer) {
+                tests.retain(|test| !has_answer(test));
+                return tests.iter().any(|test| !accepts(test, b""));
             }
-            tests.into_iter().all(|(_, mut test)| {
-                let output = test.answer.replace(Vec::new()).unwrap_or_default();
-                let mut accepts =
-                    |output| matches!(self.objection(worker, &test, output), Ok(None));
-                accepts(&output) && !accepts(b"")
-            })
+            !tests.is_empty()
+                && tests.into_iter().all(|mut test| {
+                    let output = test.answer.replace(Vec::new()).unwrap_or_default();
+                    accepts(&test, &output) && !accepts(&test, b"")
+                })
         };
         let is_stored = judging.checker.is_some() && *judging == self.problem.settings.judging;
         !is_stored

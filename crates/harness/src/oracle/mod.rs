@@ -13,12 +13,13 @@ mod advice;
 mod answer;
 mod find;
 mod part;
+mod reach;
 mod reference;
 mod rules;
 mod spec;
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -32,18 +33,19 @@ use crate::text;
 use crate::workspace::{Judging, Owner, Problem};
 use find::Found;
 use part::{Code, Part};
-use rules::{DECLINED, Outcome};
+use rules::{DECLINED, InputFacts, Outcome};
 
 pub(crate) use advice::way_to_spec;
-pub(crate) use answer::{Reply, Validation};
+pub(crate) use answer::{Reply, Response, Validation};
 pub(crate) use find::{OracleSource, lacks_inputs};
 pub(crate) use part::InputSource;
+pub(crate) use reach::{Reach, Scale};
 pub(crate) use rules::{Allows, Trust};
 
 pub(crate) use crate::model::Role;
 
-/// What the owner's reference gets for a spec's input that is below the full size. A brute force
-/// that takes longer has met its limit.
+/// What the owner's reference gets beside a spec, on any input but a worst case. A brute force that
+/// takes longer has met its limit.
 const BRUTE_FORCE_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Oracle<'a> {
@@ -54,7 +56,9 @@ pub(crate) struct Oracle<'a> {
     checker_needs_answers: OnceLock<bool>,
     /// The validator has answered that it is not offered.
     lacks_validator: AtomicBool,
-    too_hard: spec::TooHard,
+    /// The reference in use has been tried on the stored cases.
+    trial: OnceLock<Result<Reach, String>>,
+    has_warned_of_reach: AtomicBool,
 }
 
 /// A part or the checker failed, or the input is illegal.
@@ -119,7 +123,8 @@ impl<'a> Oracle<'a> {
             reference: OnceLock::new(),
             checker_needs_answers: OnceLock::new(),
             lacks_validator: false.into(),
-            too_hard: spec::TooHard::new(),
+            trial: OnceLock::new(),
+            has_warned_of_reach: false.into(),
         };
         oracle.check_samples()?;
         Ok(oracle)
@@ -218,7 +223,9 @@ impl<'a> Oracle<'a> {
                 .map_err(|error| Fault::new(part.trust, error)),
             Code::Program(..) => {
                 let said = self.run(worker, part, args, b"", None)?;
-                Ok(self.output(part, args, source, said)?.unwrap_or_default())
+                Ok(self
+                    .output(part, args, source, Scale::default(), said)?
+                    .unwrap_or_default())
             }
         }
     }
@@ -278,35 +285,32 @@ impl<'a> Oracle<'a> {
         part: &Part,
         args: &[String],
         source: &InputSource,
+        scale: Scale,
         said: Captured,
     ) -> Result<Option<Vec<u8>>, Fault> {
         let is_overrun = matches!(said.ending, Ending::Over(_));
         let subject = || part.subject(args);
         let ending = said.ending;
-        let [of_part, of_input] = [part, &source.part].map(|part| (part.role, part.trust));
-        let outcome = rules::outcome(ending, of_part, of_input, source.request);
-        let (trust, message) = match outcome {
+        let input = InputFacts {
+            role: source.role(),
+            trust: source.part.trust,
+            ignores_reference: source.request.is_some() || source.role() == Role::StoredCase,
+            is_large: scale.is_large(),
+        };
+        let (trust, message) = match rules::outcome(ending, (part.role, part.trust), input) {
             Outcome::Done => return Ok(Some(said.stdout)),
-            Outcome::TooHard => {
-                if source
-                    .request
-                    .is_some_and(|request| self.too_hard.add(request))
-                {
+            Outcome::Declined => {
+                let is_expected = ending == DECLINED || input.role == Role::StoredCase;
+                let is_news =
+                    || !input.ignores_reference || !self.has_warned_of_reach.swap(true, Relaxed);
+                if !is_expected && is_news() {
                     term::warn(&format!(
-                        "{} {ending} on the input of {source}, so inputs like that are judged on limits alone",
+                        "{} {ending} on the input of {source}, so judge goes on without it there",
                         subject()
                     ));
                 }
                 return Ok(None);
             }
-            Outcome::Declined if is_overrun => {
-                term::warn(&format!(
-                    "{} {ending} on the input of {source}, so judge goes on without it",
-                    subject()
-                ));
-                return Ok(None);
-            }
-            Outcome::Declined => return Ok(None),
             Outcome::Illegal(trust) => {
                 let printed = String::from_utf8_lossy(&said.stdout);
                 let reason = format!("{}\n{printed}", said.last_words());

@@ -105,6 +105,11 @@ impl InputSource {
         Self::of(&part.into(), Vec::new())
     }
 
+    pub(crate) fn stored(case: &str) -> Self {
+        let part = Part::new(Role::StoredCase, Owner::Workspace, case, Code::Empty);
+        Self::of(&part.into(), Vec::new())
+    }
+
     pub(crate) fn role(&self) -> Role {
         self.part.role
     }

@@ -1,16 +1,18 @@
 //! Which reference solution is believed, and whether its answer may be stored.
 //!
-//! An archive can be wrong, so its reference is tried on the samples before its word is taken.
+//! Any reference can be wrong, so it is tried on the stored cases before its word is taken.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::part::Part;
-use super::{BRUTE_FORCE_TIME, Fault, InputSource, Oracle, Reply, Role, Trust};
+use super::{
+    BRUTE_FORCE_TIME, Fault, InputSource, Oracle, Reach, Reply, Response, Role, Scale, Trust,
+};
 use crate::judge;
-use crate::model::{Origin, Sample, Test, Verdict};
-use crate::process::Worker;
+use crate::model::{Sample, Test, Verdict};
+use crate::process::{Ending, Worker};
 use crate::spec::Request;
 use crate::text;
 use crate::workspace::Owner;
@@ -21,12 +23,20 @@ pub(super) struct Chosen {
     samples: Samples,
 }
 
-/// What the samples say of the reference in use.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// An input whose answer is known.
+struct Known {
+    name: String,
+    is_sample: bool,
+    test: Test,
+}
+
+/// What the samples say of the reference in use. A later one wins over an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Samples {
     /// It is the owner's, or there is none.
     NotAsked,
     ThereAreNone,
+    NoneAnswered,
     Agree,
     /// `check` would not accept its way of laying out an answer.
     DifferInLayout,
@@ -55,7 +65,7 @@ impl Oracle<'_> {
     pub(crate) fn review(&self, worker: &mut Worker, reply: &Reply, verdict: Verdict) -> Review {
         let mut review = Review::default();
         let (Some(Ok(chosen)), true, Some(answer)) =
-            (self.reference.get(), reply.has_answer, &reply.test.answer)
+            (self.reference.get(), reply.has_answer(), &reply.test.answer)
         else {
             return review;
         };
@@ -68,7 +78,9 @@ impl Oracle<'_> {
             Samples::DifferInLayout => {
                 Some("the reference lays out its answers otherwise than the samples")
             }
-            Samples::ThereAreNone if has_layout && *stored != self.found.judging => {
+            Samples::ThereAreNone | Samples::NoneAnswered
+                if has_layout && *stored != self.found.judging =>
+            {
                 Some(r#"no sample vouches for the answer's layout; set `compare = "spacing"`"#)
             }
             _ => None,
@@ -76,11 +88,15 @@ impl Oracle<'_> {
         if verdict == Verdict::Accepted {
             return review;
         }
-        let unvouched = chosen.samples == Samples::ThereAreNone;
+        let unvouched = matches!(
+            chosen.samples,
+            Samples::ThereAreNone | Samples::NoneAnswered
+        );
         let second = chosen.references[1..].iter().find_map(|other| {
             let output = self
-                .solve(worker, other, &reply.source, &reply.test.input)
-                .ok()??;
+                .solve(worker, other, &reply.source, &reply.test.input, reply.scale)
+                .ok()?
+                .1?;
             let objection = self.objection(worker, &reply.test, &output).ok()?;
             (objection.is_none() || !output.is_empty()).then_some((&other.name, objection))
         });
@@ -114,32 +130,49 @@ impl Oracle<'_> {
         }
     }
 
+    /// Tries the reference in use on the stored cases, once, and gives what that shows of its reach.
+    pub(crate) fn try_reference(&self, worker: &mut Worker) -> Result<Reach> {
+        let tried = match self.references(worker)?.first() {
+            None => return Ok(Reach::default()),
+            Some(reference) => self.trial.get_or_init(|| {
+                let tried = self.try_on_known(worker, reference);
+                tried
+                    .map(|(_, reach)| reach)
+                    .map_err(|fault| format!("{:#}", fault.error))
+            }),
+        };
+        tried.clone().map_err(anyhow::Error::msg)
+    }
+
     pub(super) fn solve(
         &self,
         worker: &mut Worker,
         reference: &Part,
         source: &InputSource,
         input: &[u8],
-    ) -> Result<Option<Vec<u8>>, Fault> {
-        if source
-            .request
-            .is_some_and(|request| self.too_hard.has(request))
-        {
-            return Ok(None);
-        }
-        let is_small = source
-            .request
-            .is_some_and(|request| !matches!(request, Request::Worst(_)));
+        scale: Scale,
+    ) -> Result<(Response, Option<Vec<u8>>), Fault> {
+        let is_small = match source.request {
+            Some(request) => !matches!(request, Request::Worst(_)),
+            None => source.role() == Role::StoredCase && self.spec().is_some(),
+        };
         let time = (is_small && reference.owner == Owner::Workspace).then_some(BRUTE_FORCE_TIME);
         let said = self.run(worker, reference, &[], input, time)?;
-        let answer = self
-            .output(reference, &[], source, said)?
-            .map(text::decode)
-            .transpose();
-        Ok(answer
-            .with_context(|| format!("cannot read what {} printed", reference.subject(&[])))?)
+        let is_overrun = matches!(said.ending, Ending::Over(_));
+        Ok(match self.output(reference, &[], source, scale, said)? {
+            None if is_overrun => (Response::TimedOut, None),
+            None => (Response::Declined, None),
+            Some(printed) => {
+                let unread = || format!("cannot read what {} printed", reference.subject(&[]));
+                (
+                    Response::Answered,
+                    Some(text::decode(printed).with_context(unread)?),
+                )
+            }
+        })
     }
 
+    /// An archive may have several, so the first that passes is taken.
     fn choose(&self, worker: &mut Worker) -> Result<Chosen> {
         let mut references = Vec::from_iter(self.found.with_role(Role::Reference).cloned());
         let mut samples = Samples::NotAsked;
@@ -148,9 +181,11 @@ impl Oracle<'_> {
             .first()
             .filter(|part| part.trust == Trust::Partial)
         {
-            match self.try_on(worker, reference, &self.samples()?) {
-                Ok(verdict) => {
+            match self.try_on_known(worker, reference) {
+                Ok((Samples::NoneAnswered, _)) if references.len() > 1 => {}
+                Ok((verdict, reach)) => {
                     samples = verdict;
+                    self.trial.get_or_init(|| Ok(reach));
                     break;
                 }
                 Err(fault) if fault.trust == Trust::Full => return Err(fault.error),
@@ -168,53 +203,87 @@ impl Oracle<'_> {
         })
     }
 
-    /// The stored samples, and any others that the archive has.
-    fn samples(&self) -> Result<Vec<Test>> {
-        let mut stored = Vec::from_iter(self.problem.tests());
-        stored.retain(|(name, _)| name.number(Origin::Sample).is_some());
-        let mut tests = Vec::from_iter(stored.into_iter().map(|(_, test)| test));
-        tests.retain(|test| matches!(test.answer.as_deref(), Some([_, ..])));
+    /// The stored cases that have an answer, and any other samples of the archive's, shortest first.
+    fn known(&self) -> Result<Vec<Known>> {
+        let judging = &self.found.judging;
+        let stored = self
+            .problem
+            .tests()
+            .filter(|(_, test)| match test.answer.as_deref() {
+                Some([]) => judging.needs_answers(),
+                answer => answer.is_some() && judging.interactor.is_none(),
+            });
+        let mut known = Vec::from_iter(stored.map(|(name, test)| Known {
+            name: name.to_string(),
+            is_sample: name.is_sample(),
+            test,
+        }));
         for archived in self.found.archived.iter() {
             for Sample { input, output } in archived.samples()? {
-                if !tests.iter().any(|test| test.input == input.as_bytes()) {
-                    tests.push(Test {
-                        input: input.into(),
-                        answer: Some(output.into()),
+                if !known
+                    .iter()
+                    .any(|known| known.test.input == input.as_bytes())
+                {
+                    known.push(Known {
+                        name: "a sample".into(),
+                        is_sample: true,
+                        test: Test {
+                            input: input.into(),
+                            answer: Some(output.into()),
+                        },
                     });
                 }
             }
         }
-        Ok(tests)
+        known.sort_by_key(|known| known.test.input.len());
+        Ok(known)
     }
 
-    fn try_on(
+    /// It may give up on a case, but not get one wrong.
+    fn try_on_known(
         &self,
         worker: &mut Worker,
         reference: &Part,
-        tests: &[Test],
-    ) -> Result<Samples, Fault> {
+    ) -> Result<(Samples, Reach), Fault> {
         let unfit = |error| Fault::new(reference.trust, error);
         self.launch(worker, reference, &[], None).map_err(unfit)?;
         let stored = &self.problem.settings.judging;
-        let subject = reference.subject(&[]);
-        let mut samples = if tests.is_empty() {
-            Samples::ThereAreNone
-        } else {
-            Samples::Agree
-        };
-        for test in tests {
-            let output = self.solve(worker, reference, &InputSource::given(), &test.input)?;
-            let output =
-                output.ok_or_else(|| unfit(anyhow!("{subject} gave no answer to a sample")))?;
-            if let Some(objection) = self.objection(worker, test, &output)? {
-                return Err(unfit(anyhow!("{subject} fails a sample: {objection}")));
+        let (mut samples, mut reach) = (Samples::ThereAreNone, Reach::default());
+        for Known {
+            name,
+            is_sample,
+            test,
+        } in self.known()?
+        {
+            let (source, scale) = (InputSource::stored(&name), Scale::of(&test.input));
+            if is_sample {
+                samples = samples.max(Samples::NoneAnswered);
+            }
+            if !reach.is_worth_asking(scale) {
+                continue;
+            }
+            let solved = self.solve(worker, reference, &source, &test.input, scale);
+            let (response, output) =
+                solved.map_err(|fault| fault.on_input(&source, &test.input))?;
+            reach.add(scale, response);
+            let Some(output) = output else { continue };
+            if let Some(objection) = self.objection(worker, &test, &output)? {
+                let (subject, printed) = (reference.subject(&[]), String::from_utf8_lossy(&output));
+                return Err(unfit(anyhow!(
+                    "{subject} fails {name}, so correct one of the two: {objection}\nit printed: {:.200}",
+                    printed.trim_end()
+                )));
             }
             let answer = test.answer.as_deref().unwrap_or_default();
-            if stored.needs_answers() && judge::mismatch(stored.comparer, answer, &output).is_some()
+            if stored.needs_answers()
+                && stored.many_answers.is_none()
+                && judge::mismatch(stored.comparer, answer, &output).is_some()
             {
                 samples = Samples::DifferInLayout;
+            } else if is_sample {
+                samples = samples.max(Samples::Agree);
             }
         }
-        Ok(samples)
+        Ok((samples, reach))
     }
 }

@@ -3,7 +3,6 @@
 
 use crate::model::Role;
 use crate::process::{Ending, Limit};
-use crate::spec::Request;
 use crate::workspace::Owner;
 
 /// "Too big" from a reference, and "not offered" from any call of one program.
@@ -50,36 +49,37 @@ impl From<Owner> for Trust {
 pub(super) enum Outcome {
     Done,
     Declined,
-    /// A reference declined, and need not be asked about the like again.
-    TooHard,
     Illegal(Trust),
     Broke(Trust),
 }
 
-/// `input` is the part that made the input, which may be the same one. `request` is what a spec was
-/// asked for, if that part is one.
-pub(super) fn outcome(
-    ending: Ending,
-    part: (Role, Trust),
-    input: (Role, Trust),
-    request: Option<Request>,
-) -> Outcome {
-    let either = part.1.max(input.1);
-    let may_be_huge = matches!(input.0, Role::WorstCase | Role::GivenInput);
-    match (part.0, ending, request) {
-        (_, Ending::Exit(0), _) => Outcome::Done,
-        (_, Ending::KILLED | Ending::Over(Limit::Load), _) => Outcome::Broke(Trust::Full),
-        (Role::Reference | Role::Validator, DECLINED, _) => Outcome::Declined,
-        (Role::Reference, Ending::Over(_), Some(_)) => Outcome::TooHard,
-        // On large values a brute force may well overflow, or ask for more memory than there is.
-        (Role::Reference, _, Some(request)) if request.is_extreme() => Outcome::TooHard,
-        (Role::Reference, _, Some(_)) if may_be_huge => Outcome::Declined,
-        (Role::Reference | Role::Validator, Ending::Over(_), _) if may_be_huge => Outcome::Declined,
-        (Role::Reference, Ending::Over(_), _) => Outcome::Broke(either),
-        (Role::Validator, Ending::Exit(1 | 3) | Ending::PYTHON_RAISED, _) => {
-            Outcome::Illegal(either)
+/// What is known of an input, as far as it bears on a part that fails on it.
+#[derive(Clone, Copy)]
+pub(super) struct InputFacts {
+    /// Those of the part that made it.
+    pub(super) role: Role,
+    pub(super) trust: Trust,
+    /// It was made with no regard for what the reference can do: by a spec, or as a stored case.
+    pub(super) ignores_reference: bool,
+    pub(super) is_large: bool,
+}
+
+pub(super) fn outcome(ending: Ending, (role, trust): (Role, Trust), input: InputFacts) -> Outcome {
+    let either = trust.max(input.trust);
+    let may_be_huge = matches!(input.role, Role::WorstCase | Role::GivenInput);
+    match (role, ending) {
+        (_, Ending::Exit(0)) => Outcome::Done,
+        (_, Ending::KILLED | Ending::Over(Limit::Load)) => Outcome::Broke(Trust::Full),
+        (Role::Reference | Role::Validator, DECLINED) => Outcome::Declined,
+        (Role::Reference | Role::Validator, Ending::Over(_)) if may_be_huge => Outcome::Declined,
+        (Role::Reference, Ending::Over(_)) if input.ignores_reference => Outcome::Declined,
+        (Role::Reference, Ending::Over(_)) => Outcome::Broke(either),
+        // There a brute force may well overflow, or ask for more memory than there is.
+        (Role::Reference, _) if input.ignores_reference && (input.is_large || may_be_huge) => {
+            Outcome::Declined
         }
-        _ => Outcome::Broke(part.1),
+        (Role::Validator, Ending::Exit(1 | 3) | Ending::PYTHON_RAISED) => Outcome::Illegal(either),
+        _ => Outcome::Broke(trust),
     }
 }
 
@@ -135,28 +135,33 @@ mod tests {
         #[case] input: (Role, Trust),
         #[case] expected: Outcome,
     ) {
-        assert_eq!(outcome(ending, part, input, None), expected);
+        let input = InputFacts {
+            role: input.0,
+            trust: input.1,
+            ignores_reference: false,
+            is_large: true,
+        };
+        assert_eq!(outcome(ending, part, input), expected);
     }
 
-    const SMALL: Request = Request::Random { seed: 1, size: 9 };
-    const EXTREME: Request = Request::Random { seed: 4, size: 9 };
-
     #[rstest]
-    #[case(HANG, Reference, SMALL, TooHard)]
-    #[case(Exit(101), Reference, SMALL, Broke(Full))]
-    #[case(Exit(101), Reference, EXTREME, TooHard)]
-    #[case(Exit(64), Reference, EXTREME, Declined)]
-    #[case(Exit(1), Validator, SMALL, Illegal(Partial))]
-    #[case(Exit(9), Validator, EXTREME, Broke(Full))]
+    #[case(HANG, Reference, false, Declined)]
+    #[case(Exit(101), Reference, false, Broke(Full))]
+    #[case(Exit(101), Reference, true, Declined)]
+    #[case(Exit(1), Validator, false, Illegal(Partial))]
+    #[case(Exit(9), Validator, true, Broke(Full))]
     fn a_brute_force_may_give_up_on_a_specs_input(
         #[case] ending: Ending,
         #[case] role: Role,
-        #[case] request: Request,
+        #[case] is_large: bool,
         #[case] expected: Outcome,
     ) {
-        assert_eq!(
-            outcome(ending, (role, Full), (Generator, Partial), Some(request)),
-            expected
-        );
+        let input = InputFacts {
+            role: Generator,
+            trust: Partial,
+            ignores_reference: true,
+            is_large,
+        };
+        assert_eq!(outcome(ending, (role, Full), input), expected);
     }
 }

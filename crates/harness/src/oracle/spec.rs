@@ -1,7 +1,6 @@
 //! `input.spec` as a source of parts. It adds inputs, and never rejects those of another part.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -48,39 +47,6 @@ pub(super) fn parts(spec: &Spec, name: &Name) -> [Arc<Part>; 2] {
         }
         .into()
     })
-}
-
-/// For each kind of the spec's inputs, the least size at which a brute force gave up. It is not
-/// asked about such inputs again, so its limit is waited out only once or twice.
-pub(super) struct TooHard([AtomicU32; 3]);
-
-impl TooHard {
-    pub(super) fn new() -> Self {
-        Self([u32::MAX; 3].map(AtomicU32::new))
-    }
-
-    fn rank(request: Request) -> (usize, u32) {
-        match request {
-            Request::Random { size, .. } => (request.is_extreme().into(), size),
-            Request::Capped(_, cap) | Request::Mixed(_, cap) => (2, cap),
-            Request::Worst(_) => (2, u32::MAX - 1),
-        }
-    }
-
-    pub(super) fn has(&self, request: Request) -> bool {
-        let (kind, size) = Self::rank(request);
-        size >= self.0[kind].load(Relaxed)
-    }
-
-    /// True the first time for that kind.
-    pub(super) fn add(&self, request: Request) -> bool {
-        let (kind, size) = Self::rank(request);
-        // What is too slow for small values has no chance on as many of any size.
-        if kind == 0 {
-            self.0[2].fetch_min(size, Relaxed);
-        }
-        self.0[kind].fetch_min(size, Relaxed) == u32::MAX
-    }
 }
 
 impl Oracle<'_> {

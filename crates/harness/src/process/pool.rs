@@ -62,6 +62,25 @@ impl Pool {
         found.into_iter().next()
     }
 
+    /// The results in order, up to and with the first that `is_last`.
+    pub(crate) fn map_until<R: Send>(
+        &mut self,
+        count: usize,
+        work: impl Fn(&mut Worker, usize) -> R + Sync,
+        is_last: impl Fn(&R) -> bool + Sync,
+    ) -> Vec<R> {
+        let end = AtomicUsize::new(count);
+        let mut results = self.spread(&end, |worker, index| {
+            let result = work(worker, index);
+            if is_last(&result) {
+                end.fetch_min(index + 1, Relaxed);
+            }
+            Some(result)
+        });
+        results.truncate(end.into_inner());
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
     /// Hands out the indices below `end` in order, and returns the results in that order.
     fn spread<R: Send>(
         &mut self,

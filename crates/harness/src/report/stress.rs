@@ -75,7 +75,11 @@ impl Report {
         let screen = match &result.outcome {
             Err(NotRun::Skip(reason) | NotRun::NotCompared(reason)) => {
                 remark = escape::cut(reason, 400);
-                size_note(result)
+                let other = result.other_answer.iter().map(|other| {
+                    failure::screen(&format!("{name} {}", other.title), &other.result)
+                        + &failure::field("reference", failure::head(&other.answer))
+                });
+                String::from_iter(other) + &size_note(result)
             }
             Err(not_run) => {
                 let input = result.fault_input.iter().map(|(input, path)| {
@@ -119,7 +123,6 @@ impl Report {
                 self.again
                     .field("check", name, &["--case", &case.to_string()]),
             ),
-            Kept::Disputed(case) => (case.to_string(), made_by + &self.repeat(&result.name)),
             Kept::Aside { path, .. } => (path.clone(), made_by + &self.repeat(&result.name)),
             Kept::Doubted { path, .. } => {
                 let answer = format!("{}.out", path.trim_end_matches(".in"));
@@ -133,7 +136,10 @@ impl Report {
         };
         failure::screen(&format!("{name} {}", failure.title), &failure.result)
             + &failure::compiler_warnings(&failure.result)
-            + &failure::field("oracle", oracle.map(escape::visible))
+            + &failure::field(
+                "oracle",
+                oracle.flat_map(|text| text.lines()).map(escape::visible),
+            )
             + &failure::field("kept", [escape::visible(kept)])
             + &failure::field("smaller", failure.could_be_isolated.then_some(isolate))
             + &self.again.trace(&failure.result, name, &input)
@@ -241,10 +247,6 @@ fn whereabouts(name: &Name, kept: &Kept) -> String {
     match kept {
         Kept::Saved(case) => format!("as {}", input(case)),
         Kept::Known(case) => format!("already, as {}", input(case)),
-        Kept::Disputed(case) => format!(
-            "already, as {}, but the answer stored there is not the oracle's; correct one of them",
-            input(case)
-        ),
         Kept::Aside { path, why } | Kept::Doubted { path, why } => {
             format!("as {path}, not as a case: {why}")
         }

@@ -10,6 +10,7 @@ mod comparing;
 mod contest;
 mod copy;
 mod downloads;
+mod evidence;
 mod faults;
 mod fetch;
 mod import;

@@ -155,12 +155,12 @@ fn a_fault_of_the_owners_own_part_is_an_error_at_once(
 #[case::panics("assert!(a.len() < 9);", "RE", "assertion failed")]
 #[case::overflows("a.iter().product::<u64>();", "RE", "a brute force would settle it")]
 #[case::overflows_on_a_sample_too(
-    r#"println!("{}", std::hint::black_box(0) - a[0] + 2 * a[0]);"#,
+    "std::hint::black_box(0) - a[0];",
     "SKIP",
     "30 inputs ran within the limits, and no answer was compared"
 )]
 fn inputs_alone_find_a_crash(#[case] body: &str, #[case] verdict: &str, #[case] reason: &str) {
-    let sandbox = with_parts(body, &[("gen.c", GENERATOR)]);
+    let sandbox = with_parts(&format!("{body} {SUM}"), &[("gen.c", GENERATOR)]);
     expect(&sandbox.first(STRESS), verdict, reason);
     assert_eq!(
         sandbox.judge(&["list", "--json"]).json()["problems"][0]["oracle"],

@@ -6,9 +6,9 @@ use crate::parts::{DROPS_THE_LAST, REFERENCE, STRESS, SUM, VALIDATOR, solving};
 use crate::support::{Sandbox, expect, said};
 
 const SPEC: &str = "N: 1..=2e4\nA: [1..=1e9; N]\n";
-const SMALL: &str = "N: 1..=50\nA: [1..=1000; N]\n";
+pub const SMALL: &str = "N: 1..=50\nA: [1..=1000; N]\n";
 
-fn with_spec(body: &str, spec: &str, parts: &[(&str, &str)]) -> Sandbox {
+pub fn with_spec(body: &str, spec: &str, parts: &[(&str, &str)]) -> Sandbox {
     let sandbox = solving("boj-1", body);
     sandbox.case("boj-1", "sample-1", "1\n5\n", "5\n");
     for (file, text) in [

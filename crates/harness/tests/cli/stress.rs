@@ -66,7 +66,7 @@ fn a_failure_is_shrunk_and_saved_once_beside_the_owners_cases() {
     expect(&again, "WA", "already, as testcases/boj-1/stress-5.in");
     assert!(is_null(&again, "saved") && !sandbox.root.join("testcases/boj-1/stress-6.in").exists());
     sandbox.write("testcases/boj-1/stress-5.out", "19\n");
-    expect(&sandbox.first(STRESS), "WA", "not the oracle's");
+    expect(&sandbox.first(STRESS), "ERROR", "`solve` fails stress-5");
 }
 
 #[test]
@@ -75,6 +75,7 @@ fn shrinking_keeps_the_kind_of_failure() {
     let body = r#"assert!(n != 1); println!("{}", n.min(2));"#;
     let calls = "'worst ') echo big ;; 'worst big') xs 99 ;; generate*) xs $(($3 == 2 ? 1 + $2 % 5 : 0)) ;;";
     let sandbox = with_oracle(body, calls);
+    sandbox.case("boj-1", "sample-1", "xx\n", "2\n");
     expect(
         &sandbox.first(&["stress", "--seed", "1", "--inputs", "1"]),
         "WA",
@@ -150,11 +151,15 @@ fn an_input_too_big_for_the_oracle_is_judged_on_limits() {
     );
     expect(
         &with_oracle(WRONG_FROM_20, "solve*) exit 64 ;;").first(STRESS),
-        "SKIP",
-        "no answer was compared",
+        "ERROR",
+        "answered only 0 of",
     );
     expect(
-        &with_oracle("loop {}", "solve*) exit 64 ;; generate*) echo ;;").first(STRESS),
+        &with_oracle(
+            &format!("while n == 0 {{}} {RIGHT}"),
+            "solve*) exit 64 ;; generate*) echo ;;",
+        )
+        .first(STRESS),
         "TLE",
         "no answer",
     );
@@ -220,7 +225,7 @@ fn ctrl_c_says_how_far_it_got() {
 
 #[rstest]
 #[case::needs_none(r#"read -r x < "$1"; [ "$(cat "$2")" = ${#x} ]"#, "WA")]
-#[case::needs_one(r#"cmp -s "$2" "$3""#, "SKIP")]
+#[case::needs_one(r#"cmp -s "$2" "$3""#, "ERROR")]
 fn without_answers_a_checker_judges_if_it_can(#[case] checker: &str, #[case] verdict: &str) {
     let sandbox = with_oracle(
         WRONG_FROM_20,
@@ -258,7 +263,10 @@ fn a_failure_outlives_an_oracle_that_breaks_while_it_is_shrunk() {
 
 #[test]
 fn the_input_that_an_oracle_crashes_on_is_shown_and_kept() {
-    let sandbox = with_oracle(RIGHT, "generate*) xs 7 ;; solve*) exit 9 ;;");
+    let sandbox = with_oracle(
+        RIGHT,
+        "generate*) xs 7 ;; solve*) read -r x; [ $x = x ] && echo 1 || exit 9 ;;",
+    );
     sandbox.judge(STRESS).exits(2).prints("input     xxxxxxx\n");
     assert_eq!(
         sandbox.read(sandbox.first(STRESS)["kept"].as_str().unwrap()),

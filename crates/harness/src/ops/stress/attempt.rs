@@ -6,12 +6,13 @@ use std::sync::Mutex;
 
 use anyhow::anyhow;
 
-use super::generated;
 use crate::judge::{BuiltProblem, Detail, TestResult, Warning};
-use crate::model::Verdict;
-use crate::oracle::{Fault, InputSource, Oracle, Reply, Validation};
+use crate::model::{Test, Verdict};
+use crate::oracle::{Fault, InputSource, Oracle, Reach, Reply, Validation};
 use crate::process::Worker;
 use crate::term;
+
+const HELD_BYTES: usize = 128 * 1024;
 
 /// An input on which the solution failed.
 pub(super) struct Failure {
@@ -22,8 +23,15 @@ pub(super) struct Failure {
 }
 
 pub(super) enum Attempt {
-    Passed(Output),
+    Passed(Box<Pass>),
     Failed(Box<Failure>),
+}
+
+/// An input on which the solution did not fail.
+pub(super) struct Pass {
+    pub(super) reply: Reply,
+    pub(super) result: TestResult,
+    pub(super) output: Output,
 }
 
 /// What is known of the output of a run that did not fail.
@@ -40,8 +48,6 @@ pub(super) struct Tester<'a> {
     pub(super) oracle: &'a Oracle<'a>,
     /// Each kind of warning is given once, and an overflow's once for each line.
     pub(super) warned: Mutex<HashSet<(Discriminant<Warning>, Option<u32>)>>,
-    /// What `--keep` chooses from, if the problem is to get cases.
-    pub(super) small_passes: Option<Mutex<Vec<Reply>>>,
 }
 
 impl Tester<'_> {
@@ -51,8 +57,9 @@ impl Tester<'_> {
         source: &InputSource,
         input: Vec<u8>,
         validation: Validation,
+        reach: &Reach,
     ) -> Result<Attempt, Fault> {
-        let reply = self.oracle.ask(worker, source, input, validation)?;
+        let reply = self.oracle.ask(worker, source, input, validation, reach)?;
         let result = self.built.judge(worker, &reply.test, Detail::Screen);
         self.conclude(worker, reply, result)
     }
@@ -92,12 +99,19 @@ impl Tester<'_> {
                 _ if self.built.judging.judges_output(&reply.test) => Output::Right,
                 _ => Output::Unanswered,
             };
-            if let (Some(passes), Output::Right) = (&self.small_passes, output)
-                && generated::could_be_case(&reply)
+            // A batch holds many passes, and nothing more is done with a long input that was answered.
+            if reply.has_answer()
+                && output == Output::Right
+                && reply.test.input.len() + reply.test.answer.as_ref().map_or(0, Vec::len)
+                    > HELD_BYTES
             {
-                passes.lock().expect("a worker panicked").push(reply);
+                reply.test = Test::unanswered(Vec::new());
             }
-            return Ok(Attempt::Passed(output));
+            return Ok(Attempt::Passed(Box::new(Pass {
+                reply,
+                result,
+                output,
+            })));
         }
         self.oracle.vouch(worker, &mut reply)?;
         if result.verdict == Verdict::Error {

@@ -18,7 +18,8 @@ const MAX_BYTES: usize = 64 * 1024;
 /// Whether it is small, and `check` would read it back as it is.
 pub(super) fn could_be_case(reply: &Reply) -> bool {
     let Test { input, answer } = &reply.test;
-    reply.has_answer
+    answer.is_some()
+        && reply.has_answer()
         && input.len().max(answer.as_ref().map_or(0, Vec::len)) <= MAX_BYTES
         && text::decode(input.clone()).is_ok_and(|text| text == *input)
 }
@@ -28,17 +29,9 @@ pub(super) fn keep(
     workspace: &Workspace,
     tester: &Tester,
     worker: &mut Worker,
+    mut passes: Vec<Reply>,
 ) -> Result<Vec<String>> {
-    let Tester {
-        built,
-        oracle,
-        small_passes: Some(passes),
-        ..
-    } = tester
-    else {
-        return Ok(Vec::new());
-    };
-    let mut passes = passes.lock().expect("a worker panicked");
+    let Tester { built, oracle, .. } = tester;
     passes.sort_by_cached_key(|Reply { test, .. }| {
         (test.input.len().abs_diff(BEST_BYTES), test.input.clone())
     });

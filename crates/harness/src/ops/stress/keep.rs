@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, Result};
 
 use super::attempt::Failure;
-use crate::judge::{self, BuiltProblem, Detail};
+use crate::judge::{BuiltProblem, Detail};
 use crate::model::{CaseFile, CaseName, Name, Origin, Test};
 use crate::process::Worker;
 use crate::text::{self, MIB};
@@ -18,8 +18,6 @@ pub(crate) enum Kept {
     Saved(CaseName),
     /// A stored case has this input already.
     Known(CaseName),
-    /// A stored case has this input, with an answer that the oracle disputes.
-    Disputed(CaseName),
     /// At this path from the root, because of `why`.
     Aside { path: String, why: &'static str },
     /// The same, where only a doubt of its answer keeps it from being a case.
@@ -52,19 +50,7 @@ pub(super) fn keep(
         input.is_ok_and(|input| input == test.input)
     };
     if let Some(name) = names.iter().find(has_input) {
-        let stored = CaseFile::ANSWERS
-            .into_iter()
-            .find_map(|file| cases.read_file(name, file).ok());
-        let judging = &built.judging;
-        let is_disputed = judging.needs_answers()
-            && judging.many_answers.is_none()
-            && stored.zip(test.answer).is_some_and(|(stored, answer)| {
-                judge::mismatch(judging.comparer, &answer, &stored).is_some()
-            });
-        return Ok(match is_disputed {
-            true => Kept::Disputed(name.clone()),
-            false => Kept::Known(name.clone()),
-        });
+        return Ok(Kept::Known(name.clone()));
     }
     let numbers = names.iter().filter_map(|name| name.number(Origin::Stress));
     let name = CaseName::numbered(Origin::Stress, numbers.max().unwrap_or(0) + 1);

@@ -4,9 +4,12 @@ mod attempt;
 mod edits;
 mod generated;
 mod keep;
+mod round;
+mod schedule;
 mod search;
 mod shrink;
-mod sizes;
+mod stored;
+mod tally;
 
 use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Excerpt, TestResult};
@@ -19,9 +22,10 @@ use crate::workspace::{Problem, Wanted, Workspace};
 use attempt::Tester;
 use keep::{keep, set_aside};
 use search::Search;
+use tally::Tally;
 
 pub(crate) use keep::Kept;
-pub(crate) use search::InputCounts;
+pub(crate) use tally::InputCounts;
 
 /// A generator gets a warning if it repeats each input this often.
 const MANY_REPEATS: usize = 10;
@@ -43,12 +47,21 @@ pub(crate) struct ProblemResult {
     pub(crate) credits: Vec<String>,
     /// The input behind an `ERROR`, and where it was kept.
     pub(crate) fault_input: Option<(Excerpt, String)>,
+    /// Of the inputs that got another of many answers, the one that is likeliest to show a bug.
+    pub(crate) other_answer: Option<OtherAnswer>,
     /// Whether there are inputs that are meant to be of the full size.
     pub(crate) has_full_size: bool,
     pub(crate) way_to_spec: String,
     /// The inputs of the cases that `--keep` added.
     pub(crate) generated: Vec<String>,
     pub(crate) outcome: Result<Option<KeptFailure>, NotRun>,
+}
+
+pub(crate) struct OtherAnswer {
+    pub(crate) title: String,
+    pub(crate) result: TestResult,
+    /// The reference's.
+    pub(crate) answer: Excerpt,
 }
 
 pub(crate) struct KeptFailure {
@@ -99,6 +112,7 @@ pub(crate) fn stress(
         counts: InputCounts::default(),
         credits: Vec::new(),
         fault_input: None,
+        other_answer: None,
         has_full_size: false,
         way_to_spec: way_to_spec(workspace, name),
         generated: Vec::new(),
@@ -148,24 +162,53 @@ fn find_failure(
     let built = build_all(builder, pool, problem, &oracle)?;
     so_far.has_full_size = oracle.has_full_size();
     so_far.credits = oracle.credits(pool.alone())?;
+    if let Some((case, result)) = stored::first_failure(&built, pool) {
+        let doubt = oracle.try_reference(pool.alone()).err();
+        return Ok(Some(KeptFailure {
+            title: case.to_string(),
+            result,
+            kept: Kept::Known(case),
+            made_by: None,
+            remarks: Vec::from_iter(doubt.map(|error| format!("{error:#}"))),
+            could_be_isolated: false,
+        }));
+    }
     let tester = &Tester {
         built: &built,
         oracle: &oracle,
         warned: Default::default(),
-        small_passes: (wants_cases && built.problem.cases.names()?.is_empty())
-            .then(Default::default),
+    };
+    let tally = Tally {
+        reach: oracle.try_reference(pool.alone())?,
+        small_passes: (wants_cases && built.problem.cases.names()?.is_empty()).then(Vec::new),
+        ..Tally::default()
     };
     let mut search = Search {
         pool,
         tester,
         plan,
         full_bytes,
+        tally,
     };
-    let mut failure = match search.run(&mut so_far.counts) {
+    let searched = search.run();
+    so_far.counts = search.tally.counts.clone();
+    let mut failure = match searched {
         Ok(Some(failure)) => failure,
         Ok(None) => {
+            let Tally {
+                other_answer,
+                small_passes,
+                ..
+            } = search.tally;
+            so_far.other_answer = other_answer.map(|pass| OtherAnswer {
+                title: format!("`{}`", pass.reply.source),
+                answer: Excerpt::start_of(&pass.reply.test.answer.unwrap_or_default()),
+                result: pass.result,
+            });
             passed(name, &oracle, &so_far.counts)?;
-            so_far.generated = generated::keep(workspace, tester, pool.alone())?;
+            if let Some(passes) = small_passes {
+                so_far.generated = generated::keep(workspace, tester, pool.alone(), passes)?;
+            }
             return Ok(None);
         }
         Err(Fault { error, input, .. }) => {

@@ -1,65 +1,25 @@
 //! Searches for an input that breaks a solution: fixed inputs, random ones, the shapes of a spec's
 //! worst cases at growing sizes, and then the worst cases.
-//!
-//! Every choice follows from the seed, and of several failures the earliest counts. So a run
-//! gives the same result on any number of cores.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, RandomState};
-use std::sync::Mutex;
-
-use serde::Serialize;
+use anyhow::anyhow;
 
 use super::Plan;
-use super::attempt::{Attempt, Failure, Output, Tester};
-use super::sizes::{Reach, random_input};
-use crate::judge::TestResult;
-use crate::oracle::{Allows, Fault, InputSource, Role, Trust, Validation};
+use super::attempt::{Failure, Output, Tester};
+use super::round::{Made, Round};
+use super::schedule::{self, random_input};
+use super::tally::Tally;
+use crate::oracle::{Allows, Fault, InputSource, Reply, Response, Scale};
 use crate::process::{Pool, Worker};
-use crate::term::{self, Progress};
 
 /// The counts at which the shapes are tried. Past the last, the full size is near.
 const CAPS: [u32; 9] = [3, 10, 30, 100, 300, 1000, 2000, 5000, 20_000];
-/// So many inputs are validated even if they pass, to notice a validator or a generator that is
-/// of no use. If nearly all of at least so many are passed over, the search ends early.
-const FIRST_INPUTS: usize = 12;
-/// A list of inputs is given up once parts have hung or flooded so often.
-const MAX_OVERRUNS: usize = 3;
 /// `--keep` chooses its cases from at least so many random inputs.
 const CHOICE: usize = 30;
 /// Shares of the inputs.
 const MOST: f64 = 0.5;
-const NEARLY_ALL: f64 = 0.9;
 const ALL_BUT_A_FEW: f64 = 0.999;
-
-/// How far a search got.
-#[derive(Default, Serialize)]
-pub(crate) struct InputCounts {
-    pub(crate) fixed_inputs: usize,
-    /// Every random input that was drawn.
-    pub(crate) inputs: usize,
-    #[serde(skip)]
-    pub(crate) distinct_inputs: usize,
-    pub(crate) worst_cases: usize,
-    /// Inputs on which the output was judged.
-    pub(crate) compared: usize,
-    pub(crate) largest_compared_bytes: usize,
-    /// Those on which only the limits were.
-    #[serde(skip)]
-    pub(crate) unanswered: usize,
-    #[serde(skip)]
-    pub(crate) other_answers: usize,
-    /// Inputs that were illegal, or on which an archive's part failed.
-    pub(crate) passed_over: usize,
-    #[serde(skip)]
-    pub(crate) largest_input_bytes: usize,
-}
-
-impl InputCounts {
-    pub(super) fn ran(&self) -> usize {
-        self.compared + self.unanswered + self.other_answers
-    }
-}
+/// A pass needs an answer to one in so many of the distinct random inputs.
+const ANSWER_EVERY: usize = 10;
 
 pub(super) struct Search<'a> {
     pub(super) pool: &'a mut Pool,
@@ -67,152 +27,100 @@ pub(super) struct Search<'a> {
     pub(super) plan: Plan,
     /// The length of a spec's first shape at the full size.
     pub(super) full_bytes: usize,
+    pub(super) tally: Tally,
 }
 
-/// What ends the parallel work, besides a fault.
-enum Stop {
-    Failed(Box<Failure>),
-    /// The later inputs are to be within this.
-    Declined(Reach),
-}
-
-/// What one list of inputs came to.
-#[derive(Default)]
-pub(super) struct Round {
-    tried: usize,
-    reach: Reach,
-    /// The hash and the length of each input, by its index.
-    drawn: HashMap<usize, (u64, usize)>,
-    /// The lowest index at which each input was seen.
-    first_seen: HashMap<u64, usize>,
-    /// Of each input that passed.
-    outputs: HashMap<u64, Output>,
-    passed_over: usize,
-    overruns: usize,
-    /// Faults of a generator, which leave no input.
-    not_made: usize,
-    last_fault: Option<Fault>,
-}
-
-impl Round {
-    fn inputs(&self) -> impl Iterator<Item = &(u64, usize)> {
-        (0..self.tried).filter_map(|index| self.drawn.get(&index))
-    }
-
-    fn distinct(&self) -> usize {
-        self.inputs().collect::<HashSet<_>>().len()
-    }
-
-    fn add_to(&self, counts: &mut InputCounts) {
-        for &(hash, bytes) in self.inputs() {
-            match self.outputs.get(&hash) {
-                Some(Output::Right) => {
-                    counts.compared += 1;
-                    counts.largest_compared_bytes = counts.largest_compared_bytes.max(bytes);
-                }
-                Some(Output::Unanswered) => counts.unanswered += 1,
-                Some(Output::Other) => counts.other_answers += 1,
-                None => continue,
-            }
-            counts.largest_input_bytes = counts.largest_input_bytes.max(bytes);
-        }
-        counts.passed_over += self.passed_over;
-    }
-
-    /// Notes an input, and says whether it is the first of its kind.
-    fn draw(&mut self, index: usize, hash: u64, bytes: usize) -> bool {
-        self.drawn.insert(index, (hash, bytes));
-        let first = self.first_seen.entry(hash).or_insert(index);
-        *first = index.min(*first);
-        *first == index
-    }
-
-    /// Ends the parallel work at this index. What other workers did beyond it counts for nothing.
-    fn stop_at(&mut self, index: usize) {
-        self.tried = index + 1;
-        self.drawn.retain(|&at, _| at <= index);
-        self.first_seen.retain(|_, first| *first <= index);
-        self.outputs
-            .retain(|hash, _| self.first_seen.contains_key(hash));
-    }
-
-    /// An error if more than this share of the inputs were passed over.
-    fn ensure_usable(&mut self, share: f64) -> Result<(), Fault> {
-        let all = self.distinct() + self.not_made;
-        let passed_over = self.passed_over;
-        let are_too_many = passed_over as f64 > share * all as f64;
-        let Some(mut fault) = self.last_fault.take_if(|_| are_too_many) else {
-            return Ok(());
-        };
-        fault.error = fault.error.context(format!(
-            "{passed_over} of {all} inputs could not be used; write a part of your own in place of the one at fault"
-        ));
-        Err(fault)
-    }
-}
+type Found = Result<Option<Failure>, Fault>;
 
 impl Search<'_> {
-    pub(super) fn run(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
+    pub(super) fn run(&mut self) -> Found {
         let oracle = self.tester.oracle;
         let Plan { seed, inputs, .. } = self.plan;
         let mut round = Round::default();
-        let fixed = oracle.fixed_inputs();
-        let source = |index, _| fixed.get(index).cloned();
-        let mut found =
-            self.first_failure("fixed inputs", &mut round, fixed.len(), source, |_| true);
-        round.add_to(counts);
-        counts.fixed_inputs = round.tried;
+        let mut found = self.try_all("fixed inputs", &mut round, &oracle.fixed_inputs());
+        self.tally.counts.fixed_inputs = round.tried;
 
-        let source = |index, reach: Reach| reach.input(oracle, seed, index, inputs);
-        if matches!(found, Ok(None)) && source(0, Reach::default()).is_some() {
+        let has_generator = random_input(oracle, seed, 0, 1).is_some();
+        if matches!(found, Ok(None)) && has_generator {
             round = Round::default();
-            found = self.first_failure("inputs", &mut round, inputs, source, |_| true);
-            round.add_to(counts);
-            counts.inputs = round.tried;
-            counts.distinct_inputs = round.distinct();
+            let draw = |worker: &mut _, index, tally: &Tally| {
+                let drawn = schedule::draw(oracle, worker, &tally.reach, seed, (index, inputs));
+                drawn.unwrap_or_else(|| Err(anyhow!("there is no generator").into()))
+            };
+            found = self.try_made("inputs", &mut round, inputs, draw);
+            self.tally.counts.inputs = round.tried;
+            self.tally.counts.distinct_inputs = round.distinct();
         }
         if let Some(failure) = found? {
             return Ok(Some(failure));
         }
         // A spec may well allow far more than a validator does.
         round.ensure_usable(oracle.spec().map_or(MOST, |_| ALL_BUT_A_FEW))?;
-        if self.tester.small_passes.is_some() && inputs < CHOICE {
-            let source = |index, _| random_input(oracle, seed, index + 1, index as u32 + 1);
-            let round = &mut Round::default();
-            if let Some(failure) = self.first_failure("cases", round, CHOICE, source, |_| true)? {
+        let too_few_answers = self.too_few_answers(&round);
+        if self.tally.small_passes.is_some() && inputs < CHOICE {
+            let sources =
+                (1..=CHOICE).filter_map(|size| random_input(oracle, seed, size, size as u32));
+            let counts = self.tally.counts.clone();
+            let found = self.try_all("cases", &mut Round::default(), &Vec::from_iter(sources));
+            self.tally.counts = counts;
+            if let Some(failure) = found? {
                 return Ok(Some(failure));
             }
         }
-        match self.shapes(counts)? {
-            None => self.worst_cases(counts),
-            found => Ok(found),
-        }
+        let found = match self.shapes()? {
+            None => self.worst_cases()?,
+            found => found,
+        };
+        too_few_answers
+            .filter(|_| found.is_none())
+            .map_or(Ok(found), Err)
+    }
+
+    /// A comparison that hardly happened is no pass. Nor is one that timeouts have kept below the size
+    /// of every stored case.
+    fn too_few_answers(&self, round: &Round) -> Option<Fault> {
+        let Reply {
+            source,
+            test,
+            response,
+            ..
+        } = self.tally.given_up.as_ref()?;
+        let answered = round.count(Output::Right) + round.count(Output::Other);
+        let all = answered + round.count(Output::Unanswered);
+        let stored = self
+            .tester
+            .built
+            .problem
+            .tests()
+            .map(|(_, test)| Scale::of(&test.input));
+        let mut stored = stored
+            .filter(|&scale| self.tally.reach.has_answered(scale))
+            .peekable();
+        let is_below_stored =
+            stored.peek().is_some() && stored.all(|scale| !self.tally.reach.is_worth_asking(scale));
+        let how = match response {
+            Response::TimedOut => "timed out",
+            _ => "gave up",
+        };
+        let error = anyhow!(
+            "the reference answered only {answered} of {all} distinct inputs, and {how} on one as small as this; correct it, or let it handle more"
+        );
+        (answered * ANSWER_EVERY < all || is_below_stored)
+            .then(|| Fault::from(error).on_input(source, &test.input))
     }
 
     /// Tries ever larger shapes, for as long as they grow and the reference keeps up.
-    fn shapes(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
+    fn shapes(&mut self) -> Found {
         let oracle = self.tester.oracle;
         for cap in CAPS
             .into_iter()
             .filter(|_| oracle.allows() == Allows::Comparing)
         {
             let (shapes, mut round) = (oracle.shapes(self.plan.seed, cap), Round::default());
-            let source = |index, _| shapes.get(index).cloned();
-            let found = self.first_failure(
-                &format!("shapes up to {cap}"),
-                &mut round,
-                shapes.len(),
-                source,
-                |_| true,
-            )?;
-            round.add_to(counts);
-            let is_declined = |output: &Output| *output == Output::Unanswered;
-            let is_too_hard = !round.outputs.is_empty() && round.outputs.values().all(is_declined);
-            let is_full = round
-                .drawn
-                .get(&0)
-                .is_some_and(|&(_, bytes)| bytes >= self.full_bytes);
-            if found.is_some() || is_too_hard || is_full {
+            let found = self.try_all(&format!("shapes up to {cap}"), &mut round, &shapes)?;
+            let answered = round.count(Output::Right) + round.count(Output::Other);
+            let is_too_hard = answered == 0 && round.count(Output::Unanswered) > 0;
+            if found.is_some() || is_too_hard || round.first_bytes >= Some(self.full_bytes) {
                 return Ok(found);
             }
         }
@@ -220,14 +128,13 @@ impl Search<'_> {
     }
 
     /// Runs each worst case with nothing else running.
-    fn worst_cases(&mut self, counts: &mut InputCounts) -> Result<Option<Failure>, Fault> {
+    fn worst_cases(&mut self) -> Found {
         let sources = self.tester.oracle.worst_cases(self.pool.alone())?;
         let mut sources = sources.into_iter().peekable();
         while let Some(source) = sources.next() {
             let mut round = Round::default();
-            let only = |_, _| Some(source.clone());
-            let found = self.first_failure(&source.to_string(), &mut round, 1, only, |_| true);
-            round.add_to(counts);
+            let found = self.try_all(&source.to_string(), &mut round, &[source]);
+            let counts = &mut self.tally.counts;
             counts.worst_cases += round.tried - round.passed_over;
             match round.last_fault {
                 Some(fault) if sources.peek().is_none() && counts.ran() == 0 => return Err(fault),
@@ -239,99 +146,29 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// The earliest of the inputs on which the solution fails in a way that is `wanted`.
-    pub(super) fn first_failure(
+    fn try_all(&mut self, doing: &str, round: &mut Round, sources: &[InputSource]) -> Found {
+        let oracle = self.tester.oracle;
+        self.try_made(doing, round, sources.len(), |worker, index, _| {
+            Ok((
+                sources[index].clone(),
+                oracle.make(worker, &sources[index])?,
+            ))
+        })
+    }
+
+    fn try_made(
         &mut self,
         doing: &str,
         round: &mut Round,
         count: usize,
-        source: impl Fn(usize, Reach) -> Option<InputSource> + Sync,
-        wanted: impl Fn(&TestResult) -> bool + Sync,
-    ) -> Result<Option<Failure>, Fault> {
-        let tester = self.tester;
-        let name = &tester.built.problem.name;
-        let progress = Progress::new(&format!("{name} {doing}"), count);
-        let hasher = RandomState::new();
-        let shared = Mutex::new(round);
-        let round = || shared.lock().expect("a worker panicked");
-        let note = |index, attempt| match attempt {
-            Attempt::Failed(failure) => Some(failure).filter(|failure| wanted(&failure.result)),
-            Attempt::Passed(output) => {
-                let mut round = round();
-                let (hash, _) = round.drawn[&index];
-                round.outputs.insert(hash, output);
-                None
-            }
-        };
-        let try_input = |worker: &mut Worker, index, reach: Reach| {
-            let Some(source) = source(index, reach) else {
-                return Ok(None);
-            };
-            let input = progress.step(tester.oracle.make(worker, &source))?;
-            let hash = hasher.hash_one(&input);
-            if !round().draw(index, hash, input.len()) {
-                return Ok(None);
-            }
-            let is_first = index < FIRST_INPUTS && source.role() != Role::WorstCase;
-            let validation = match is_first || source.request.is_some() || round().passed_over > 0 {
-                true => Validation::First,
-                false => Validation::OnFailure,
-            };
-            let attempt = tester.attempt(worker, &source, input, validation)?;
-            let is_declined = matches!(attempt, Attempt::Passed(Output::Unanswered))
-                && tester.oracle.allows() == Allows::Comparing;
-            let lower = Some(reach.without(&source)).filter(|&lower| is_declined && lower != reach);
-            Ok(note(index, attempt)
-                .map(Stop::Failed)
-                .or(lower.map(Stop::Declined)))
-        };
-
-        loop {
-            let Round {
-                tried: start,
-                reach,
-                ..
-            } = **round();
-            let stop = self.pool.find_first(count - start, |worker, i| {
-                try_input(worker, start + i, reach).transpose()
-            });
-            let Some((offset, stop)) = stop else {
-                round().tried = count;
-                return Ok(None);
-            };
-            let index = start + offset;
-            round().stop_at(index);
-            let confirmed = match stop {
-                Ok(Stop::Failed(failure)) => tester.confirm(self.pool.alone(), failure),
-                Ok(Stop::Declined(lower)) => {
-                    round().reach = lower;
-                    continue;
-                }
-                Err(fault) => Err(fault),
-            };
-            let fault = match confirmed.map(|attempt| note(index, attempt)) {
-                Ok(Some(failure)) => return Ok(Some(*failure)),
-                Ok(None) => continue,
-                Err(fault) => fault,
-            };
-            let mut round = round();
-            if fault.trust == Trust::Full {
-                round.tried = index;
-                return Err(fault);
-            }
-            round.passed_over += 1;
-            round.overruns += usize::from(fault.is_overrun);
-            round.not_made += usize::from(fault.input.is_none());
-            let error = format!("{:#}", fault.error);
-            round.last_fault = Some(fault);
-            if round.overruns >= MAX_OVERRUNS {
-                term::warn(&format!(
-                    "{name}: {doing} ended early, after {MAX_OVERRUNS} like this: {error}"
-                ));
-                return Ok(None);
-            } else if round.passed_over >= FIRST_INPUTS && tester.oracle.spec().is_none() {
-                round.ensure_usable(NEARLY_ALL)?;
-            }
-        }
+        make: impl Fn(&mut Worker, usize, &Tally) -> Made + Sync,
+    ) -> Found {
+        round.first_failure(
+            (self.pool, self.tester, &mut self.tally),
+            doing,
+            count,
+            make,
+            |_| true,
+        )
     }
 }

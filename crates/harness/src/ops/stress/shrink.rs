@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Failure};
 use super::edits::{Edit, Input};
-use super::search::{Round, Search};
-use super::sizes::{MAX_SIZE, random_input};
+use super::round::Round;
+use super::schedule::{MAX_SIZE, random_input};
+use super::search::Search;
 use crate::compile::Helper;
 use crate::model::Verdict;
 use crate::oracle::{Fault, Role, Trust, Validation};
@@ -137,9 +138,12 @@ impl Search<'_> {
         shorter.sort_unstable();
         let mut seen = HashSet::new();
         shorter.retain(|&(len, _, hash)| len < best.reply.test.input.len() && seen.insert(hash));
-        let source = |rank: usize, _| sources.get(shorter[rank].1).cloned();
-        let round = &mut Round::default();
-        self.first_failure(&doing, round, shorter.len(), source, |other| {
+        let make = |worker: &mut _, rank: usize, _: &_| {
+            let source = &sources[shorter[rank].1];
+            Ok((source.clone(), oracle.make(worker, source)?))
+        };
+        let parts = (&mut *self.pool, self.tester, &mut self.tally);
+        Round::default().first_failure(parts, &doing, shorter.len(), make, |other| {
             other.verdict == verdict
         })
     }
@@ -189,7 +193,13 @@ impl Search<'_> {
             }
             let found = self.pool.find_first(batch.len(), |worker, i| {
                 let edited = batch[i].1.clone();
-                match tester.attempt(worker, &best.reply.source, edited, Validation::First) {
+                match tester.attempt(
+                    worker,
+                    &best.reply.source,
+                    edited,
+                    Validation::First,
+                    &self.tally.reach,
+                ) {
                     Ok(Attempt::Failed(failure)) if failure.is_like(best) => Some(Some(failure)),
                     _ => (start.elapsed() > MAX_TIME).then_some(None),
                 }
@@ -232,6 +242,6 @@ impl Failure {
     fn is_like(&self, other: &Self) -> bool {
         self.can_be_edited()
             && self.result.fails_like(&other.result)
-            && self.reply.has_answer == other.reply.has_answer
+            && self.reply.has_answer() == other.reply.has_answer()
     }
 }
