@@ -177,7 +177,7 @@ fn check_batch(
         // One real `TLE` settles the problem's verdict, and each costs a whole time limit.
         let mut is_confirmed = false;
         let stored = &built.problem.cases;
-        let mut finished = Vec::new();
+        let mut finished = Vec::with_capacity(cases.len());
         for (case, mut result) in cases.into_iter().zip(results.by_ref()) {
             if result.ran_out_of_time
                 && !is_confirmed
