@@ -62,13 +62,12 @@ impl ProblemKeys {
         places
     }
 
-    /// Makes this the first of its places.
-    pub(crate) fn join(&mut self, name: &Name, place: Option<Place>) {
+    /// The key `contests` with this place first, unless it is the first already.
+    pub(crate) fn joined(&self, name: &Name, place: Option<Place>) -> Option<Vec<Place>> {
         let mut places = self.places(name);
-        if let Some(place) = place.filter(|place| places.first() != Some(place)) {
-            places.retain(|other| other.contest != place.contest);
-            places.insert(0, place);
-            self.contests = Some(places);
-        }
+        let place = place.filter(|place| places.first() != Some(place))?;
+        places.retain(|other| other.contest != place.contest);
+        places.insert(0, place);
+        Some(places)
     }
 }

@@ -5,6 +5,7 @@
 //! once, so whatever the problem lacks after that is the owner's doing.
 
 use anyhow::{Context, Result};
+use toml_edit::Item;
 
 use super::samples::Adding;
 use super::settings::{SettingsFile, lines};
@@ -31,7 +32,7 @@ pub(crate) fn join_contest(
     let mut change = lock.begin();
     let mut file = SettingsFile::read(workspace, &name)?;
     let mut keys = file.known.clone();
-    keys.join(&name, Place::of_task(task));
+    keys.contests = keys.joined(&name, Place::of_task(task)).or(keys.contests);
     file.set(&keys)?;
     file.write(&mut change)
         .with_context(|| format!("cannot edit {}", layout::settings(&name)))?;
@@ -80,7 +81,11 @@ pub(super) fn add(
         }
     }
     if is_import {
-        keys.join(name, Place::of_page(&offered));
+        // A title from this page says nothing of the label at a stored `url`.
+        let known = if stored.url.is_some() { &stored } else { &keys };
+        keys.contests = known
+            .joined(name, Place::of_page(&offered))
+            .or(keys.contests);
     }
     let is_new = !workspace.has(layout::source(name));
     let has_no_case = draft.samples.is_empty() && cases.names()?.is_empty();
@@ -115,7 +120,8 @@ pub(super) fn add(
     match (file.is_new(), file.write(change)) {
         (false, Err(error)) => {
             let (had, mut lacking) = (lines(&stored)?, lines(&keys)?);
-            lacking.retain(|key, _| !had.contains_key(key));
+            lacking
+                .retain(|key, value| had.get(key).map(Item::to_string) != Some(value.to_string()));
             warnings.push(format!(
                 "problem.toml stays as it is, since {error:#}; add these:\n{lacking}{}",
                 page_note.unwrap_or_default()

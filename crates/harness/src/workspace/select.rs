@@ -209,7 +209,10 @@ impl Workspace {
                 let text = toml::read(self, &layout::settings(name)).ok();
                 // Parsing every problem.toml would take far longer than looking through it.
                 let text = text.filter(|text| text.to_ascii_lowercase().contains(contest))?;
-                let keys: ProblemKeys = toml::parse(&text).ok()?;
+                let Ok(keys) = toml::parse::<ProblemKeys>(&text) else {
+                    // Its error is the contest's too.
+                    return Some(text.contains(&format!("/{contest}/")));
+                };
                 let mut places = keys.contests.iter().flatten();
                 let is_listed = places.any(|place| place.contest == contest);
                 Some(is_listed || address::is_in_contest(&keys.url?, contest))

@@ -82,6 +82,27 @@ fn a_task_is_found_in_each_contest_that_has_it() {
 }
 
 #[test]
+fn a_title_from_a_second_contest_does_not_change_the_label_in_the_first() {
+    let (sandbox, _server) = with_site();
+    sandbox.solution("atcoder-arc902-c", "");
+    let url = "url = 'https://atcoder.jp/contests/arc902/tasks/arc902_a'";
+    sandbox.write("testcases/atcoder-arc902-c/problem.toml", url);
+    import_contest(&sandbox, "abc901");
+    assert_eq!(named(&sandbox, "abc901-a", "b"), "arc902-c");
+    assert_eq!(named(&sandbox, "arc902-h", "c"), "arc902-c");
+}
+
+#[test]
+fn an_error_in_problem_toml_takes_no_task_out_of_its_contest() {
+    let (sandbox, _server) = with_site();
+    import_contest(&sandbox, "abc901");
+    let settings = "testcases/atcoder-arc902-a/problem.toml";
+    sandbox.write(settings, sandbox.read(settings) + "time_limit = 1");
+    let said = sandbox.judge(&["check", "abc901"]);
+    said.exits(2).prints("time_limit = 1");
+}
+
+#[test]
 fn companion_tells_of_a_second_contest_too() {
     let (sandbox, _server) = with_site();
     import_contest(&sandbox, "arc902");
