@@ -20,7 +20,7 @@ use generate::{Implied, roles};
 use model::*;
 use syntax::{check, expr};
 
-pub(crate) use edit::Edits;
+pub(crate) use edit::Reductions;
 pub(crate) use generate::{Request, WorstCase};
 pub(crate) use input::Breach;
 pub(crate) use syntax::{model, print};

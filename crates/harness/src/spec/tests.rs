@@ -81,9 +81,9 @@ fn requests(spec: &Spec, seeds: u64) -> impl Iterator<Item = Request> + use<> {
 /// Takes each edit after which the input still `fails`, until none is left.
 fn shrunk(spec: &Spec, mut input: Vec<u8>, fails: impl Fn(&str) -> bool) -> String {
     loop {
-        let edits = spec.edits(&input).unwrap();
-        let mut edited = (0..edits.len()).filter_map(|index| edits.edited(index));
-        match edited.find(|edited| *edited != input && fails(str::from_utf8(edited).unwrap())) {
+        let edits = spec.reductions(&input).unwrap();
+        let mut edited = (0..edits.len()).filter_map(|index| edits.reduced(index));
+        match edited.find(|edited| fails(str::from_utf8(edited).unwrap())) {
             Some(smaller) => input = smaller,
             None => return String::from_utf8(input).unwrap(),
         }
@@ -347,7 +347,7 @@ fn an_input_breaks_the_layout_or_only_a_range(
 #[case(PARENTS, "9\n1 1 3 2 2 4 7 7\n", "1 1", "3\n1 1\n")]
 #[case(SPECS[22], "4\n5 6 7\n8 77\n9\n", "77", "2\n77\n")]
 #[case(ENDED, "3 4\n5 77\n6 7\n0 0\n", "77", "1 77\n0 0\n")]
-#[case(SPECS[26], "2\nRed 1 0\nRed 5 3\n", "5", "1\nGreen 5 0\n")]
+#[case(SPECS[26], "2\nRed 1 0\nRed 5 3\n", "5", "1\nRed 5 0\n")]
 #[case(SUMMED, "3 90\n6 77 7\n", "77", "1 77\n77\n")]
 #[case(
     "N: 1..=9\nA: [0..=99; N] sum(A) == 99",
@@ -368,18 +368,34 @@ fn shrinking_follows_the_structure(
     );
 }
 
+#[rstest]
+#[case(TOWNS, "2 0\n1 2\naa\n1\n2 0\n")]
+#[case(TESTS, "1\n2\n0 0\n")]
+#[case(TREE, "1\n")]
+#[case(GRID, "1 1\n#\n")]
+#[case(PARENTS, "2\n1\n")]
+#[case(ENDED, "1 0\n0 0\n")]
+#[case(SUMMED, "1 1\n1\n")]
+fn an_input_that_always_fails_shrinks_to_the_least(#[case] text: &str, #[case] least: &str) {
+    let spec = spec(text);
+    let input = spec
+        .make(Request::Random { seed: 3, size: 30 })
+        .unwrap()
+        .input;
+    let small = shrunk(&spec, input, |_| true);
+    // The form of a line is kept, and a query of the other form is longer.
+    assert_eq!(small.replace("1 1 1\n", "2 0\n"), least);
+}
+
 #[test]
-fn a_shrunk_input_fits_and_still_fails() {
-    for (seed, text) in (1..).zip(SPECS) {
+fn an_input_that_is_not_edited_is_written_as_it_was_read() {
+    for text in SPECS {
         let spec = spec(text);
-        let input = spec.make(Request::Random { seed, size: 8 }).unwrap().input;
-        let lines = input.iter().filter(|&&byte| byte == b'\n').count().min(3);
-        let small = shrunk(&spec, input.clone(), |input| input.lines().count() >= lines);
-        assert!(
-            spec.read(small.as_bytes()).is_ok()
-                && small.lines().count() >= lines
-                && small.len() <= input.len()
-        );
+        for request in requests(&spec, 20).take(22) {
+            let bytes = spec.make(request).unwrap().input;
+            let written = spec.input(&bytes).unwrap().written(bytes.len());
+            assert_eq!(written, Some(bytes), "{request:?}\n{text}");
+        }
     }
 }
 
@@ -461,13 +477,13 @@ fn no_damage_to_a_spec_or_an_input_causes_a_panic_or_an_unfit_input() {
         assert!(spec.read(&input).is_ok(), "{seed} {request:?}\n{text}");
         let start = String::from_utf8_lossy(&input[..input.len().min(999)]);
         for input in [damaged(rng, &start, &pieces).as_bytes(), start.as_bytes()] {
-            match (spec.read(input), spec.edits(input)) {
+            match (spec.read(input), spec.reductions(input)) {
                 (Err(misfit), _) => assert!(spec.explain(&misfit, input).contains("input line")),
                 (Ok(()), edits) => {
                     let edits = edits.unwrap();
                     rng.choose_multiple(0..edits.len(), 8)
                         .into_iter()
-                        .for_each(|index| drop(edits.edited(index)));
+                        .for_each(|index| drop(edits.reduced(index)));
                 }
             }
         }

@@ -31,7 +31,7 @@ const BATCH: usize = 32;
 
 /// The ways to make one input smaller.
 enum Edits<'a> {
-    BySpec(spec::Edits<'a>),
+    BySpec(spec::Reductions<'a>),
     Guessed(Input, Vec<Edit>),
 }
 
@@ -39,7 +39,9 @@ impl<'a> Edits<'a> {
     /// `None` for an input that would use up the steps on a few edits.
     fn of(spec: Option<&'a Spec>, input: &[u8]) -> Option<Self> {
         let mib = input.len().div_ceil(1 << 20);
-        let by_spec = spec.filter(|_| mib <= 8).and_then(|spec| spec.edits(input));
+        let by_spec = spec
+            .filter(|_| mib <= 8)
+            .and_then(|spec| spec.reductions(input));
         by_spec.map(Self::BySpec).or_else(|| {
             let input = (mib <= 1).then(|| Input::parse(input))??;
             let edits = input.edits();
@@ -65,7 +67,7 @@ impl<'a> Edits<'a> {
 
     fn edited(&self, index: usize) -> Option<Vec<u8>> {
         match self {
-            Self::BySpec(edits) => edits.edited(index),
+            Self::BySpec(edits) => edits.reduced(index),
             Self::Guessed(input, edits) => Some(input.edited(&edits[index])),
         }
     }

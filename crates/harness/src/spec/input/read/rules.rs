@@ -1,6 +1,6 @@
 //! Reads a block, and holds its rows to the rules that follow it.
 
-use super::{Key, Misfit, Reader};
+use super::{Key, MAX_EMPTY_ROWS, Misfit, Reader};
 use crate::spec::model::*;
 
 impl Reader<'_, '_> {
@@ -10,11 +10,15 @@ impl Reader<'_, '_> {
         let ends = Vec::from_iter(block.graphs().take(1).flat_map(|(_, ends)| ends));
         // For each rule, what it looks at in all the rows.
         let mut keys = vec![Vec::new(); block.rules.len()];
-        let mut items = Vec::new();
+        let id = self
+            .parsed
+            .as_mut()
+            .map(|parsed| parsed.open_list(&block.count, ends));
         let mut rows = 0;
         while stated.map_or_else(|| self.has_row(block), |stated| rows < stated) {
             rows += 1;
             let start = self.at;
+            let first = self.parsed.as_ref().map_or(0, |parsed| parsed.tokens.len());
             self.nodes(&block.nodes)?;
             for (rule, keys) in block.rules.iter().zip(&mut keys) {
                 match rule {
@@ -26,14 +30,12 @@ impl Reader<'_, '_> {
                     Rule::Graph(_, ends) => keys.extend(ends.map(|slot| self.key(slot))),
                 }
             }
-            items.extend(
-                self.outline
-                    .as_ref()
-                    .map(|outline| outline.item(start..self.at, &ends)),
-            );
+            if let Some((parsed, id)) = self.parsed.as_mut().zip(id) {
+                parsed.close_item(id, &block.count, first);
+            }
             // Without a row number, all the rows after an empty one are empty too.
             self.empty_rows += usize::from(self.at == start);
-            if self.at == start && (number.is_none() || self.empty_rows > super::MAX_EMPTY_ROWS) {
+            if self.at == start && (number.is_none() || self.empty_rows > MAX_EMPTY_ROWS) {
                 break;
             }
             number.iter().for_each(|&slot| self.values[slot] += 1);
@@ -46,9 +48,6 @@ impl Reader<'_, '_> {
                     format_args!("the block ends after {rows} rows, and not {low}..={high}"),
                 );
             }
-        }
-        if let Some(outline) = &mut self.outline {
-            outline.add_list(&block.count, items, !ends.is_empty());
         }
         let end = self.at;
         self.at = end.saturating_sub(1);
