@@ -28,6 +28,8 @@ mod import;
 mod scaffold;
 
 // The commands: their engines, their reports and their arguments.
+mod stress;
+
 mod ops;
 
 mod report;

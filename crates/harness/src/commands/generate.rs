@@ -62,6 +62,11 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             })?
         }
     };
-    term::raw(&oracle.make(worker, &source).map_err(|fault| fault.error)?)?;
+    term::raw(
+        &oracle
+            .make(worker, &source)
+            .map_err(|fault| fault.error)?
+            .bytes,
+    )?;
     Ok(Status::Passed)
 }

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::{Invocation, conclude};
 use crate::model::{Name, Status};
-use crate::ops::stress::{Plan, ProblemResult, stress};
 use crate::process;
 use crate::report;
+use crate::stress::{Options, ProblemResult, stress};
 use crate::workspace::Cases;
 
 #[derive(clap::Args)]
@@ -44,14 +44,15 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     selection
         .names
         .retain(|name| !(args.without_cases && has_cases(name)));
-    let plan = Plan {
+    let options = Options {
         seed: args.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         inputs: args.inputs.get(),
         keeps_cases: args.keep,
     };
     let mut session = invocation.session(None)?;
     process::catch_interrupts()?;
-    let report = report::stress::Report::new(plan, &selection.names, invocation.again(), args.json);
+    let report =
+        report::stress::Report::new(options, &selection.names, invocation.again(), args.json);
 
     let mut results = Vec::new();
     for name in &selection.names {
@@ -63,7 +64,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             &mut session,
             name,
             selection.wanted(name),
-            plan,
+            options,
             report::stress::first_failure,
         );
         report.problem(&result);

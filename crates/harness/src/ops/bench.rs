@@ -158,7 +158,7 @@ fn time_cases(
     let mut reach = Reach::default();
     for source in worst {
         let timed = oracle.make(worker, &source).and_then(|input| {
-            let mut reply = oracle.ask(worker, &source, input, Validation::OnFailure, &reach)?;
+            let mut reply = oracle.ask(worker, input, Validation::OnFailure, &reach)?;
             reach.note(&reply);
             let case = time(&built, source.name().into(), &reply.test);
             if case.ours.is_err() || matches!(case.rival, Some(Err(_))) {

@@ -5,4 +5,3 @@ pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod list;
 pub(crate) mod run;
-pub(crate) mod stress;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::compile::{Build, Session};
 use crate::judge::{BuiltProblem, TestResult};
 use crate::model::{NotRun, Test};
-use crate::oracle::{Fault, InputSource, Oracle, Reach, Reply, Validation};
+use crate::oracle::{Candidate, Fault, Oracle, Reach, Reply, Validation};
 use crate::process::{LiveRun, Worker};
 use crate::term::Progress;
 use crate::workspace::Problem;
@@ -92,11 +92,9 @@ impl<'a> Runner<'a> {
         let with_oracle = || -> Result<(Reply, TestResult), Fault> {
             let oracle = oracle?;
             let progress = Progress::new("asking the oracle", 1);
-            let source = InputSource::given();
             let mut reply = oracle.ask(
                 worker,
-                &source,
-                input.clone(),
+                Candidate::given(input.clone()),
                 Validation::First,
                 &Reach::default(),
             )?;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Result, anyhow};
 
 use super::rules::DECLINED;
-use super::{Fault, InputSource, Oracle, Reach, Role, Scale};
+use super::{Candidate, Fault, InputSource, Legality, Oracle, Reach, Role, Scale};
 use crate::judge;
 use crate::model::{Test, Verdict};
 use crate::process::Worker;
@@ -36,8 +36,7 @@ pub(crate) struct Reply {
     pub(crate) test: Test,
     pub(crate) scale: Scale,
     pub(crate) response: Response,
-    /// Whether a validator accepted it. `None` until it is asked.
-    pub(crate) is_known_legal: Option<bool>,
+    pub(crate) legality: Legality,
 }
 
 impl Reply {
@@ -50,21 +49,24 @@ impl Oracle<'_> {
     pub(crate) fn ask(
         &self,
         worker: &mut Worker,
-        source: &InputSource,
-        input: Vec<u8>,
+        Candidate {
+            source,
+            bytes,
+            legality,
+        }: Candidate,
         validation: Validation,
         reach: &Reach,
     ) -> Result<Reply, Fault> {
         let mut reply = Reply {
-            source: source.clone(),
-            scale: Scale::of(&input),
-            test: Test::unanswered(input),
+            source,
+            scale: Scale::of(&bytes),
+            test: Test::unanswered(bytes),
             response: Response::NotAsked,
-            is_known_legal: None,
+            legality,
         };
         match self.answer(worker, &mut reply, validation, reach) {
             Ok(()) => Ok(reply),
-            Err(fault) => Err(fault.on_input(source, &reply.test.input)),
+            Err(fault) => Err(fault.on_input(&reply.source, &reply.test.input)),
         }
     }
 
@@ -91,13 +93,13 @@ impl Oracle<'_> {
             .with_role(Role::Validator)
             .any(|part| part.is_called_by_name());
         if validation == Validation::First || sees_all {
-            let mut validated = self.validate(worker, source, &test.input);
+            let mut validated = self.validate(worker, source, &test.input, reply.legality);
             // A strict validator would refuse white space that the person who typed it cannot see.
             if validated.is_err() && source.role() == Role::GivenInput {
                 let tidy = tidied.insert([judge::trimmed(&test.input), b"\n".into()].concat());
-                validated = self.validate(worker, source, tidy);
+                validated = self.validate(worker, source, tidy, reply.legality);
             }
-            reply.is_known_legal = Some(validated?);
+            reply.legality = validated?;
         }
         let input = tidied.as_ref().unwrap_or(&test.input);
         let solved = match self.references(worker)?.first() {
@@ -113,16 +115,17 @@ impl Oracle<'_> {
         Ok(())
     }
 
-    /// Whether a validator accepts the input. It is a fault if one does not.
+    /// It is a fault if a validator does not accept the input.
     fn validate(
         &self,
         worker: &mut Worker,
         source: &InputSource,
         input: &[u8],
-    ) -> Result<bool, Fault> {
+        known: Legality,
+    ) -> Result<Legality, Fault> {
         let validator = self.found.with_role(Role::Validator).next();
         let Some(validator) = validator.filter(|_| !self.lacks_validator.load(Relaxed)) else {
-            return self.validate_by_spec(source, input);
+            return self.validate_by_spec(source, input, known);
         };
         // testlib insists on a final newline, which people and their generators often leave out.
         let said = match input.last() {
@@ -132,15 +135,15 @@ impl Oracle<'_> {
         self.lacks_validator
             .fetch_or(said.ending == DECLINED, Relaxed);
         match self.output(validator, &[], source, Scale::default(), said)? {
-            Some(_) => Ok(true),
-            None => self.validate_by_spec(source, input),
+            Some(_) => Ok(Legality::Legal),
+            None => self.validate_by_spec(source, input, known),
         }
     }
 
     fn ensure_legal(&self, worker: &mut Worker, reply: &mut Reply) -> Result<(), Fault> {
         let Reply { source, test, .. } = reply;
-        if reply.is_known_legal.is_none() {
-            reply.is_known_legal = Some(self.validate(worker, source, &test.input)?);
+        if matches!(reply.legality, Legality::Unchecked | Legality::FitsSpec) {
+            reply.legality = self.validate(worker, source, &test.input, reply.legality)?;
         }
         // A file that prints nothing is most likely a module whose name starts like a generator's.
         // But it may be the only generator of a problem that has no input.
@@ -148,7 +151,7 @@ impl Oracle<'_> {
         let is_meant =
             reply.response == Response::Answered && self.found.with_role(part.role).count() == 1;
         let is_file = part.program().is_some() && !part.is_called_by_name();
-        if test.input.is_empty() && is_file && !is_meant && reply.is_known_legal != Some(true) {
+        if test.input.is_empty() && is_file && !is_meant && reply.legality != Legality::Legal {
             let error = anyhow!(
                 "{} printed nothing; if it is only a module of another file, rename it",
                 part.name

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::part::{Call, Code, Part};
-use super::{Allows, Role, rules, spec};
+use super::{Allows, Role, rules, spec_parts};
 use crate::compile::{Build, Helper, Purpose};
 use crate::model::{self, Name, Rule, Site};
 use crate::spec::Spec;
@@ -145,12 +145,12 @@ impl Found {
         if found.parts.is_empty() {
             found.add_own_files(workspace, name, settings, site)?;
         }
-        if let Some(spec) = spec::load(workspace, name)? {
+        if let Some(spec) = spec_parts::load(workspace, name)? {
             found.todo = spec
                 .todo()
                 .map(|todo| format!("{}: {todo}", layout::spec(name)));
             if found.todo.is_none() {
-                found.parts.splice(0..0, spec::parts(&spec, name));
+                found.parts.splice(0..0, spec_parts::parts(&spec, name));
                 found.spec = Some(spec);
             }
         }

@@ -11,12 +11,14 @@
 
 mod advice;
 mod answer;
+mod candidate;
 mod find;
 mod part;
 mod reach;
 mod reference;
 mod rules;
-mod spec;
+mod spec_checks;
+mod spec_parts;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -37,8 +39,8 @@ use rules::{DECLINED, InputFacts, Outcome};
 
 pub(crate) use advice::way_to_spec;
 pub(crate) use answer::{Reply, Response, Validation};
+pub(crate) use candidate::{Candidate, InputSource, Legality};
 pub(crate) use find::{OracleSource, lacks_inputs};
-pub(crate) use part::InputSource;
 pub(crate) use reach::{Reach, Scale};
 pub(crate) use rules::{Allows, Trust};
 
@@ -204,8 +206,24 @@ impl<'a> Oracle<'a> {
         Ok(sources)
     }
 
+    pub(crate) fn make(
+        &self,
+        worker: &mut Worker,
+        source: &InputSource,
+    ) -> Result<Candidate, Fault> {
+        Ok(Candidate {
+            bytes: self.bytes(worker, source)?,
+            source: source.clone(),
+            legality: if source.is_spec() {
+                Legality::FitsSpec
+            } else {
+                Legality::Unchecked
+            },
+        })
+    }
+
     /// What a program made, byte for byte, or a stored input as text.
-    pub(crate) fn make(&self, worker: &mut Worker, source: &InputSource) -> Result<Vec<u8>, Fault> {
+    fn bytes(&self, worker: &mut Worker, source: &InputSource) -> Result<Vec<u8>, Fault> {
         let InputSource { part, args, .. } = source;
         match &part.code {
             Code::Empty => Ok(Vec::new()),
@@ -294,7 +312,7 @@ impl<'a> Oracle<'a> {
         let input = InputFacts {
             role: source.role(),
             trust: source.part.trust,
-            ignores_reference: source.request.is_some() || source.role() == Role::StoredCase,
+            ignores_reference: source.is_spec() || source.role() == Role::StoredCase,
             is_large: scale.is_large(),
         };
         let (trust, message) = match rules::outcome(ending, (part.role, part.trust), input) {

@@ -1,13 +1,10 @@
 //! One job of an oracle: its role, how it is called, and how far it is trusted.
 
-use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Role, Trust};
 use crate::compile::Helper;
-use crate::spec::Request;
 use crate::workspace::{Archive, Owner};
 
 pub(super) struct Part {
@@ -64,7 +61,7 @@ impl Part {
     }
 
     /// Such as `gen.py 7 10`.
-    fn title(&self, args: &[String]) -> String {
+    pub(super) fn title(&self, args: &[String]) -> String {
         [std::slice::from_ref(&self.name), args].concat().join(" ")
     }
 
@@ -75,53 +72,5 @@ impl Part {
             Some((helper, _)) => [&[helper.program.to_string()], args].concat().join(" "),
             None => self.title(args),
         }
-    }
-}
-
-/// How to make one input. It displays as what the owner would call it.
-#[derive(Clone)]
-pub(crate) struct InputSource {
-    pub(super) part: Arc<Part>,
-    pub(super) args: Vec<String>,
-    /// The size that a generator was asked for.
-    pub(crate) size: Option<u32>,
-    /// What the spec was asked for, if it is the spec's.
-    pub(crate) request: Option<Request>,
-}
-
-impl InputSource {
-    pub(super) fn of(part: &Arc<Part>, args: Vec<String>) -> Self {
-        Self {
-            part: part.clone(),
-            args,
-            size: None,
-            request: None,
-        }
-    }
-
-    /// What the owner gave to `judge run`.
-    pub(crate) fn given() -> Self {
-        let part = Part::new(Role::GivenInput, Owner::Workspace, "this run", Code::Empty);
-        Self::of(&part.into(), Vec::new())
-    }
-
-    pub(crate) fn stored(case: &str) -> Self {
-        let part = Part::new(Role::StoredCase, Owner::Workspace, case, Code::Empty);
-        Self::of(&part.into(), Vec::new())
-    }
-
-    pub(crate) fn role(&self) -> Role {
-        self.part.role
-    }
-
-    /// A worst case's own name.
-    pub(crate) fn name(&self) -> &str {
-        self.args.first().unwrap_or(&self.part.name)
-    }
-}
-
-impl fmt::Display for InputSource {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.part.title(&self.args))
     }
 }

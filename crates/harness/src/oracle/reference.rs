@@ -152,10 +152,9 @@ impl Oracle<'_> {
         input: &[u8],
         scale: Scale,
     ) -> Result<(Response, Option<Vec<u8>>), Fault> {
-        let is_small = match source.request {
-            Some(request) => !matches!(request, Request::Worst(_)),
-            None => source.role() == Role::StoredCase && self.spec().is_some(),
-        };
+        let is_beside_spec =
+            source.is_spec() || source.role() == Role::StoredCase && self.spec().is_some();
+        let is_small = is_beside_spec && !matches!(source.request, Some(Request::Worst(_)));
         let time = (is_small && reference.owner == Owner::Workspace).then_some(BRUTE_FORCE_TIME);
         let said = self.run(worker, reference, &[], input, time)?;
         let is_overrun = matches!(said.ending, Ending::Over(_));
@@ -255,7 +254,10 @@ impl Oracle<'_> {
             test,
         } in self.known()?
         {
-            let (source, scale) = (InputSource::stored(&name), Scale::of(&test.input));
+            let (source, scale) = (
+                InputSource::named(Role::StoredCase, &name),
+                Scale::of(&test.input),
+            );
             if is_sample {
                 samples = samples.max(Samples::NoneAnswered);
             }

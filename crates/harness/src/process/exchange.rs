@@ -21,7 +21,7 @@ const MANY_MESSAGES: usize = 20_000;
 const UNANSWERED_LINES: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(super) enum Speaker {
     Solution,
     Interactor,
 }
@@ -29,7 +29,7 @@ pub(super) enum Side {
 /// A file with a line for each line that was said, after who said it.
 pub(super) struct Exchange {
     record: Arc<Mutex<Record>>,
-    threads: Vec<(Side, JoinHandle<()>)>,
+    threads: Vec<(Speaker, JoinHandle<()>)>,
 }
 
 struct Record {
@@ -37,10 +37,10 @@ struct Record {
     size: u64,
     /// How often a side was heard.
     messages: usize,
-    /// How much each side said, by [`Side`].
+    /// How much each side said, by [`Speaker`].
     bytes: [usize; 2],
     /// Who is in the middle of a line.
-    speaking: Option<Side>,
+    speaking: Option<Speaker>,
     /// Once the interactor has quit: how many more lines are recorded.
     lines_left: Option<usize>,
 }
@@ -66,7 +66,7 @@ impl Exchange {
     /// `core`.
     pub(super) fn relay(
         &mut self,
-        side: Side,
+        side: Speaker,
         mut listener: PipeWriter,
         core: os::Core,
     ) -> io::Result<PipeWriter> {
@@ -87,7 +87,7 @@ impl Exchange {
                     .map(|mut record| record.add(side, &buffer[..count]));
                 let _ = listener.write_all(&buffer[..count]);
             }
-            if let (Side::Interactor, Ok(mut record)) = (side, record.lock()) {
+            if let (Speaker::Interactor, Ok(mut record)) = (side, record.lock()) {
                 record.lines_left = Some(UNANSWERED_LINES);
             }
         })?;
@@ -96,7 +96,7 @@ impl Exchange {
     }
 
     /// Whether more that `side` said may yet be passed on.
-    pub(super) fn is_relaying(&self, side: Side) -> bool {
+    pub(super) fn is_relaying(&self, side: Speaker) -> bool {
         self.threads
             .iter()
             .any(|(own, thread)| *own == side && !thread.is_finished())
@@ -138,7 +138,7 @@ impl Exchange {
 }
 
 impl Record {
-    fn add(&mut self, side: Side, bytes: &[u8]) -> io::Result<()> {
+    fn add(&mut self, side: Speaker, bytes: &[u8]) -> io::Result<()> {
         self.messages += 1;
         self.bytes[side as usize] += bytes.len();
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -147,7 +147,7 @@ impl Record {
                 Some(left) => *left -= usize::from(line.ends_with(b"\n")),
                 None => {}
             }
-            let name: &[u8] = if side == Side::Solution {
+            let name: &[u8] = if side == Speaker::Solution {
                 b"you    "
             } else {
                 b"judge  "

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::child::Child;
-use super::exchange::{Exchange, Side};
+use super::exchange::{Exchange, Speaker};
 use super::supervisor::Supervisor;
 use super::{Ending, Interaction, Launch, Outcome, Recording, os};
 
@@ -34,8 +34,8 @@ impl Supervisor {
             Recording::Whole | Recording::IfShort => exchange.relay(side, listener, core),
         };
         self.recording_since = Some(os::own_time());
-        let from_interactor = route(Side::Interactor, to_solution)?;
-        let from_solution = route(Side::Solution, to_interactor.try_clone()?)?;
+        let from_interactor = route(Speaker::Interactor, to_solution)?;
+        let from_solution = route(Speaker::Solution, to_interactor.try_clone()?)?;
         // Copies of three ends stay open here: neither side meets a broken pipe, and the
         // interactor reads no end of input until it is known who gave up first.
         let start = |(launch, stderr), stdin: &io::PipeReader, stdout| {
@@ -69,7 +69,7 @@ impl Supervisor {
         let mut all_read = Instant::now();
         while crashed && interactor.end.is_none() && all_read.elapsed() < GRACE {
             self.wait(&mut [&mut interactor])?;
-            if exchange.is_relaying(Side::Solution) || replies.iter().any(os::is_ready) {
+            if exchange.is_relaying(Speaker::Solution) || replies.iter().any(os::is_ready) {
                 all_read = Instant::now();
             }
         }

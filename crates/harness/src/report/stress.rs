@@ -6,12 +6,12 @@ use serde::Serialize;
 use super::{Counts, RepeatCommand, failure, github, json, painted};
 use crate::judge::TestResult;
 use crate::model::{CaseFile, Name, NotRun, Verdict};
-use crate::ops::stress::{InputCounts, Kept, KeptFailure, Plan, ProblemResult};
+use crate::stress::{InputCounts, Kept, KeptFailure, Options, ProblemResult};
 use crate::term::{self, DIM, escape};
 use crate::workspace::layout;
 
 pub(crate) struct Report {
-    plan: Plan,
+    options: Options,
     name_width: usize,
     again: RepeatCommand,
     json: bool,
@@ -38,8 +38,8 @@ pub(crate) fn first_failure(title: &str, result: &TestResult) {
 }
 
 impl Report {
-    pub(crate) fn new(plan: Plan, names: &[Name], again: RepeatCommand, json: bool) -> Self {
-        let seed = format!("seed {}\n", plan.seed);
+    pub(crate) fn new(options: Options, names: &[Name], again: RepeatCommand, json: bool) -> Self {
+        let seed = format!("seed {}\n", options.seed);
         if json {
             term::note(&seed)
         } else {
@@ -47,7 +47,7 @@ impl Report {
         }
         let name_width = names.iter().map(|name| name.as_str().len()).max();
         Self {
-            plan,
+            options,
             name_width: name_width.unwrap_or(0),
             again,
             json,
@@ -147,10 +147,10 @@ impl Report {
     }
 
     fn repeat(&self, name: &Name) -> String {
-        let seed = self.plan.seed.to_string();
-        let inputs = self.plan.inputs.to_string();
+        let seed = self.options.seed.to_string();
+        let inputs = self.options.inputs.to_string();
         let mut flags = vec!["--seed", &seed, "--inputs", &inputs];
-        flags.extend(self.plan.keeps_cases.then_some("--keep"));
+        flags.extend(self.options.keeps_cases.then_some("--keep"));
         self.again.field("stress", name.as_str(), &flags)
     }
 
@@ -204,7 +204,7 @@ impl Report {
                 oracle: &result.credits,
             }
         });
-        let seed = self.plan.seed;
+        let seed = self.options.seed;
         json::print(Header { seed }, problems, message);
     }
 }

@@ -154,9 +154,9 @@ fn a_worst_case_has_its_counts_as_large_as_the_rules_allow(
 }
 
 #[test]
-fn small_inputs_have_small_values_but_for_the_extreme_ones() {
+fn small_inputs_have_small_values_three_times_in_four() {
     let spec = spec("N: 1..=2e5\nA: [1..=1e9; N]");
-    let mut has_greatest = false;
+    let (mut has_greatest, mut small) = (false, 0);
     for seed in 0..100 {
         let request = Request::Random { seed, size: 5 };
         let input = String::from_utf8(spec.make(request).unwrap().input).unwrap();
@@ -165,13 +165,11 @@ fn small_inputs_have_small_values_but_for_the_extreme_ones() {
                 .split_whitespace()
                 .map(|number| number.parse::<u32>().unwrap()),
         );
-        assert!(
-            numbers[0] <= 4 && (request.is_extreme() || numbers.iter().all(|&number| number <= 10)),
-            "{input}"
-        );
+        assert!(numbers[0] <= 4, "{input}");
+        small += usize::from(numbers.iter().all(|&number| number <= 10));
         has_greatest |= numbers.contains(&1_000_000_000);
     }
-    assert!(has_greatest);
+    assert!(has_greatest && (65..=85).contains(&small), "{small}");
 }
 
 #[rstest]

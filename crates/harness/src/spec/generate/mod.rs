@@ -89,13 +89,6 @@ impl fmt::Display for WorstCase {
     }
 }
 
-impl Request {
-    /// Whether it has few values, but of any size.
-    pub(crate) fn is_extreme(self) -> bool {
-        matches!(self, Self::Random { seed, size } if size > 1 && seed % 4 == 0)
-    }
-}
-
 pub(crate) struct Made {
     pub(crate) input: Vec<u8>,
     /// Says of which count a worst case has less than half, with both figures.

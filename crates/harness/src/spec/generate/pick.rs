@@ -70,7 +70,9 @@ impl Style {
                 rng.seed(seed ^ u64::from(size) << 32);
                 let size = i128::from(size);
                 style.ties = [0, 0, 20, 60][rng.usize(..4)];
-                (style.room, style.values) = match (request.is_extreme(), rng.u8(..4)) {
+                // Few values, but of any size: that is where an `i32` breaks.
+                let is_extreme = size > 1 && rng.u8(..4) == 0;
+                (style.room, style.values) = match (is_extreme, rng.u8(..4)) {
                     (true, 0) => (2 + size / 12, Values::Greatest),
                     (true, _) => (2 + size / 12, Values::Extreme),
                     (false, 0) => (1 + size / 2, Values::Small(2 + size / 10)),

@@ -7,13 +7,13 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Failure};
-use super::edits::{Edit, Input};
+use super::guessed_edits::{Edit, Input};
 use super::round::Round;
 use super::schedule::{MAX_SIZE, random_input};
 use super::search::Search;
 use crate::compile::Helper;
 use crate::model::Verdict;
-use crate::oracle::{Fault, Role, Trust, Validation};
+use crate::oracle::{Candidate, Fault, Legality, Role, Trust, Validation};
 use crate::process;
 use crate::spec::{self, Spec};
 use crate::term::Progress;
@@ -58,6 +58,13 @@ impl<'a> Edits<'a> {
         }
     }
 
+    fn legality(&self) -> Legality {
+        match self {
+            Self::BySpec(_) => Legality::FitsSpec,
+            Self::Guessed(..) => Legality::Unchecked,
+        }
+    }
+
     fn len(&self) -> usize {
         match self {
             Self::BySpec(edits) => edits.len(),
@@ -81,7 +88,7 @@ impl Search<'_> {
         let top = match random_input(self.tester.oracle, 0, 0, 1).map(|source| source.size) {
             None => return Ok(()),
             // Every size has passed, so this would gain nothing.
-            Some(_) if source.role() == Role::WorstCase && source.request.is_some() => {
+            Some(_) if source.role() == Role::WorstCase && source.is_spec() => {
                 return Ok(());
             }
             Some(None) => 1,
@@ -111,9 +118,9 @@ impl Search<'_> {
         let seeds = if verdict.is_limit() {
             (60 / size as usize).max(4)
         } else {
-            (self.plan.inputs / size as usize).clamp(20, 300)
+            (self.options.inputs / size as usize).clamp(20, 300)
         };
-        let seed = !self.plan.seed;
+        let seed = !self.options.seed;
         let sources =
             Vec::from_iter((0..seeds).filter_map(|index| random_input(oracle, seed, index, size)));
 
@@ -125,7 +132,7 @@ impl Search<'_> {
         let fault = self.pool.find_first(sources.len(), |worker, index| {
             let made = progress.step(oracle.make(worker, &sources[index]));
             let noted = made.map(|input| {
-                let note = (input.len(), index, hasher.hash_one(input));
+                let note = (input.bytes.len(), index, hasher.hash_one(input.bytes));
                 lengths.lock().expect("a worker panicked").push(note)
             });
             noted
@@ -140,10 +147,8 @@ impl Search<'_> {
         shorter.sort_unstable();
         let mut seen = HashSet::new();
         shorter.retain(|&(len, _, hash)| len < best.reply.test.input.len() && seen.insert(hash));
-        let make = |worker: &mut _, rank: usize, _: &_| {
-            let source = &sources[shorter[rank].1];
-            Ok((source.clone(), oracle.make(worker, source)?))
-        };
+        let make =
+            |worker: &mut _, rank: usize, _: &_| oracle.make(worker, &sources[shorter[rank].1]);
         let parts = (&mut *self.pool, self.tester, &mut self.tally);
         Round::default().first_failure(parts, &doing, shorter.len(), make, |other| {
             other.verdict == verdict
@@ -194,14 +199,12 @@ impl Search<'_> {
                 continue;
             }
             let found = self.pool.find_first(batch.len(), |worker, i| {
-                let edited = batch[i].1.clone();
-                match tester.attempt(
-                    worker,
-                    &best.reply.source,
-                    edited,
-                    Validation::First,
-                    &self.tally.reach,
-                ) {
+                let edited = Candidate {
+                    source: best.reply.source.clone(),
+                    bytes: batch[i].1.clone(),
+                    legality: edits.legality(),
+                };
+                match tester.attempt(worker, edited, Validation::First, &self.tally.reach) {
                     Ok(Attempt::Failed(failure)) if failure.is_like(best) => Some(Some(failure)),
                     _ => (start.elapsed() > MAX_TIME).then_some(None),
                 }
@@ -238,7 +241,7 @@ impl Failure {
     }
 
     fn can_be_edited(&self) -> bool {
-        self.could_be_cut() && self.reply.is_known_legal == Some(true)
+        self.could_be_cut() && self.reply.legality == Legality::Legal
     }
 
     fn is_like(&self, other: &Self) -> bool {

@@ -3,7 +3,7 @@
 
 use anyhow::anyhow;
 
-use super::Plan;
+use super::Options;
 use super::attempt::{Failure, Output, Tester};
 use super::round::{Made, Round};
 use super::schedule::{self, random_input};
@@ -24,7 +24,7 @@ const ANSWER_EVERY: usize = 10;
 pub(super) struct Search<'a> {
     pub(super) pool: &'a mut Pool,
     pub(super) tester: &'a Tester<'a>,
-    pub(super) plan: Plan,
+    pub(super) options: Options,
     /// The length of a spec's first shape at the full size.
     pub(super) full_bytes: usize,
     pub(super) tally: Tally,
@@ -35,7 +35,7 @@ type Found = Result<Option<Failure>, Fault>;
 impl Search<'_> {
     pub(super) fn run(&mut self) -> Found {
         let oracle = self.tester.oracle;
-        let Plan { seed, inputs, .. } = self.plan;
+        let Options { seed, inputs, .. } = self.options;
         let mut round = Round::default();
         let mut found = self.try_all("fixed inputs", &mut round, &oracle.fixed_inputs());
         self.tally.counts.fixed_inputs = round.tried;
@@ -116,7 +116,7 @@ impl Search<'_> {
             .into_iter()
             .filter(|_| oracle.allows() == Allows::Comparing)
         {
-            let (shapes, mut round) = (oracle.shapes(self.plan.seed, cap), Round::default());
+            let (shapes, mut round) = (oracle.shapes(self.options.seed, cap), Round::default());
             let found = self.try_all(&format!("shapes up to {cap}"), &mut round, &shapes)?;
             let answered = round.count(Output::Right) + round.count(Output::Other);
             let is_too_hard = answered == 0 && round.count(Output::Unanswered) > 0;
@@ -149,10 +149,7 @@ impl Search<'_> {
     fn try_all(&mut self, doing: &str, round: &mut Round, sources: &[InputSource]) -> Found {
         let oracle = self.tester.oracle;
         self.try_made(doing, round, sources.len(), |worker, index, _| {
-            Ok((
-                sources[index].clone(),
-                oracle.make(worker, &sources[index])?,
-            ))
+            oracle.make(worker, &sources[index])
         })
     }
 

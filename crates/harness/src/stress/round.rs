@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use super::attempt::{Attempt, Failure, Output, Tester};
 use super::tally::Tally;
 use crate::judge::TestResult;
-use crate::oracle::{Fault, InputSource, Role, Trust, Validation};
+use crate::oracle::{Candidate, Fault, Legality, Role, Trust, Validation};
 use crate::process::{Pool, Worker};
 use crate::term::{self, Progress};
 
@@ -22,7 +22,7 @@ const NEARLY_ALL: f64 = 0.9;
 /// A round is given up once parts have hung or flooded so often.
 const MAX_OVERRUNS: usize = 3;
 
-pub(super) type Made = Result<(InputSource, Vec<u8>), Fault>;
+pub(super) type Made = Result<Candidate, Fault>;
 
 /// What one list of inputs came to.
 #[derive(Default)]
@@ -90,7 +90,7 @@ impl Round {
             let claims = Mutex::new(HashMap::new());
             let try_input = |worker: &mut Worker, offset| {
                 let index = self.tried + offset;
-                let (source, input) = match progress.step(make(worker, index, tally)) {
+                let candidate = match progress.step(make(worker, index, tally)) {
                     Ok(made) => made,
                     Err(fault) => {
                         return Trial {
@@ -99,23 +99,25 @@ impl Round {
                         };
                     }
                 };
-                let hash = hasher.hash_one(&input);
+                let hash = hasher.hash_one(&candidate.bytes);
                 let is_new = !self.seen.contains_key(&hash) && {
                     let mut claims = claims.lock().expect("a worker panicked");
                     let first = claims.entry(hash).or_insert(index);
                     *first = index.min(*first);
                     *first == index
                 };
-                let is_early = index < FIRST_INPUTS && source.role() != Role::WorstCase;
-                let validation = match is_early || source.request.is_some() || self.passed_over > 0
+                let is_early = index < FIRST_INPUTS && candidate.source.role() != Role::WorstCase;
+                let validation = match is_early
+                    || candidate.legality == Legality::FitsSpec
+                    || self.passed_over > 0
                 {
                     true => Validation::First,
                     false => Validation::OnFailure,
                 };
                 Trial {
-                    input: Some((hash, input.len())),
+                    input: Some((hash, candidate.bytes.len())),
                     attempt: is_new
-                        .then(|| tester.attempt(worker, &source, input, validation, &tally.reach)),
+                        .then(|| tester.attempt(worker, candidate, validation, &tally.reach)),
                 }
             };
             let changes_the_rest = |trial: &Trial| match &trial.attempt {

@@ -8,7 +8,7 @@ use anyhow::anyhow;
 
 use crate::judge::{BuiltProblem, Detail, TestResult, Warning};
 use crate::model::{Test, Verdict};
-use crate::oracle::{Fault, InputSource, Oracle, Reach, Reply, Validation};
+use crate::oracle::{Candidate, Fault, Oracle, Reach, Reply, Validation};
 use crate::process::Worker;
 use crate::term;
 
@@ -54,12 +54,11 @@ impl Tester<'_> {
     pub(super) fn attempt(
         &self,
         worker: &mut Worker,
-        source: &InputSource,
-        input: Vec<u8>,
+        candidate: Candidate,
         validation: Validation,
         reach: &Reach,
     ) -> Result<Attempt, Fault> {
-        let reply = self.oracle.ask(worker, source, input, validation, reach)?;
+        let reply = self.oracle.ask(worker, candidate, validation, reach)?;
         let result = self.built.judge(worker, &reply.test, Detail::Screen);
         self.conclude(worker, reply, result)
     }

@@ -1,13 +1,13 @@
-//! `input.spec` as a source of parts. It adds inputs, and never rejects those of another part.
+//! `input.spec` as a source of inputs.
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result};
 
 use super::part::{Code, Part};
-use super::{Fault, InputSource, Oracle, Role, Trust};
-use crate::model::{Name, Origin};
-use crate::spec::{Breach, Request, Spec, WorstCase};
+use super::{InputSource, Oracle, Role, Trust};
+use crate::model::Name;
+use crate::spec::{Request, Spec, WorstCase};
 use crate::term;
 use crate::text;
 use crate::workspace::{Owner, Workspace, layout};
@@ -94,64 +94,5 @@ impl Oracle<'_> {
         };
         let made = spec.make(Request::Worst(WorstCase::Random));
         Ok(made.context(layout::spec(&self.problem.name))?.input.len())
-    }
-
-    /// A sample is the site's word, so a spec with another layout is wrong. Some samples do break a bound.
-    pub(super) fn check_samples(&self) -> Result<()> {
-        let Some(spec) = self.spec() else {
-            return Ok(());
-        };
-        let cases = &self.problem.cases;
-        let path = layout::spec(&self.problem.name);
-        for name in cases
-            .names()?
-            .iter()
-            .filter(|name| name.number(Origin::Sample).is_some())
-        {
-            if let Ok(input) = cases.read_file(name, crate::model::CaseFile::In)
-                && let Err(misfit) = spec.read(&input)
-            {
-                let why = spec.explain(&misfit, &input);
-                match misfit.breach {
-                    Breach::Layout => {
-                        bail!("{path} does not have the layout of {name}, so correct it: {why}")
-                    }
-                    Breach::Range => {
-                        term::warn(&format!("{name} is outside what {path} allows: {why}"))
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Where no program validates: whether the input is known to be legal.
-    pub(super) fn validate_by_spec(
-        &self,
-        source: &InputSource,
-        input: &[u8],
-    ) -> Result<bool, Fault> {
-        let Some(spec) = self.spec() else {
-            return Ok(false);
-        };
-        // What the spec made fits it, and so does each edit of that.
-        match source.request.map_or_else(|| spec.read(input), |_| Ok(())) {
-            Err(misfit) if source.role() == Role::GivenInput => {
-                let path = layout::spec(&self.problem.name);
-                Err(anyhow!(
-                    "{path} calls the input illegal: {}",
-                    spec.explain(&misfit, input)
-                )
-                .into())
-            }
-            read => Ok(read.is_ok()),
-        }
-    }
-
-    /// What the owner should know of a finding on this input.
-    pub(crate) fn caveat(&self, source: &InputSource) -> Option<String> {
-        let is_drafted = source.request.is_some() && self.spec()?.is_drafted();
-        is_drafted
-            .then(|| "the spec was drafted, so see that the statement allows this input".into())
     }
 }

@@ -1,13 +1,13 @@
 //! Compares a solution with its oracle, and keeps the input that breaks it.
 
 mod attempt;
-mod edits;
 mod generated;
+mod guessed_edits;
 mod keep;
+mod reduce;
 mod round;
 mod schedule;
 mod search;
-mod shrink;
 mod stored;
 mod tally;
 
@@ -31,9 +31,9 @@ pub(crate) use tally::InputCounts;
 const MANY_REPEATS: usize = 10;
 const READABLE_BYTES: usize = 100;
 
-/// What decides a run, so that the same plan repeats it.
+/// What decides a run, so that the same options repeat it.
 #[derive(Clone, Copy)]
-pub(crate) struct Plan {
+pub(crate) struct Options {
     pub(crate) seed: u64,
     pub(crate) inputs: usize,
     /// A problem that passes and has no cases gets some.
@@ -104,7 +104,7 @@ pub(crate) fn stress(
     session: &mut Session,
     name: &Name,
     wanted: Wanted,
-    plan: Plan,
+    options: Options,
     found: impl Fn(&str, &TestResult),
 ) -> ProblemResult {
     let mut result = ProblemResult {
@@ -118,12 +118,12 @@ pub(crate) fn stress(
         generated: Vec::new(),
         outcome: Ok(None),
     };
-    result.outcome = find_failure(workspace, session, wanted, plan, found, &mut result);
+    result.outcome = find_failure(workspace, session, wanted, options, found, &mut result);
     if process::is_interrupted() && result.outcome.is_err() {
         result.outcome = Err(NotRun::Error(format!(
             "interrupted after {} of {} inputs and {}, with no failure so far",
             result.counts.inputs,
-            plan.inputs,
+            options.inputs,
             term::counted(result.counts.worst_cases, "worst case")
         )));
     }
@@ -135,13 +135,13 @@ fn find_failure(
     workspace: &Workspace,
     Session { pool, builder }: &mut Session,
     wanted: Wanted,
-    plan: Plan,
+    options: Options,
     found: impl Fn(&str, &TestResult),
     so_far: &mut ProblemResult,
 ) -> Result<Option<KeptFailure>, NotRun> {
     let name = &so_far.name;
     let mut problem = Problem::load_to_run(workspace, name, wanted)?;
-    let wants_cases = plan.keeps_cases && problem.cases.names()?.is_empty();
+    let wants_cases = options.keeps_cases && problem.cases.names()?.is_empty();
     if wants_cases && workspace.archived(name)?.is_some() {
         // `check` will need the archive's checker, or its way of comparing.
         scaffold::complete(
@@ -186,7 +186,7 @@ fn find_failure(
     let mut search = Search {
         pool,
         tester,
-        plan,
+        options,
         full_bytes,
         tally,
     };

@@ -2,7 +2,7 @@
 //!
 //! Each choice follows from the seed, the input's index, and the reach that earlier inputs showed.
 
-use crate::oracle::{Fault, InputSource, Oracle, Reach, Scale};
+use crate::oracle::{Candidate, Fault, InputSource, Oracle, Reach, Scale};
 use crate::process::Worker;
 
 pub(super) const MAX_SIZE: u32 = 100;
@@ -17,7 +17,7 @@ pub(super) fn draw(
     reach: &Reach,
     seed: u64,
     (index, count): (usize, usize),
-) -> Option<Result<(InputSource, Vec<u8>), Fault>> {
+) -> Option<Result<Candidate, Fault>> {
     // The square keeps a third of the inputs at size 10 or less, where bugs are readable.
     let share = index as f64 / (count - 1).max(1) as f64;
     let mut size = 1 + (share * share * f64::from(MAX_SIZE - 1)) as u32;
@@ -31,11 +31,11 @@ pub(super) fn draw(
         };
         if source.size.is_none()
             || index.is_multiple_of(UNSTEERED_EVERY)
-            || reach.has(Scale::of(&input))
+            || reach.has(Scale::of(&input.bytes))
         {
-            return Some(Ok((source, input)));
+            return Some(Ok(input));
         }
-        planned.get_or_insert((source, input));
+        planned.get_or_insert(input);
         // So the first size that is in reach is any of those that are, with equal odds.
         size = 1 + (mix(seed ^ index as u64) % u64::from(size)) as u32;
     }
