@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Invocation;
 use crate::compile::Session;
 use crate::model::Status;
-use crate::oracle::{Oracle, way_to_spec};
+use crate::oracle::{Oracle, Todos, way_to_spec};
 use crate::term::{self, escape};
 use crate::workspace::Problem;
 
@@ -31,7 +31,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     let problem = Problem::load(&invocation.workspace, &name)?;
     let Session { pool, builder } = &mut invocation.session(None)?;
     let worker = pool.alone();
-    let oracle = Oracle::open(builder, &problem)?;
+    let oracle = Oracle::open(builder, &problem, Todos::Block)?;
     let way = way_to_spec(&invocation.workspace, &name);
     let lacking = |what: &str| format!("{name} has no {what}, and no spec that is in use; {way}");
     let source = match &args.worst {

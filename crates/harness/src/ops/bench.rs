@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::compile::{Build, Session, Solution};
 use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{Name, NotRun, Source, Status, Test, Verdict};
-use crate::oracle::{Oracle, Reach, Trust, Validation, way_to_spec};
+use crate::oracle::{Oracle, Reach, Todos, Trust, Validation, way_to_spec};
 use crate::process::{Limits, Usage, Worker};
 use crate::term::{self, Progress};
 use crate::workspace::{Problem, Wanted, Workspace};
@@ -131,7 +131,7 @@ fn time_cases(
     rival: Option<&Source>,
 ) -> Result<(Limits, Vec<CaseResult>), NotRun> {
     let worker = pool.alone();
-    let oracle = Oracle::open(builder, &problem)?;
+    let oracle = Oracle::open(builder, &problem, Todos::Block)?;
     let worst = oracle.worst_cases(worker)?;
     let name = &problem.name;
     let cases = &problem.cases;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::compile::{Build, Session};
 use crate::judge::{BuiltProblem, TestResult};
 use crate::model::{NotRun, Test};
-use crate::oracle::{Candidate, Fault, Oracle, Reach, Reply, Validation};
+use crate::oracle::{Candidate, Fault, Oracle, Reach, Reply, Todos, Validation};
 use crate::process::{LiveRun, Worker};
 use crate::term::Progress;
 use crate::workspace::Problem;
@@ -47,7 +47,7 @@ impl<'a> Runner<'a> {
         build: Build,
     ) -> Result<Self, NotRun> {
         let worker = pool.alone();
-        let oracle = Oracle::open(builder, &problem);
+        let oracle = Oracle::open(builder, &problem, Todos::Block);
         let judging = oracle
             .as_ref()
             .map_or(problem.settings.judging.clone(), Oracle::judging);

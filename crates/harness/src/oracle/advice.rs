@@ -22,7 +22,7 @@ impl Oracle<'_> {
         let folder = layout::cases(name);
         let way = way_to_spec(&self.builder.workspace, name);
         let absent = || format!("{folder}/ lacks a generator (gen*) or an input.spec; {way}");
-        self.found.todo.clone().unwrap_or_else(absent)
+        self.found.todo(name).unwrap_or_else(absent)
     }
 
     /// What keeps answers from being compared.

@@ -34,14 +34,23 @@ pub(super) struct Found {
     pub(super) judging: Judging,
     /// Its samples are tried on an archive's reference.
     pub(super) archived: Option<Archived>,
-    /// `None` too while it has a `todo`.
+    /// The one in use.
     pub(super) spec: Option<Arc<Spec>>,
-    /// The spec's first `todo`.
-    pub(super) todo: Option<String>,
+    /// One that is not in use, since it has a `todo`.
+    pub(super) unfinished_spec: Option<Arc<Spec>>,
     /// The path of a brute force that is still as it was started.
     pub(super) unstarted_brute: Option<String>,
     /// Why a part that might have been there is not.
     pub(super) remarks: Vec<String>,
+}
+
+/// What becomes of a spec that has a `todo`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Todos {
+    /// It is not used.
+    Block,
+    /// It is used if nothing else makes inputs. Those may then be illegal.
+    StayOpen,
 }
 
 /// Where a problem's oracle comes from.
@@ -92,7 +101,7 @@ impl OracleSource {
 pub(crate) fn lacks_inputs(workspace: &Workspace, name: &Name) -> bool {
     let found = Settings::load(workspace, name)
         .and_then(|settings| Found::find(workspace, name, &settings, &workspace.site(name)));
-    found.is_ok_and(|found| found.allows() == Allows::Nothing)
+    found.is_ok_and(|found| found.with(name, Todos::StayOpen).allows() == Allows::Nothing)
 }
 
 impl Found {
@@ -123,7 +132,7 @@ impl Found {
             judging: settings.judging.clone(),
             archived: None,
             spec: None,
-            todo: None,
+            unfinished_spec: None,
             unstarted_brute: None,
             remarks: Vec::new(),
         };
@@ -145,16 +154,36 @@ impl Found {
         if found.parts.is_empty() {
             found.add_own_files(workspace, name, settings, site)?;
         }
-        if let Some(spec) = spec_parts::load(workspace, name)? {
-            found.todo = spec
-                .todo()
-                .map(|todo| format!("{}: {todo}", layout::spec(name)));
-            if found.todo.is_none() {
-                found.parts.splice(0..0, spec_parts::parts(&spec, name));
-                found.spec = Some(spec);
-            }
+        match spec_parts::load(workspace, name)? {
+            Some(spec) if spec.todo().is_none() => found.add_spec(spec, name),
+            spec => found.unfinished_spec = spec,
         }
         Ok(found)
+    }
+
+    pub(super) fn with(mut self, name: &Name, todos: Todos) -> Self {
+        let is_wanted = todos == Todos::StayOpen && self.allows() == Allows::Nothing;
+        if let Some(spec) = self
+            .unfinished_spec
+            .take_if(|spec| is_wanted && spec.has_lines())
+        {
+            self.add_spec(spec, name);
+        }
+        self
+    }
+
+    /// Why the spec is not used.
+    pub(super) fn todo(&self, name: &Name) -> Option<String> {
+        Some(format!(
+            "{}: {}",
+            layout::spec(name),
+            self.unfinished_spec.as_ref()?.todo()?
+        ))
+    }
+
+    fn add_spec(&mut self, spec: Arc<Spec>, name: &Name) {
+        self.parts.splice(0..0, spec_parts::parts(&spec, name));
+        self.spec = Some(spec);
     }
 
     pub(super) fn with_role(&self, role: Role) -> impl Iterator<Item = &Arc<Part>> {

@@ -40,9 +40,10 @@ use rules::{DECLINED, InputFacts, Outcome};
 pub(crate) use advice::way_to_spec;
 pub(crate) use answer::{Reply, Response, Validation};
 pub(crate) use candidate::{Candidate, InputSource, Legality};
-pub(crate) use find::{OracleSource, lacks_inputs};
+pub(crate) use find::{OracleSource, Todos, lacks_inputs};
 pub(crate) use reach::{Reach, Scale};
 pub(crate) use rules::{Allows, Trust};
+pub(crate) use spec_parts::load as load_spec;
 
 pub(crate) use crate::model::Role;
 
@@ -68,9 +69,17 @@ pub(crate) struct Fault {
     pub(crate) error: anyhow::Error,
     /// That of the parts which may be its cause.
     pub(crate) trust: Trust,
-    /// A part hung, flooded or ate memory. That is slow to meet again.
-    pub(crate) is_overrun: bool,
+    pub(crate) cause: Cause,
     pub(crate) input: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// A part hung, flooded or ate memory. That is slow to meet again.
+    Overrun,
+    /// The reference takes the input for an illegal one.
+    Refusal,
+    Other,
 }
 
 impl Fault {
@@ -78,7 +87,7 @@ impl Fault {
         Self {
             error,
             trust: trust.into(),
-            is_overrun: false,
+            cause: Cause::Other,
             input: None,
         }
     }
@@ -103,20 +112,20 @@ impl From<anyhow::Error> for Fault {
 }
 
 impl<'a> Oracle<'a> {
-    pub(crate) fn open(builder: &'a Builder, problem: &Problem) -> Result<Self> {
+    pub(crate) fn open(builder: &'a Builder, problem: &Problem, todos: Todos) -> Result<Self> {
         let Problem { name, settings, .. } = problem;
-        let found = Found::find(&builder.workspace, name, settings, &problem.site)?;
+        let found =
+            Found::find(&builder.workspace, name, settings, &problem.site)?.with(name, todos);
         if found.judging.checker != settings.judging.checker {
             term::warn(&format!(
                 "{name}: `check` lacks the archive's checker; `judge new {name}` copies it in"
             ));
         }
         if let Some(todo) = found
-            .todo
-            .as_ref()
+            .todo(name)
             .filter(|_| found.allows() != Allows::Nothing)
         {
-            term::warn(todo);
+            term::warn(&todo);
         }
         let oracle = Self {
             builder,
@@ -231,7 +240,11 @@ impl<'a> Oracle<'a> {
                 let request = source.request.context("nothing was asked of the spec")?;
                 // A spec may well have no input of some shape at a smaller size.
                 let is_shape = matches!(request, Request::Capped(..) | Request::Mixed(..));
-                let trust = if is_shape { part.trust } else { Trust::Full };
+                let trust = if is_shape || self.has_open_rules() {
+                    part.trust
+                } else {
+                    Trust::Full
+                };
                 self.make_from_spec(request)
                     .map_err(|error| Fault::new(trust, error))
             }
@@ -306,7 +319,10 @@ impl<'a> Oracle<'a> {
         scale: Scale,
         said: Captured,
     ) -> Result<Option<Vec<u8>>, Fault> {
-        let is_overrun = matches!(said.ending, Ending::Over(_));
+        let mut cause = match said.ending {
+            Ending::Over(_) => Cause::Overrun,
+            _ => Cause::Other,
+        };
         let subject = || part.subject(args);
         let ending = said.ending;
         let input = InputFacts {
@@ -314,6 +330,7 @@ impl<'a> Oracle<'a> {
             trust: source.part.trust,
             ignores_reference: source.is_spec() || source.role() == Role::StoredCase,
             is_large: scale.is_large(),
+            has_open_rules: source.is_spec() && self.has_open_rules(),
         };
         let (trust, message) = match rules::outcome(ending, (part.role, part.trust), input) {
             Outcome::Done => return Ok(Some(said.stdout)),
@@ -334,10 +351,20 @@ impl<'a> Oracle<'a> {
                 let reason = format!("{}\n{printed}", said.last_words());
                 (trust, format!("calls the input illegal: {}", reason.trim()))
             }
+            Outcome::Refused => {
+                cause = Cause::Refusal;
+                (
+                    Trust::Partial,
+                    format!(
+                        "refuses the input as illegal: it {ending}\n{}",
+                        said.last_words()
+                    ),
+                )
+            }
             Outcome::Broke(trust) => (trust, format!("{ending}\n{}", said.last_words())),
         };
         Err(Fault {
-            is_overrun,
+            cause,
             ..Fault::new(trust, anyhow!("{} {}", subject(), message.trim_end()))
         })
     }

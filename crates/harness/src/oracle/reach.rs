@@ -3,7 +3,7 @@
 //!
 //! | the reference | an input that is about as large, or larger |
 //! |---|---|
-//! | declined an input, or crashed on a large one | is avoided, but still asked about |
+//! | declined or refused an input, or crashed on a large one | is avoided, but still asked about |
 //! | timed out | is avoided, and not asked about |
 //! | did either, but has answered a larger input | is tried as usual, since the size was not the cause |
 
@@ -67,11 +67,19 @@ pub(crate) struct Reach {
     answered: Vec<Scale>,
     declined: Vec<Scale>,
     timeouts: Vec<Scale>,
+    /// It knows a rule that an input can break.
+    pub(crate) has_refused: bool,
 }
 
 impl Reach {
     pub(crate) fn note(&mut self, reply: &Reply) {
         self.add(reply.scale, reply.response);
+    }
+
+    /// Large random inputs break most rules more often than small ones.
+    pub(crate) fn note_refusal(&mut self, input: &[u8]) {
+        self.has_refused = true;
+        self.add(Scale::of(input), Response::Declined);
     }
 
     pub(super) fn add(&mut self, scale: Scale, response: Response) {

@@ -8,6 +8,9 @@ use crate::workspace::Owner;
 /// "Too big" from a reference, and "not offered" from any call of one program.
 pub(super) const DECLINED: Ending = Ending::Exit(64);
 
+/// "Illegal" from a reference.
+const REFUSED: Ending = Ending::Exit(65);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Allows {
     /// There are no inputs to try.
@@ -49,6 +52,7 @@ impl From<Owner> for Trust {
 pub(super) enum Outcome {
     Done,
     Declined,
+    Refused,
     Illegal(Trust),
     Broke(Trust),
 }
@@ -62,6 +66,8 @@ pub(super) struct InputFacts {
     /// It was made with no regard for what the reference can do: by a spec, or as a stored case.
     pub(super) ignores_reference: bool,
     pub(super) is_large: bool,
+    /// It is from a spec with a `todo`, so it may be illegal.
+    pub(super) has_open_rules: bool,
 }
 
 pub(super) fn outcome(ending: Ending, (role, trust): (Role, Trust), input: InputFacts) -> Outcome {
@@ -74,6 +80,7 @@ pub(super) fn outcome(ending: Ending, (role, trust): (Role, Trust), input: Input
         (Role::Reference | Role::Validator, Ending::Over(_)) if may_be_huge => Outcome::Declined,
         (Role::Reference, Ending::Over(_)) if input.ignores_reference => Outcome::Declined,
         (Role::Reference, Ending::Over(_)) => Outcome::Broke(either),
+        (Role::Reference, _) if ending == REFUSED || input.has_open_rules => Outcome::Refused,
         // There a brute force may well overflow, or ask for more memory than there is.
         (Role::Reference, _) if input.ignores_reference && (input.is_large || may_be_huge) => {
             Outcome::Declined
@@ -140,6 +147,7 @@ mod tests {
             trust: input.1,
             ignores_reference: false,
             is_large: true,
+            has_open_rules: false,
         };
         assert_eq!(outcome(ending, part, input), expected);
     }
@@ -148,6 +156,7 @@ mod tests {
     #[case(HANG, Reference, false, Declined)]
     #[case(Exit(101), Reference, false, Broke(Full))]
     #[case(Exit(101), Reference, true, Declined)]
+    #[case(Exit(65), Reference, true, Refused)]
     #[case(Exit(1), Validator, false, Illegal(Partial))]
     #[case(Exit(9), Validator, true, Broke(Full))]
     fn a_brute_force_may_give_up_on_a_specs_input(
@@ -161,6 +170,7 @@ mod tests {
             trust: Partial,
             ignores_reference: true,
             is_large,
+            has_open_rules: false,
         };
         assert_eq!(outcome(ending, (role, Full), input), expected);
     }

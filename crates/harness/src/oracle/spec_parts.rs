@@ -18,7 +18,7 @@ const MAX_FILE_MIB: u64 = 1;
 const MIXTURES: u64 = 8;
 
 /// `None` if the problem has no spec.
-pub(super) fn load(workspace: &Workspace, name: &Name) -> Result<Option<Arc<Spec>>> {
+pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Option<Arc<Spec>>> {
     let path = layout::spec(name);
     if !workspace.has(&path) {
         return Ok(None);
@@ -52,6 +52,19 @@ pub(super) fn parts(spec: &Spec, name: &Name) -> [Arc<Part>; 2] {
 impl Oracle<'_> {
     pub(crate) fn spec(&self) -> Option<&Spec> {
         self.found.spec.as_deref()
+    }
+
+    /// Whether the spec in use has a `todo`.
+    pub(crate) fn has_open_rules(&self) -> bool {
+        self.spec().is_some_and(|spec| spec.todo().is_some())
+    }
+
+    /// The open rules that an input may break. A validator's word settles them.
+    pub(crate) fn doubts(&self) -> Vec<String> {
+        let is_validated = self.found.has(Role::Validator);
+        self.spec()
+            .filter(|_| !is_validated)
+            .map_or(Vec::new(), Spec::open_rules)
     }
 
     /// The shapes of the spec's worst cases, and mixtures of small and great values, with no count above `cap`.
@@ -93,6 +106,9 @@ impl Oracle<'_> {
             return Ok(0);
         };
         let made = spec.make(Request::Worst(WorstCase::Random));
+        if made.is_err() && self.has_open_rules() {
+            return Ok(usize::MAX);
+        }
         Ok(made.context(layout::spec(&self.problem.name))?.input.len())
     }
 }

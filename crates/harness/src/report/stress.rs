@@ -124,14 +124,26 @@ impl Report {
                     .field("check", name, &["--case", &case.to_string()]),
             ),
             Kept::Aside { path, .. } => (path.clone(), made_by + &self.repeat(&result.name)),
-            Kept::Doubted { path, .. } => {
-                let answer = format!("{}.out", path.trim_end_matches(".in"));
+            Kept::Doubted { path, answer, .. } => {
                 let folder = layout::cases(&result.name);
+                let copy = [path]
+                    .into_iter()
+                    .chain(answer)
+                    .chain([&folder])
+                    .map(String::as_str);
                 let store = self.again.in_root(["mkdir", "-p", &folder])
                     + " && "
-                    + &escape::shell_line(["cp", path, &answer, &folder]);
-                let store = failure::field("store", ["if the answer is right:".into(), store]);
-                (path.clone(), store + &made_by + &self.repeat(&result.name))
+                    + &escape::shell_line(["cp"].into_iter().chain(copy));
+                let condition = match (failure.open_rules.is_empty(), answer) {
+                    (true, _) => "if the answer is right:",
+                    (false, Some(_)) => "if the input is legal:",
+                    (false, None) => "if the input is legal; then write its answer beside it:",
+                };
+                let store = failure::field("store", [condition.into(), store]);
+                (
+                    path.clone(),
+                    open_rules(failure) + &store + &made_by + &self.repeat(&result.name),
+                )
             }
         };
         failure::screen(&format!("{name} {}", failure.title), &failure.result)
@@ -209,6 +221,18 @@ impl Report {
     }
 }
 
+fn open_rules(failure: &KeptFailure) -> String {
+    let rules = failure.open_rules.iter().map(|rule| escape::cut(rule, 400));
+    let assume = [
+        "if the input breaks one, write that rule as `assume(…)` in the brute force".into(),
+        "(in Python, `sys.exit(65)`), and remove its `todo` from the spec".into(),
+    ];
+    let assume = assume
+        .into_iter()
+        .filter(|_| !failure.open_rules.is_empty());
+    failure::field("open", rules) + &failure::field("assume", assume)
+}
+
 fn size_note(result: &ProblemResult) -> String {
     let bytes = result.counts.largest_input_bytes;
     let bytes = Some(bytes).filter(|&bytes| bytes > 0 && !result.has_full_size);
@@ -225,7 +249,15 @@ fn message(result: &ProblemResult) -> Option<String> {
                 failure.result.message.as_deref()?,
                 whereabouts(&result.name, &failure.kept)
             );
-            Some([&[found], &failure.remarks[..]].concat().join("; "))
+            let open = failure
+                .open_rules
+                .iter()
+                .map(|rule| format!("open rule: {rule}"));
+            Some(
+                [vec![found], failure.remarks.clone(), open.collect()]
+                    .concat()
+                    .join("; "),
+            )
         }
         Err(not_run) => Some(not_run.message().to_owned()),
     }
@@ -247,7 +279,7 @@ fn whereabouts(name: &Name, kept: &Kept) -> String {
     match kept {
         Kept::Saved(case) => format!("as {}", input(case)),
         Kept::Known(case) => format!("already, as {}", input(case)),
-        Kept::Aside { path, why } | Kept::Doubted { path, why } => {
+        Kept::Aside { path, why } | Kept::Doubted { path, why, .. } => {
             format!("as {path}, not as a case: {why}")
         }
     }

@@ -5,11 +5,13 @@ use anyhow::Result;
 use super::settings::SettingsFile;
 use super::{files, input, template};
 use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Role, Source};
+use crate::oracle;
 use crate::term::escape;
 use crate::workspace::{Cases, Transaction, Workspace, layout};
 
 const CHECKER: &[u8] = include_bytes!("../../templates/checker.py");
 const INTERACTOR: &[u8] = include_bytes!("../../templates/interactor.py");
+const ASSUME: &str = include_str!("../../templates/assume.rs");
 /// How much of the first sample a new spec shows.
 const SAMPLE_LINES: usize = 12;
 const SAMPLE_WIDTH: usize = 76;
@@ -91,7 +93,42 @@ fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u
     draft.input = solution.as_ref().and_then(input::copied);
     let scaffold = || files::scaffold(&draft, &workspace.site(name)).into();
     let code = template::filled(workspace, &draft)?.unwrap_or_else(scaffold);
-    Ok(Source::unstarted_brute(code))
+    let own = Source {
+        label: String::new(),
+        bytes: code,
+    };
+    let assume = if own.has_code("fn assume") {
+        ""
+    } else {
+        ASSUME
+    };
+    Ok(Source::unstarted_brute(
+        [
+            open_rules(workspace, name).as_bytes(),
+            &own.bytes,
+            assume.as_bytes(),
+        ]
+        .concat(),
+    ))
+}
+
+/// The spec's `todo`s, as comments. A spec that cannot be read has none.
+fn open_rules(workspace: &Workspace, name: &Name) -> String {
+    let spec = oracle::load_spec(workspace, name).ok().flatten();
+    let rules = spec
+        .filter(|spec| spec.has_lines())
+        .map_or(Vec::new(), |spec| spec.open_rules());
+    let rules = String::from_iter(
+        rules
+            .iter()
+            .map(|rule| format!("// - {}\n", escape::visible(rule))),
+    );
+    match rules.is_empty() {
+        true => rules,
+        false => format!(
+            "// input.spec leaves these open. Write each as an `assume`, and remove its `todo` there:\n{rules}"
+        ),
+    }
 }
 
 /// An interactive problem comes with no case, and its interactor needs one.

@@ -34,7 +34,7 @@ pub(crate) struct Spec {
     nodes: Vec<Node>,
     /// By slot.
     fields: Vec<Field>,
-    todos: Vec<LineNumber>,
+    todos: Vec<(LineNumber, String)>,
     implied: Implied,
     /// By slot.
     roles: Vec<roles::Role>,
@@ -111,11 +111,21 @@ impl Spec {
 
     /// The first rule that is not written yet.
     pub(crate) fn todo(&self) -> Option<Error> {
-        let line = *self.todos.first()?;
+        let (line, _) = *self.todos.first()?;
         Some(self.error(
             line,
             "it is not used until each `todo` is a rule, or is gone",
         ))
+    }
+
+    /// The text of each `todo`.
+    pub(crate) fn open_rules(&self) -> Vec<String> {
+        self.todos.iter().map(|(_, rule)| rule.clone()).collect()
+    }
+
+    /// False if it has nothing but `todo`s.
+    pub(crate) fn has_lines(&self) -> bool {
+        !self.nodes.is_empty()
     }
 
     pub(crate) fn is_drafted(&self) -> bool {

@@ -8,7 +8,7 @@ use anyhow::anyhow;
 
 use crate::judge::{BuiltProblem, Detail, TestResult, Warning};
 use crate::model::{Test, Verdict};
-use crate::oracle::{Candidate, Fault, Oracle, Reach, Reply, Validation};
+use crate::oracle::{Candidate, Fault, Oracle, Reach, Reply, Response, Validation};
 use crate::process::Worker;
 use crate::term;
 
@@ -60,6 +60,17 @@ impl Tester<'_> {
     ) -> Result<Attempt, Fault> {
         let reply = self.oracle.ask(worker, candidate, validation, reach)?;
         let result = self.built.judge(worker, &reply.test, Detail::Screen);
+        // The reference is too slow for this input, but would be quick to refuse it.
+        if result.verdict.is_failure() && reply.response == Response::NotAsked && reach.has_refused
+        {
+            let again = Candidate {
+                source: reply.source.clone(),
+                bytes: reply.test.input.clone(),
+                legality: reply.legality,
+            };
+            self.oracle
+                .ask(worker, again, Validation::OnFailure, &Reach::default())?;
+        }
         self.conclude(worker, reply, result)
     }
 

@@ -20,8 +20,12 @@ pub(crate) enum Kept {
     Known(CaseName),
     /// At this path from the root, because of `why`.
     Aside { path: String, why: &'static str },
-    /// The same, where only a doubt of its answer keeps it from being a case.
-    Doubted { path: String, why: &'static str },
+    /// The same, where only a doubt keeps it from being a case.
+    Doubted {
+        path: String,
+        answer: Option<String>,
+        why: &'static str,
+    },
 }
 
 /// `objection` is a reason for which the answer should not be stored as the truth.
@@ -37,7 +41,16 @@ pub(super) fn keep(
         Err(why) => {
             let path = set_aside(workspace, &built.problem.name, &found.reply.test)?;
             return Ok(match objection {
-                Some(_) => Kept::Doubted { path, why },
+                Some(_) => Kept::Doubted {
+                    answer: found
+                        .reply
+                        .test
+                        .answer
+                        .as_ref()
+                        .map(|_| format!("{}.out", path.trim_end_matches(".in"))),
+                    path,
+                    why,
+                },
                 None => Kept::Aside { path, why },
             });
         }

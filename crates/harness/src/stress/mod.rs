@@ -14,11 +14,11 @@ mod tally;
 use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Excerpt, TestResult};
 use crate::model::{Draft, Name, NotRun, ProblemKeys, Status, Test, Verdict};
-use crate::oracle::{Allows, Fault, Oracle, Role, way_to_spec};
+use crate::oracle::{Allows, Fault, Oracle, Role, Todos, way_to_spec};
 use crate::process::{self, Pool};
 use crate::scaffold;
 use crate::term::{self, Progress};
-use crate::workspace::{Problem, Wanted, Workspace};
+use crate::workspace::{Problem, Wanted, Workspace, layout};
 use attempt::Tester;
 use keep::{keep, set_aside};
 use search::Search;
@@ -73,6 +73,8 @@ pub(crate) struct KeptFailure {
     pub(crate) made_by: Option<Vec<String>>,
     /// How far the reference solution can be believed.
     pub(crate) remarks: Vec<String>,
+    /// The input may break one of these, so the solution is not blamed for it.
+    pub(crate) open_rules: Vec<String>,
     /// The input is long, and there is no spec to cut it along.
     pub(crate) could_be_isolated: bool,
 }
@@ -81,6 +83,7 @@ impl ProblemResult {
     pub(crate) fn verdict(&self) -> Verdict {
         match &self.outcome {
             Ok(None) => Verdict::Accepted,
+            Ok(Some(failure)) if !failure.open_rules.is_empty() => Verdict::Error,
             Ok(Some(failure)) => failure.result.verdict,
             Err(not_run) => not_run.verdict(),
         }
@@ -150,7 +153,11 @@ fn find_failure(
         )?;
         problem = Problem::load(workspace, name)?;
     }
-    let oracle = Oracle::open(builder, &problem)?;
+    let todos = match wanted {
+        Wanted::ByName => Todos::StayOpen,
+        Wanted::WithOthers => Todos::Block,
+    };
+    let oracle = Oracle::open(builder, &problem, todos)?;
     if oracle.allows() == Allows::Nothing {
         let lacking = format!("no oracle: {}", oracle.lacking());
         return Err(match wanted {
@@ -170,6 +177,7 @@ fn find_failure(
             kept: Kept::Known(case),
             made_by: None,
             remarks: Vec::from_iter(doubt.map(|error| format!("{error:#}"))),
+            open_rules: Vec::new(),
             could_be_isolated: false,
         }));
     }
@@ -239,7 +247,11 @@ fn find_failure(
     let worker = pool.alone();
     let source = &failure.reply.source;
     let mut review = oracle.review(worker, &failure.reply, failure.result.verdict);
-    review.remarks.extend(oracle.caveat(source));
+    let open_rules = oracle.doubts();
+    match open_rules.is_empty() {
+        true => review.remarks.extend(oracle.caveat(source)),
+        false => review.objection = Some("it may break an open rule"),
+    }
     let is_a_later_answer = failure
         .result
         .difference()
@@ -256,9 +268,10 @@ fn find_failure(
         },
         made_by: oracle
             .command(worker, source)
-            .filter(|_| !failure.is_reduced),
+            .filter(|_| !failure.is_reduced && !oracle.has_open_rules()),
         result: failure.result,
         remarks: review.remarks,
+        open_rules,
         could_be_isolated,
     }))
 }
@@ -300,6 +313,11 @@ fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotR
         ));
     }
     match oracle.allows() {
+        _ if oracle.has_open_rules() => Err(NotRun::NotCompared(format!(
+            "{} ran within the limits and nothing was found, but a pass needs a spec with no `todo`; finish {}",
+            term::counted(counts.ran(), "input"),
+            layout::spec(name)
+        ))),
         _ if counts.other_answers > 0 => Err(NotRun::NotCompared(format!(
             "{} ran within the limits; {} got another answer than the reference's, which may be right too; {}",
             term::counted(counts.ran(), "input"),

@@ -13,7 +13,7 @@ use super::schedule::{MAX_SIZE, random_input};
 use super::search::Search;
 use crate::compile::Helper;
 use crate::model::Verdict;
-use crate::oracle::{Candidate, Fault, Legality, Role, Trust, Validation};
+use crate::oracle::{Candidate, Cause, Fault, Legality, Role, Trust, Validation};
 use crate::process;
 use crate::spec::{self, Spec};
 use crate::term::Progress;
@@ -137,7 +137,7 @@ impl Search<'_> {
             });
             noted
                 .err()
-                .filter(|fault| fault.trust == Trust::Full || fault.is_overrun)
+                .filter(|fault| fault.trust == Trust::Full || fault.cause == Cause::Overrun)
         });
         drop(progress);
         if let Some((_, fault)) = fault {

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use super::attempt::{Attempt, Failure, Output, Tester};
 use super::tally::Tally;
 use crate::judge::TestResult;
-use crate::oracle::{Candidate, Fault, Legality, Role, Trust, Validation};
+use crate::oracle::{Candidate, Cause, Fault, Legality, Role, Trust, Validation};
 use crate::process::{Pool, Worker};
 use crate::term::{self, Progress};
 
@@ -126,9 +126,10 @@ impl Round {
                     .reach
                     .would_fall(pass.reply.scale, pass.reply.response),
                 Some(Ok(Attempt::Failed(failure))) => wanted(&failure.result),
+                Some(Err(fault)) if fault.cause == Cause::Refusal => false,
                 Some(Err(fault)) => {
                     fault.trust == Trust::Full
-                        || fault.is_overrun
+                        || fault.cause == Cause::Overrun
                         || self.passed_over < FIRST_INPUTS
                 }
             };
@@ -161,10 +162,11 @@ impl Round {
                         self.tried -= 1;
                         return Err(fault);
                     }
+                    Some(Err(fault)) if fault.cause == Cause::Refusal => tally.note_refusal(fault),
                     Some(Err(fault)) => {
                         tally.counts.passed_over += 1;
                         self.passed_over += 1;
-                        self.overruns += usize::from(fault.is_overrun);
+                        self.overruns += usize::from(fault.cause == Cause::Overrun);
                         self.not_made += usize::from(input.is_none());
                         let error = &self.last_fault.insert(fault).error;
                         if self.overruns >= MAX_OVERRUNS {

@@ -18,6 +18,8 @@ const CHOICE: usize = 30;
 /// Shares of the inputs.
 const MOST: f64 = 0.5;
 const ALL_BUT_A_FEW: f64 = 0.999;
+/// A pass needs the reference to accept one in so many of the inputs that it is asked about.
+const ACCEPT_EVERY: usize = 50;
 /// A pass needs an answer to one in so many of the distinct random inputs.
 const ANSWER_EVERY: usize = 10;
 
@@ -56,7 +58,7 @@ impl Search<'_> {
         }
         // A spec may well allow far more than a validator does.
         round.ensure_usable(oracle.spec().map_or(MOST, |_| ALL_BUT_A_FEW))?;
-        let too_few_answers = self.too_few_answers(&round);
+        let too_few_answers = self.too_many_refusals().or(self.too_few_answers(&round));
         if self.tally.small_passes.is_some() && inputs < CHOICE {
             let sources =
                 (1..=CHOICE).filter_map(|size| random_input(oracle, seed, size, size as u32));
@@ -74,6 +76,21 @@ impl Search<'_> {
         too_few_answers
             .filter(|_| found.is_none())
             .map_or(Ok(found), Err)
+    }
+
+    fn too_many_refusals(&mut self) -> Option<Fault> {
+        let Tally {
+            refused, accepted, ..
+        } = self.tally;
+        let mut fault = self
+            .tally
+            .refusal
+            .take_if(|_| accepted * ACCEPT_EVERY < accepted + refused)?;
+        fault.error = fault.error.context(format!(
+            "the reference refused {refused} of {} inputs; correct it, or put its rule into the spec or a generator",
+            accepted + refused
+        ));
+        Some(fault)
     }
 
     /// A comparison that hardly happened is no pass. Nor is one that timeouts have kept below the size
@@ -133,9 +150,10 @@ impl Search<'_> {
         let mut sources = sources.into_iter().peekable();
         while let Some(source) = sources.next() {
             let mut round = Round::default();
+            let passed_over = self.tally.counts.passed_over;
             let found = self.try_all(&source.to_string(), &mut round, &[source]);
             let counts = &mut self.tally.counts;
-            counts.worst_cases += round.tried - round.passed_over;
+            counts.worst_cases += round.tried.saturating_sub(counts.passed_over - passed_over);
             match round.last_fault {
                 Some(fault) if sources.peek().is_none() && counts.ran() == 0 => return Err(fault),
                 Some(fault) => fault.pass_over_worst_case(&self.tester.built.problem.name),

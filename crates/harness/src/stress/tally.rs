@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::attempt::{Output, Pass};
 use super::generated;
-use crate::oracle::{Reach, Reply, Response};
+use crate::oracle::{Fault, Reach, Reply, Response};
 
 /// How far a search got.
 #[derive(Clone, Default, Serialize)]
@@ -53,6 +53,10 @@ pub(super) struct Tally {
     pub(super) reach: Reach,
     /// The shortest input on which the reference gave up.
     pub(super) given_up: Option<Reply>,
+    /// How many distinct inputs the reference refused and did not, and its first refusal.
+    pub(super) refused: usize,
+    pub(super) accepted: usize,
+    pub(super) refusal: Option<Fault>,
     /// Of the inputs that got another of many answers, the one to show.
     pub(super) other_answer: Option<Pass>,
     /// What `--keep` chooses from, if the problem is to get cases.
@@ -60,9 +64,18 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    pub(super) fn note_refusal(&mut self, fault: Fault) {
+        self.reach
+            .note_refusal(fault.input.as_deref().unwrap_or_default());
+        self.counts.passed_over += 1;
+        self.refused += 1;
+        self.refusal.get_or_insert(fault);
+    }
+
     pub(super) fn note(&mut self, pass: Pass) {
         let Pass { reply, output, .. } = &pass;
         self.reach.note(reply);
+        self.accepted += usize::from(reply.response != Response::NotAsked);
         if matches!(reply.response, Response::Declined | Response::TimedOut) {
             let is_shorter = |old: &Reply| reply.test.input.len() < old.test.input.len();
             if self.given_up.as_ref().is_none_or(is_shorter) {

@@ -23,6 +23,7 @@ mod list;
 mod login;
 mod many_answers;
 mod new;
+mod open_rules;
 mod overflow;
 mod parts;
 mod pasting;

@@ -24,7 +24,7 @@ pub fn with_spec(body: &str, spec: &str, parts: &[(&str, &str)]) -> Sandbox {
 }
 
 /// The input that `stress` kept, as a case or not.
-fn kept(sandbox: &Sandbox, problem: &serde_json::Value) -> String {
+pub fn kept(sandbox: &Sandbox, problem: &serde_json::Value) -> String {
     sandbox.read(
         problem["saved"]
             .as_str()
@@ -136,9 +136,9 @@ fn a_validator_has_the_last_word_and_other_inputs_are_never_rejected() {
 )]
 #[case("N: 1..=1e9\nA: [1..=9; N]", "ERROR", "64 MiB")]
 #[case(
-    "N: 1..=5\ntodo \"A rises\"",
+    "todo \"A rises\"",
     "ERROR",
-    "line 2: it is not used until each `todo` is a rule, or is gone\ntodo \"A rises\""
+    "line 1: it is not used until each `todo` is a rule, or is gone\ntodo \"A rises\""
 )]
 fn a_spec_that_cannot_be_used_shows_its_line(
     #[case] spec: &str,

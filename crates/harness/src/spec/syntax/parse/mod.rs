@@ -19,7 +19,7 @@ struct Parser<'a> {
     fields: Vec<Field>,
     /// The names that may be used here.
     visible: Vec<Slot>,
-    todos: Vec<LineNumber>,
+    todos: Vec<(LineNumber, String)>,
 }
 
 impl Spec {
@@ -108,8 +108,14 @@ impl<'a> Parser<'a> {
                 Kind::FileEnd | Kind::Word("}") => return Ok(nodes),
                 Kind::LineEnd => {}
                 Kind::Word("todo") => {
-                    self.at += 1 + usize::from(matches!(self.peek(1), Kind::Text(_)));
-                    self.todos.push(line);
+                    let (rule, len) = match self.peek(1) {
+                        Kind::Text(text) => {
+                            (unescaped(text).iter().map(|letter| letter.0).collect(), 2)
+                        }
+                        _ => (format!("the `todo` on line {line}"), 1),
+                    };
+                    self.at += len;
+                    self.todos.push((line, rule));
                 }
                 Kind::Word("repeat") => {
                     nodes.push(Node::Block(self.deeper(Self::block)?));
