@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{Invocation, conclude};
 use crate::judge::{Detail, Hint};
 use crate::model::{CaseName, Name, Status};
-use crate::ops::check::{Plan, ProblemResult, check};
+use crate::ops::check::{CheckPlan, ProblemResult, check};
 use crate::report;
 use crate::scaffold;
 use crate::term;
@@ -64,7 +64,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     } else {
         Detail::Screen
     };
-    let plan = Plan {
+    let plan = CheckPlan {
         workspace,
         detail,
         only: args.case.as_ref(),

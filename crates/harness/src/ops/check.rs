@@ -71,7 +71,7 @@ impl ProblemResult {
 }
 
 /// Which cases a check runs, and how much of them it keeps to show.
-pub(crate) struct Plan<'a> {
+pub(crate) struct CheckPlan<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) detail: Detail,
     pub(crate) only: Option<&'a CaseName>,
@@ -81,7 +81,7 @@ pub(crate) struct Plan<'a> {
 /// that a long run can tell of its failures early.
 pub(crate) fn check(
     session: &mut Session,
-    plan: &Plan,
+    plan: &CheckPlan,
     selection: &Selection,
     found: impl Fn(&[ProblemResult]),
 ) -> Vec<ProblemResult> {
@@ -135,7 +135,7 @@ pub(crate) fn check_source(
         }
         Ok(problem)
     };
-    let plan = Plan {
+    let plan = CheckPlan {
         workspace,
         detail: Detail::Screen,
         only: None,
@@ -146,7 +146,7 @@ pub(crate) fn check_source(
 /// Builds everything, then runs every case, then confirms time limits with nothing else running.
 fn check_batch(
     Session { pool, builder }: &mut Session,
-    plan: &Plan,
+    plan: &CheckPlan,
     names: &[Name],
     place: &str,
     load: impl Fn(&Name) -> Result<Problem, NotRun> + Sync,

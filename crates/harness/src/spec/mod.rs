@@ -37,7 +37,7 @@ pub(crate) struct Spec {
     todos: Vec<(LineNumber, String)>,
     implied: Implied,
     /// By slot.
-    roles: Vec<roles::Role>,
+    roles: Vec<roles::Usage>,
 }
 
 /// What is wrong with a spec, and where. It displays with that line, and a mark under the place.

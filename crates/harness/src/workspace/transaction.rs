@@ -49,7 +49,7 @@ impl Workspace {
         let folder = self.path(layout::STAGE);
         let finish = || -> Result<()> {
             if let Ok(plan) = fs::read(folder.join(PLAN)) {
-                let plan: Plan = serde_json::from_slice(&plan)?;
+                let plan: ChangePlan = serde_json::from_slice(&plan)?;
                 plan.ensure_inside()?;
                 match plan.is_outdated(self) {
                     true => plan.put_back(self)?,
@@ -72,21 +72,21 @@ fn clear(workspace: &Workspace) {
 
 /// Paths from the root.
 #[derive(Default, Serialize, Deserialize)]
-struct Plan {
+struct ChangePlan {
     removed: Vec<String>,
     added: Vec<String>,
 }
 
 pub(crate) struct Transaction<'a> {
     workspace: &'a Workspace,
-    plan: Plan,
+    plan: ChangePlan,
 }
 
 impl WriteLock<'_> {
     pub(crate) fn begin(&self) -> Transaction<'_> {
         Transaction {
             workspace: self.workspace,
-            plan: Plan::default(),
+            plan: ChangePlan::default(),
         }
     }
 }
@@ -151,7 +151,7 @@ impl Drop for Transaction<'_> {
     }
 }
 
-impl Plan {
+impl ChangePlan {
     fn ensure_inside(&self) -> Result<()> {
         for path in self.removed.iter().chain(&self.added) {
             let mut parts = Path::new(path).components();

@@ -16,7 +16,7 @@ use super::search::ANY;
 use super::tree::Tree;
 use super::unique::Unique;
 use super::{Maker, Stop, WorstCase};
-use crate::spec::expr::{Bounds, LARGEST, Side};
+use crate::spec::expr::{Bounds, LARGEST};
 use crate::spec::model::*;
 
 /// What is known of the block that a line is in.

@@ -3,7 +3,7 @@
 //! are chosen, and nothing is made in vain.
 
 use super::search::Search;
-use crate::spec::expr::{Bounds, LARGEST, Side};
+use crate::spec::expr::{Bounds, LARGEST};
 use crate::spec::model::*;
 
 /// A need that grows past so many names is left out. Making an input then finds it out.

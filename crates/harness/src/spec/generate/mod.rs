@@ -31,7 +31,7 @@ const MAX_BYTES: usize = 64 << 20;
 /// After this much of a list or a block, its whole size is foreseen.
 const FORESEE_AFTER_BYTES: usize = 1 << 20;
 const MAX_ATTEMPTS: u32 = 60;
-/// Among counts up to this, one may have no input where the next has, so each is tried.
+/// A count up to this can be infeasible where the next is not, so each is tried.
 const FEW: usize = 8;
 /// After so many steps of a search, about a tenth of a second, only a smaller attempt starts.
 const MAX_STEPS: usize = 10_000_000;

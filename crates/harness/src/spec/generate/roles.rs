@@ -1,12 +1,11 @@
 //! What each name does in an input: whether it counts something, bounds something, or is just a value.
 
 use super::implied::SharedSum;
-use crate::spec::expr::Side;
 use crate::spec::model::*;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Role {
-    /// It decides how much input there is, and there is the most at this end of its range.
+pub(crate) struct Usage {
+    /// It decides how much input there is. This is the bound that makes the input largest.
     pub(crate) count: Option<Side>,
     /// It counts rows that may be few and long, or many and short.
     pub(crate) rows: Option<Rows>,
@@ -28,8 +27,8 @@ pub(crate) enum Rows {
 }
 
 /// By slot.
-pub(crate) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<Role> {
-    let mut roles = vec![Role::default(); fields.len()];
+pub(crate) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<Usage> {
+    let mut roles = vec![Usage::default(); fields.len()];
     let blocks = crate::spec::blocks(nodes);
     let graphs = Vec::from_iter(blocks.iter().flat_map(|block| block.graphs()));
     let lists = fields.iter().flat_map(|field| &field.list);
@@ -102,7 +101,7 @@ pub(crate) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<
     roles
 }
 
-fn note_count(roles: &mut [Role], count: &Expr) {
+fn note_count(roles: &mut [Usage], count: &Expr) {
     let mut note = |slot: Slot, side| roles[slot].count = roles[slot].count.max(Some(side));
     count.each_slot(Side::High, &mut note);
 }

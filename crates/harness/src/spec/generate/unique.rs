@@ -105,7 +105,7 @@ impl Maker<'_> {
                 let is_tired = unique.skips > MAX_SKIPS + 4 * REDRAWS * rows.place.all;
                 if laps > 1 || is_tired || self.is_overworked() {
                     self.style.values = former;
-                    // No row is left if the counting went through all that a row starts with.
+                    // No row is left if every leading value was tried.
                     let is_counted =
                         |(slot, &own): (Slot, &Slot)| slot == own && !fields[own].is_word();
                     let is_whole =

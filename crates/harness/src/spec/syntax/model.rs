@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::expr::{Bounds, LARGEST};
-pub(crate) use super::expr::{Expr, Op};
+pub(crate) use super::expr::{Expr, Op, Side};
 
 /// A place in the table of fields. Slots rise in the order of the file, except that a list's row
 /// number comes just before the list.

@@ -1,7 +1,7 @@
 //! A plan as the values of a spec. A row number that nothing uses is left out, so the slots change.
 
-use super::format::{Entry, Role};
-use super::formula::{Side, plus};
+use super::format::{Entry, VariableKind};
+use super::formula::plus;
 use super::plan::{Facts, Plan};
 use crate::spec::model::*;
 
@@ -104,7 +104,7 @@ impl Builder<'_> {
         let (variables, line) = (&self.plan.format.variables, self.line);
         let unwritten =
             |name: &str, [low, high]: [Expr; 2]| Field::new(name, line, Kind::Unwritten, low, high);
-        let Role::Row(first, last) = &variables[row].role else {
+        let VariableKind::Row(first, last) = &variables[row].kind else {
             let range = self.range(row, &variables[row].symbol.base);
             return Count::Unstated(self.define(row, unwritten("", range)));
         };
@@ -127,7 +127,7 @@ impl Builder<'_> {
 
     fn field(&mut self, slot: Slot) -> Slot {
         let (variable, facts) = (&self.plan.format.variables[slot], &self.plan.facts[slot]);
-        let count = (variable.role == Role::List).then(|| self.count(slot - 1));
+        let count = (variable.kind == VariableKind::List).then(|| self.count(slot - 1));
         let mut field = self.value(slot, &variable.name, facts);
         self.slots[slot] = self.fields.len();
         let mut order = Order::default();
@@ -171,7 +171,7 @@ impl Builder<'_> {
         if !facts.choices.is_empty() {
             let field = Field::one_of(name, self.line, facts.choices.clone());
             let ends = [&field.low, &field.high].map(|end| (!facts.is_word).then(|| end.clone()));
-            if [Side::Lower, Side::Upper].map(|side| self.tightest(facts, side)) != ends
+            if [Side::Low, Side::High].map(|side| self.tightest(facts, side)) != ends
                 || !facts.letters.is_empty()
             {
                 self.gaps
@@ -190,7 +190,7 @@ impl Builder<'_> {
     }
 
     fn range(&mut self, slot: Slot, name: &str) -> [Expr; 2] {
-        [(Side::Lower, "lower"), (Side::Upper, "upper")].map(|(side, word)| {
+        [(Side::Low, "lower"), (Side::High, "upper")].map(|(side, word)| {
             self.tightest(&self.plan.facts[slot], side)
                 .unwrap_or_else(|| {
                     self.gaps.push(format!("{name} needs its {word} bound"));
@@ -201,8 +201,8 @@ impl Builder<'_> {
 
     fn tightest(&self, facts: &Facts, side: Side) -> Option<Expr> {
         let (bounds, op) = match side {
-            Side::Lower => (&facts.lows, Op::Max),
-            Side::Upper => (&facts.highs, Op::Min),
+            Side::Low => (&facts.lows, Op::Max),
+            Side::High => (&facts.highs, Op::Min),
         };
         let join = |a: Expr, b| a.with(op, b);
         let bounds = bounds.iter().map(|bound| self.expr(bound));

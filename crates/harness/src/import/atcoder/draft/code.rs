@@ -1,7 +1,7 @@
 //! A format as the Rust that reads it with `proconio`. Of the page, only the letters and digits of
 //! its names get into the code.
 
-use super::format::{Entry, Format, Role};
+use super::format::{Entry, Format, VariableKind};
 use super::layout::Repeated;
 use super::need;
 use super::types::Type;
@@ -137,8 +137,8 @@ impl Printer<'_> {
     /// What `input!` calls a variable's type.
     fn kind(&self, slot: Slot) -> Option<String> {
         let item = self.item_type(slot);
-        match self.format.variables[slot].role {
-            Role::List if self.types[slot] != Type::JoinedList => {
+        match self.format.variables[slot].kind {
+            VariableKind::List if self.types[slot] != Type::JoinedList => {
                 Some(format!("[{item}; {}]", self.count(slot - 1)?))
             }
             _ => Some(item.into()),

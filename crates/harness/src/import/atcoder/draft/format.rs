@@ -30,7 +30,7 @@ pub(super) struct Variable {
     pub(super) symbol: Symbol,
     /// Fit for a spec, and unlike any that is known where it stands. A row number has none.
     pub(super) name: String,
-    pub(super) role: Role,
+    pub(super) kind: VariableKind,
     /// The row numbers of the blocks and the list that it is in, outermost first.
     pub(super) rows: Vec<Slot>,
     /// The first slot of its line, or of its form of that line.
@@ -40,7 +40,7 @@ pub(super) struct Variable {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) enum Role {
+pub(super) enum VariableKind {
     /// `N`, or the `x_1` of `x_1 x_2`.
     #[default]
     Single,
@@ -55,12 +55,12 @@ pub(super) enum Role {
 
 impl Variable {
     pub(super) fn is(&self, symbol: &Symbol) -> bool {
-        self.role == Role::Single && self.symbol == *symbol
+        self.kind == VariableKind::Single && self.symbol == *symbol
     }
 
     /// The row numbers of the blocks that it is in.
     pub(super) fn blocks(&self) -> &[Slot] {
-        &self.rows[..self.rows.len() - usize::from(self.role == Role::List)]
+        &self.rows[..self.rows.len() - usize::from(self.kind == VariableKind::List)]
     }
 
     /// Whether the other's name is known at its place, if that comes first.
@@ -70,7 +70,7 @@ impl Variable {
 
     /// How many indices pick one of its values.
     pub(super) fn dimensions(&self) -> usize {
-        usize::from(self.role != Role::Single) * self.symbol.indices.len()
+        usize::from(self.kind != VariableKind::Single) * self.symbol.indices.len()
     }
 }
 
@@ -86,22 +86,22 @@ impl Format {
                 .map(|own| own.symbol.base.to_lowercase()),
         );
         let mut counts =
-            (0..bases.len()).filter(|&at| format.variables[at].role == Role::UnstatedCount);
+            (0..bases.len()).filter(|&at| format.variables[at].kind == VariableKind::UnstatedCount);
         let is_slip = counts
             .any(|at| bases[..at].contains(&bases[at]) || bases[at + 1..].contains(&bases[at]));
         (!is_slip).then_some(format)
     }
 
-    /// `place` has the rows, and the role of a single value.
+    /// `place` has the rows, and is a single value.
     fn add(&mut self, shapes: &[Shape], place: &Variable) -> Option<Vec<Entry>> {
         let entry = |shape: &Shape| match shape {
             Shape::Block(repeated, span, body) => {
                 let mut place = place.clone();
                 let is_outermost = place.rows.is_empty();
                 let row = self.add_row(span, &mut place, is_outermost)?;
-                place.role = match repeated {
-                    Repeated::Rows => Role::Column,
-                    Repeated::Cases => Role::Single,
+                place.kind = match repeated {
+                    Repeated::Rows => VariableKind::Column,
+                    Repeated::Cases => VariableKind::Single,
                 };
                 Some(Entry::Block(*repeated, row, self.add(body, &place)?))
             }
@@ -139,11 +139,12 @@ impl Format {
         let last = self.formula(&last, place, row, &|_| false);
         place.rows.push(row);
         let mut new = place.clone();
-        (new.role, new.symbol) = match last {
-            Some(last) => (Role::Row(span.first, last), Symbol::default()),
-            None if may_be_unstated && span.first == 1 => {
-                (Role::UnstatedCount, term::symbol(&span.last)?.clone())
-            }
+        (new.kind, new.symbol) = match last {
+            Some(last) => (VariableKind::Row(span.first, last), Symbol::default()),
+            None if may_be_unstated && span.first == 1 => (
+                VariableKind::UnstatedCount,
+                term::symbol(&span.last)?.clone(),
+            ),
             None => return None,
         };
         self.variables.push(new);
@@ -160,14 +161,14 @@ impl Format {
             |part: &&Part| matches!(part, Part::Single(other) if other.base == symbol.base);
         if let Part::List(_, span) = part {
             self.add_row(span, &mut new, false)?;
-            new.role = Role::List;
+            new.kind = VariableKind::List;
         } else if line.iter().filter(is_namesake).count() > 1 {
-            new.role = Role::Single;
+            new.kind = VariableKind::Single;
         } else if symbol.indices == ["i"] {
-            new.role = Role::Column;
+            new.kind = VariableKind::Column;
         }
         let mut name = symbol.base.clone();
-        if new.role == Role::Single {
+        if new.kind == VariableKind::Single {
             name.extend(symbol.indices.iter().flat_map(|index| ["_", index]));
         }
         new.name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
@@ -181,8 +182,8 @@ impl Format {
 
     /// How many rows or items a row number counts.
     pub(super) fn count(&self, row: Slot) -> Option<Expr> {
-        match &self.variables[row].role {
-            Role::Row(first, last) => Some(formula::plus(last.clone(), 1 - first)),
+        match &self.variables[row].kind {
+            VariableKind::Row(first, last) => Some(formula::plus(last.clone(), 1 - first)),
             _ => None,
         }
     }

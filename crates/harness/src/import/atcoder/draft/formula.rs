@@ -2,7 +2,7 @@
 
 use super::need;
 use super::token::{MAX_DIGITS, Token};
-use crate::spec::model::{Expr, Op};
+use crate::spec::model::{Expr, Op, Side};
 
 /// No real term comes near these, and a spec has limits of its own.
 const MAX_TOKENS: usize = 60;
@@ -13,12 +13,6 @@ const MAX_DEPTH: usize = 8;
 pub(super) enum Measure {
     Value,
     Length,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Side {
-    Lower,
-    Upper,
 }
 
 /// What a name stands for.
@@ -179,8 +173,8 @@ pub(super) fn rounded(
         Op::Add | Op::Sub if is_whole(&b) => joined(rounded(&a, side, least)?, op, b),
         Op::Div if is_whole(&a) && is_whole(&b) && least(&a)? >= 0 && least(&b)? > 0 => {
             let numerator = match side {
-                Side::Lower => plus(joined(a, Op::Add, b.clone())?, -1),
-                Side::Upper => a,
+                Side::Low => plus(joined(a, Op::Add, b.clone())?, -1),
+                Side::High => a,
             };
             Some(match (numerator, b) {
                 (Expr::Number(a), Expr::Number(b)) => Expr::Number(a / b),

@@ -1,6 +1,6 @@
 //! Rules about a graph, and which pairs of the input are its edges.
 
-use super::format::Role;
+use super::format::VariableKind;
 use super::formula::plus;
 use super::need;
 use super::phrase::{Phrase, has, keeps_to};
@@ -34,7 +34,7 @@ impl Plan<'_> {
                 );
             }
         }
-        named.retain(|&slot| self.format.variables[slot].role != Role::Single);
+        named.retain(|&slot| self.format.variables[slot].kind != VariableKind::Single);
         // Towns and roads go by many names, so any plural will do.
         let mut singulars = phrases.to_vec();
         singulars.retain(|word| !matches!(word, Phrase::Word(word) if word.ends_with('s')));
@@ -89,7 +89,7 @@ impl Plan<'_> {
     fn pairs(&self) -> Vec<Ends> {
         let top = |slot: Slot| {
             let (variable, facts) = (&self.format.variables[slot], &self.facts[slot]);
-            need(variable.role == Role::Column && !variable.is_in_form && !facts.is_word)?;
+            need(variable.kind == VariableKind::Column && !variable.is_in_form && !facts.is_word)?;
             let mut tops = facts.highs.iter().rev().flat_map(Expr::slots);
             Some((tops.next()?, variable.line))
         };
@@ -102,7 +102,8 @@ impl Plan<'_> {
         let is_told = |ends: &Ends| {
             let has_both = |sentence: &Vec<Token>| {
                 let names = term::symbols(sentence).into_iter();
-                let slots = Vec::from_iter(names.filter_map(|name| self.format.the(name)));
+                let slots =
+                    Vec::from_iter(names.filter_map(|name| self.format.unique_variable(name)));
                 ends.iter().all(|end| slots.contains(end))
             };
             self.story.of_edges.iter().any(has_both)

@@ -12,6 +12,7 @@
 mod build;
 mod code;
 mod constraint;
+mod doubts;
 mod format;
 mod formula;
 mod graph;
@@ -36,7 +37,7 @@ use super::statement::{Language, Section, Statement, Topic};
 use crate::model::{InputCode, Sample};
 use crate::spec::{self, DRAFTED, Request, Spec, WorstCase};
 use build::Lists;
-use format::{Format, Role};
+use format::{Format, VariableKind};
 use plan::{Facts, Plan};
 use story::Story;
 
@@ -162,7 +163,7 @@ fn planned<'a>(
         first.take_in(constraint);
     }
     for (slot, variable) in format.variables.iter().enumerate() {
-        let is_told = variable.role == Role::Single && story.calls_a_string(&variable.name);
+        let is_told = variable.kind == VariableKind::Single && story.calls_a_string(&variable.name);
         plan.facts[slot].is_word = first.facts[slot].is_word || is_told;
     }
     // A rule may need what a later one says, as a graph's needs its bounds.
@@ -193,7 +194,9 @@ fn completed(plan: &Plan, mut todos: Vec<String>, samples: &[Sample]) -> (String
     let is_long = |line: &str| line.replace(' ', "").len() > MAX_LINE_BYTES;
     let flaw = match spec {
         Err(error) => error.to_string().lines().take(1).collect(),
-        Ok(_) if lines.lines().any(is_long) => "one is too long".to_owned(),
+        Ok(_) if lines.lines().any(is_long) => {
+            format!("a drafted line is over {MAX_LINE_BYTES} bytes")
+        }
         Ok(spec) => {
             if todos.is_empty() {
                 todos.extend(misfit(spec, samples).or_else(|| unmade(spec)));

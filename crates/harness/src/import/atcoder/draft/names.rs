@@ -1,6 +1,6 @@
 //! Which of a format's variables a symbol speaks of, and over which rows.
 
-use super::format::{Format, Role, Variable};
+use super::format::{Format, Variable, VariableKind};
 use super::formula::{self, Measure};
 use super::need;
 use super::term;
@@ -42,23 +42,25 @@ impl Format {
     }
 
     /// The variable that a symbol speaks of, if there is just one.
-    pub(super) fn the(&self, symbol: &Symbol) -> Option<Slot> {
+    pub(super) fn unique_variable(&self, symbol: &Symbol) -> Option<Slot> {
         let mut slots = self.named(symbol);
         slots.pop().filter(|_| slots.is_empty())
     }
 
     /// The list, or the row number of the block, whose values a symbol runs through.
     pub(super) fn owner(&self, items: &Symbol) -> Option<Slot> {
-        let slot = self.the(items)?;
+        let slot = self.unique_variable(items)?;
         let variable = &self.variables[slot];
         match (variable.dimensions(), &items.indices[..]) {
-            (1, [] | [_]) => need(!variable.is_in_form || variable.role == Role::List)?,
+            (1, [] | [_]) => need(!variable.is_in_form || variable.kind == VariableKind::List)?,
             // A grid's values are in many lists, so only `A_{i,…}` is in one.
-            (2, [row, dots]) => need(row != "…" && dots == "…" && variable.role == Role::List)?,
+            (2, [row, dots]) => {
+                need(row != "…" && dots == "…" && variable.kind == VariableKind::List)?
+            }
             _ => return None,
         }
-        match variable.role {
-            Role::List => Some(slot),
+        match variable.kind {
+            VariableKind::List => Some(slot),
             _ => variable.rows.last().copied(),
         }
     }
@@ -67,12 +69,12 @@ impl Format {
     pub(super) fn row(&self, index: &Symbol, item: &Symbol) -> Option<Slot> {
         need(self.is_index(index) && self.named(index).is_empty())?;
         let at = item.indices.iter().position(|own| *own == index.base)?;
-        let variable = &self.variables[self.the(item)?];
+        let variable = &self.variables[self.unique_variable(item)?];
         need(variable.dimensions() == item.indices.len())?;
         let row = *variable.rows.iter().nth_back(item.indices.len() - 1 - at)?;
         let own = &variable.symbol.indices[at];
-        match self.variables[row].role {
-            Role::Row(first, _) if own == "…" || *own == first.to_string() => Some(row),
+        match self.variables[row].kind {
+            VariableKind::Row(first, _) if own == "…" || *own == first.to_string() => Some(row),
             _ => None,
         }
     }
@@ -94,16 +96,16 @@ impl Format {
     ) -> Option<Expr> {
         let is_known = |slot: Slot| {
             let other = &self.variables[slot];
-            let is_value = !matches!(other.role, Role::List | Role::UnstatedCount);
+            let is_value = !matches!(other.kind, VariableKind::List | VariableKind::UnstatedCount);
             slot < end && place.sees(other) && is_value
         };
         let value = |symbol: &Symbol, measure| {
             // Of `x_1 y_1 x_2 y_2`, the `x_i` that goes with `y_2` is `x_2`.
             let is_meant = |&slot: &Slot| {
                 let Variable {
-                    symbol: own, role, ..
+                    symbol: own, kind, ..
                 } = &self.variables[slot];
-                let is_numbered = *role == Role::Single && !own.indices.is_empty();
+                let is_numbered = *kind == VariableKind::Single && !own.indices.is_empty();
                 is_known(slot)
                     && (!is_numbered || own == symbol || own.indices == place.symbol.indices)
             };

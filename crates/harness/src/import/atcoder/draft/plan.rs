@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::format::{Format, Role};
-use super::formula::{self, Side};
+use super::format::{Format, VariableKind};
+use super::formula;
 use super::story::Story;
 use super::token::Token;
-use crate::spec::model::{Expr, Op, Relation, Rule, Slot, Term};
+use crate::spec::model::{Expr, Op, Relation, Rule, Side, Slot, Term};
 
 #[derive(Clone)]
 pub(super) struct Plan<'a> {
@@ -38,8 +38,8 @@ pub(super) fn push_new<T: PartialEq>(all: &mut Vec<T>, one: T) {
 impl Facts {
     pub(super) fn bounds(&mut self, side: Side) -> &mut Vec<Expr> {
         match side {
-            Side::Lower => &mut self.lows,
-            Side::Upper => &mut self.highs,
+            Side::Low => &mut self.lows,
+            Side::High => &mut self.highs,
         }
     }
 }
@@ -63,10 +63,10 @@ impl Plan<'_> {
     pub(super) fn bound(&self, formula: &Expr, side: Side, gap: i128) -> Option<Expr> {
         let (rounding, gap) = match (side, gap) {
             (_, 0) => (side, 0),
-            (Side::Lower, _) => (Side::Upper, gap),
-            (Side::Upper, _) => (Side::Lower, -gap),
+            (Side::Low, _) => (Side::High, gap),
+            (Side::High, _) => (Side::Low, -gap),
         };
-        let least = |expr: &Expr| estimate(expr, &self.estimates(Side::Lower));
+        let least = |expr: &Expr| estimate(expr, &self.estimates(Side::Low));
         formula::rounded(formula, rounding, &least).map(|bound| formula::plus(bound, gap))
     }
 
@@ -75,11 +75,11 @@ impl Plan<'_> {
         let mut all = Vec::new();
         for (variable, facts) in self.format.variables.iter().zip(&self.facts) {
             let of = |bound| estimate(bound, &all);
-            all.push(match (&variable.role, side) {
-                (Role::Row(first, _), Side::Lower) => Some(*first),
-                (Role::Row(_, last), Side::Upper) => of(last),
-                (_, Side::Lower) => facts.lows.iter().filter_map(of).max(),
-                (_, Side::Upper) => facts.highs.iter().filter_map(of).min(),
+            all.push(match (&variable.kind, side) {
+                (VariableKind::Row(first, _), Side::Low) => Some(*first),
+                (VariableKind::Row(_, last), Side::High) => of(last),
+                (_, Side::Low) => facts.lows.iter().filter_map(of).max(),
+                (_, Side::High) => facts.highs.iter().filter_map(of).min(),
             });
         }
         all
@@ -113,7 +113,7 @@ impl Plan<'_> {
     pub(super) fn infer_bounds(&mut self) {
         let known = self.inequalities();
         for slot in 0..self.facts.len() {
-            let [least, most] = [Side::Lower, Side::Upper].map(|side| self.estimates(side));
+            let [least, most] = [Side::Low, Side::High].map(|side| self.estimates(side));
             let (mut low, mut high) = (None, None);
             for [a, b] in &known {
                 let rises =
@@ -123,7 +123,7 @@ impl Plan<'_> {
             }
             let facts = &mut self.facts[slot];
             let low = low.or((facts.is_word && high.is_some()).then_some(1));
-            for (side, inferred) in [(Side::Lower, low), (Side::Upper, high)] {
+            for (side, inferred) in [(Side::Low, low), (Side::High, high)] {
                 let bounds = facts.bounds(side);
                 bounds.extend(inferred.filter(|_| bounds.is_empty()).map(Expr::Number));
             }

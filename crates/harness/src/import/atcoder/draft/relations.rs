@@ -1,13 +1,13 @@
 //! Constraints that are formulas, such as `1 ≤ L_i < R_i ≤ N` or `(A_i, B_i) ≠ (A_j, B_j)`.
 //! Each function gives `None` unless it has taken in all of its formula.
 
-use super::format::Role;
-use super::formula::{self, Side};
+use super::format::VariableKind;
+use super::formula;
 use super::plan::{Plan, push_new};
 use super::term::{self, Term};
 use super::token::{self, COMPARISONS, DOTS, Symbol, Token};
 use super::{MAX_TERMS, need};
-use crate::spec::model::{Expr, Graph, Op, Rule, Slot};
+use crate::spec::model::{Expr, Graph, Op, Rule, Side, Slot};
 
 /// One place in a chain: the comparison before it, and the terms that it lists.
 type Link = (char, Vec<Term>);
@@ -161,12 +161,12 @@ impl Plan<'_> {
         let mut bounded = Vec::new();
         for (&(at, term), side) in places
             .iter()
-            .flat_map(|place| [(place, Side::Lower), (place, Side::Upper)])
+            .flat_map(|place| [(place, Side::Low), (place, Side::High)])
         {
             let (slots, is_magnitude) = self.bounded_by(term);
             let is_on_side = |other: usize| match signs(at, other) {
                 signs if signs == "=" => !is_magnitude,
-                signs => !signs.is_empty() && (other > at) == (side == Side::Upper),
+                signs => !signs.is_empty() && (other > at) == (side == Side::High),
             };
             for slot in slots {
                 let known =
@@ -184,12 +184,12 @@ impl Plan<'_> {
                     let facts = &mut self.facts[slot];
                     match (is_magnitude, side) {
                         (false, _) => push_new(facts.bounds(side), bound),
-                        (true, Side::Upper) => {
+                        (true, Side::High) => {
                             push_new(&mut facts.lows, formula::negated(bound.clone())?);
                             push_new(&mut facts.highs, bound);
                         }
-                        (true, Side::Lower) if bound == Expr::Number(0) => {}
-                        (true, Side::Lower) => continue,
+                        (true, Side::Low) if bound == Expr::Number(0) => {}
+                        (true, Side::Low) => continue,
                     }
                     bounded.extend([[(at, term), places[*other]], [places[*other], (at, term)]]);
                 }
@@ -236,7 +236,7 @@ impl Plan<'_> {
                 (matches!(op, Op::AtMost | Op::Less) || !formula::uses(&exact, &[Op::Div]))
                     .then_some(whole)
             };
-            let compared = |(a, b)| Some(whole(a, Side::Lower)?.with(op, whole(b, Side::Upper)?));
+            let compared = |(a, b)| Some(whole(a, Side::Low)?.with(op, whole(b, Side::High)?));
             let cases = a.iter().copied().zip(b.iter().copied()).map(compared);
             let Some(condition) = cases.reduce(|a, b| Some(a?.with(Op::Or, b?)))? else {
                 continue;
@@ -244,7 +244,7 @@ impl Plan<'_> {
             if condition.slots().is_empty() {
                 return need(condition.value(&[]) == Some(1));
             } else if condition.slots().contains(&slot)
-                && matches!(variable.role, Role::Single | Role::Column)
+                && matches!(variable.kind, VariableKind::Single | VariableKind::Column)
             {
                 push_new(&mut self.facts[slot].conditions, condition);
                 is_placed = true;
@@ -261,7 +261,10 @@ impl Plan<'_> {
         // `A_i ≠ A_j` is about all of `A_…`.
         let through = |(a, b): (&&[Token], &&[Token])| {
             let (a, b) = (term::symbol(a)?, term::symbol(b)?);
-            self.format.the(a).and(self.format.the(b)).and(a.through(b))
+            self.format
+                .unique_variable(a)
+                .and(self.format.unique_variable(b))
+                .and(a.through(b))
         };
         let straight = Option::<Vec<_>>::from_iter(ours.iter().zip(theirs).map(through));
         let crossed = Option::from_iter(ours.iter().zip(theirs.iter().rev()).map(through));
@@ -283,7 +286,11 @@ impl Plan<'_> {
         let format = self.format;
         let owner = format.owner(items.first()?)?;
         need(items.iter().all(|items| format.owner(items) == Some(owner)))?;
-        let mut slots = Vec::from_iter(items.iter().filter_map(|items| format.the(items)));
+        let mut slots = Vec::from_iter(
+            items
+                .iter()
+                .filter_map(|items| format.unique_variable(items)),
+        );
         slots.sort_unstable();
         let line = |slot: Slot| format.variables[slot].line;
         need(slots.is_sorted_by(|&a, &b| a < b && line(a) == line(b)))?;

@@ -1,7 +1,7 @@
 //! Constraints in words: a subject, and what is said of it. A sentence is understood only if each
 //! of its words is.
 
-use super::format::Role;
+use super::format::VariableKind;
 use super::formula::plus;
 use super::phrase::Phrase::{Code, Comparison, Formula, Word};
 use super::phrase::{self, Phrase, has, keeps_to};
@@ -86,7 +86,10 @@ impl Plan<'_> {
         if let [term] = terms {
             let members = term::members(term::inside(term));
             let items = Option::<Vec<_>>::from_iter(members.into_iter().map(term::symbol))?;
-            need(!is_of_elements || !self.facts[self.format.the(items.first()?)?].is_word)?;
+            need(
+                !is_of_elements
+                    || !self.facts[self.format.unique_variable(items.first()?)?].is_word,
+            )?;
             return self.distinct(&items);
         }
         let all = terms.concat();
@@ -105,11 +108,11 @@ impl Plan<'_> {
 
     fn permute(&mut self, term: &[Token], range: [&[Token]; 2]) -> Option<()> {
         let (items, variables) = (term::symbol(term)?, &self.format.variables);
-        let slot = self.format.the(items)?;
-        let row = &variables[*variables[slot].rows.last()?].role;
+        let slot = self.format.unique_variable(items)?;
+        let row = &variables[*variables[slot].rows.last()?].kind;
         // `A_1, …, A_N` is only half of a permutation of `1, …, 2N`.
         match (row, range.map(|end| self.formula(end, slot, slot))) {
-            (Role::Row(first, last), [Some(Expr::Number(low)), Some(high)]) => {
+            (VariableKind::Row(first, last), [Some(Expr::Number(low)), Some(high)]) => {
                 need(plus(high, -low) == plus(last.clone(), -first))?
             }
             _ => return None,

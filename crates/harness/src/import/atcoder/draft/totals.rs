@@ -1,13 +1,12 @@
 //! Sums, and counts of a letter, in formulas and in words.
 
-use super::format::Role;
-use super::formula::Side;
+use super::format::VariableKind;
 use super::need;
 use super::phrase::{self, Phrase, has, keeps_to};
 use super::plan::{Plan, push_new};
 use super::term;
 use super::token::{self, DOTS, Symbol, Token};
-use crate::spec::model::{Expr, Op, Relation, Rule, Slot, Term, Total};
+use crate::spec::model::{Expr, Op, Relation, Rule, Side, Slot, Term, Total};
 
 const SUM_WORDS: &str = "sum sums total length lengths string strings over across test tests cases single one file for does do within per contained";
 const COUNT_WORDS: &str = "there contains contain occurs occur appears appear exists exist occurrence occurrences times among such satisfies satisfy satisfying";
@@ -23,8 +22,8 @@ impl Plan<'_> {
     ) -> Option<()> {
         let relation = match (op, side) {
             (Op::Equal, _) => Relation::Exactly,
-            (_, Side::Upper) => Relation::AtMost,
-            (_, Side::Lower) => Relation::AtLeast,
+            (_, Side::High) => Relation::AtMost,
+            (_, Side::Low) => Relation::AtLeast,
         };
         let bound = self.formula(bound, owner, owner)?;
         let bound = self.bound(&bound, side, (op == Op::Less).into())?;
@@ -40,17 +39,17 @@ impl Plan<'_> {
     /// `a op b`, where one of them is a sum.
     pub(super) fn limit_sum(&mut self, a: &[Token], op: Op, b: &[Token]) -> Option<()> {
         let ((term, limits), bound, side) = match summed(a) {
-            Some(sum) => (sum, b, Side::Upper),
-            None => (summed(b)?, a, Side::Lower),
+            Some(sum) => (sum, b, Side::High),
+            None => (summed(b)?, a, Side::Low),
         };
         let variables = &self.format.variables;
         let sum = match term::symbol(&term).and_then(|items| self.format.owner(items)) {
-            Some(list) if variables[list].role == Role::List => Expr::Value(list),
+            Some(list) if variables[list].kind == VariableKind::List => Expr::Value(list),
             _ => (0..variables.len()).find_map(|at| self.formula(&term, at, at + 1))?,
         };
         let last = *sum.slots().iter().max()?;
         let (variable, row) = (&variables[last], *variables[last].rows.last()?);
-        let is_list = variable.role == Role::List;
+        let is_list = variable.kind == VariableKind::List;
         need(
             variable.dimensions() < 2 && !variable.is_in_form && self.format.is_of_one_row(&term),
         )?;
@@ -60,15 +59,17 @@ impl Plan<'_> {
                 let [Token::Number(first)] = first[..] else {
                     return None;
                 };
-                need(variables[row].role == Role::Row(first, self.formula(&end, row, row)?))?;
+                need(
+                    variables[row].kind == VariableKind::Row(first, self.formula(&end, row, row)?),
+                )?;
                 if is_list { last } else { row }
             }
             (None, []) => last,
             // Without limits it may be over all tests, and an upper bound on that is the stricter one.
-            (None, &[block]) if !is_list || side == Side::Upper && op != Op::Equal => block,
+            (None, &[block]) if !is_list || side == Side::High && op != Op::Equal => block,
             _ => return None,
         };
-        let sum = self.bound(&sum, Side::Lower, 0)?;
+        let sum = self.bound(&sum, Side::Low, 0)?;
         self.add_total(owner, Term::Sum(sum), (op, side), bound)
     }
 
@@ -96,13 +97,9 @@ impl Plan<'_> {
         let (mut names, mut indices, mut letters, mut amounts) = (vec![], 0, vec![], vec![]);
         for phrase in phrases {
             match phrase {
-                Phrase::Comparison('≤', bound) => {
-                    amounts.push(((Op::AtMost, Side::Upper), bound))
-                }
-                Phrase::Comparison('≥', bound) => {
-                    amounts.push(((Op::AtMost, Side::Lower), bound))
-                }
-                Phrase::Comparison('=', bound) => amounts.push(((Op::Equal, Side::Upper), bound)),
+                Phrase::Comparison('≤', bound) => amounts.push(((Op::AtMost, Side::High), bound)),
+                Phrase::Comparison('≥', bound) => amounts.push(((Op::AtMost, Side::Low), bound)),
+                Phrase::Comparison('=', bound) => amounts.push(((Op::Equal, Side::High), bound)),
                 Phrase::Code(code) if code.len() == 1 => letters.extend(code.bytes()),
                 Phrase::Formula(formula) => {
                     let formula = formula.strip_suffix(&[Token::Sign('=')]).unwrap_or(formula);
@@ -121,7 +118,7 @@ impl Plan<'_> {
             return None;
         };
         need(!letters.is_empty() && (letters.len() > 1) == has(phrases, "each every"))?;
-        let slot = self.format.the(name)?;
+        let slot = self.format.unique_variable(name)?;
         let owner = self.counted_in(name, has(phrases, "contains contain has have"), indices)?;
         letters.into_iter().try_for_each(|letter| {
             need(self.facts[slot].letters.contains(&letter))?;
@@ -131,15 +128,17 @@ impl Plan<'_> {
 
     /// The word, list or block in which a letter is counted. The sentence lists so many `indices`, as in "a pair (i, j)".
     fn counted_in(&self, name: &Symbol, is_subject: bool, indices: usize) -> Option<Slot> {
-        let slot = self.format.the(name)?;
+        let slot = self.format.unique_variable(name)?;
         let variable = &self.format.variables[slot];
         let own = name.indices.concat();
         let is_whole = own.is_empty() || own == "…" && !is_subject;
         match (variable.dimensions(), own.chars().count(), indices) {
             (0, 0, 0) | (0, 1, 1) => Some(slot),
-            (1, _, 0) if variable.role == Role::List && is_whole => Some(slot),
+            (1, _, 0) if variable.kind == VariableKind::List && is_whole => Some(slot),
             // "`S_i` contains" is said of each word.
-            (1, 1, 0) if variable.role == Role::Column && is_subject && own != "…" => Some(slot),
+            (1, 1, 0) if variable.kind == VariableKind::Column && is_subject && own != "…" => {
+                Some(slot)
+            }
             (1 | 2, 2, 0 | 2) if !own.contains('…') && !is_subject => {
                 variable.blocks().last().copied()
             }

@@ -2,7 +2,7 @@
 
 use std::str::SplitWhitespace;
 
-use super::format::{Entry, Format, Role};
+use super::format::{Entry, Format, VariableKind};
 use super::need;
 use crate::model::Sample;
 use crate::spec::model::{Item, Slot};
@@ -32,7 +32,7 @@ struct Trial<'a> {
 /// By slot. `None` unless each sample is read to its end.
 pub(super) fn run<'a>(format: &'a Format, samples: &'a [Sample]) -> Option<Vec<Seen<'a>>> {
     let slots = format.variables.len();
-    let is_list = |&slot: &Slot| format.variables[slot].role == Role::List;
+    let is_list = |&slot: &Slot| format.variables[slot].kind == VariableKind::List;
     let lists = Vec::from_iter((0..slots).filter(is_list).take(MAX_LISTS));
     (0..1 << lists.len()).find_map(|joined: u32| {
         let mut trial = Trial {
@@ -78,8 +78,8 @@ impl Trial<'_> {
     }
 
     fn field(&mut self, slot: Slot) -> Option<()> {
-        let count = match self.format.variables[slot].role {
-            Role::List => self.count(slot - 1)?,
+        let count = match self.format.variables[slot].kind {
+            VariableKind::List => self.count(slot - 1)?,
             _ => 1,
         };
         let seen = &mut self.seen[slot];

@@ -1,13 +1,13 @@
 //! The Rust type of each of a format's variables, from its bounds, its sentences and the samples.
 
-use super::format::Role;
-use super::formula::{self, Side};
+use super::format::VariableKind;
+use super::formula;
 use super::plan::Plan;
 use super::token::{self, Token};
 use super::trial::{self, Seen};
 use super::{MAX_BYTES, need, term};
 use crate::model::Sample;
-use crate::spec::model::{Expr, Op, Slot};
+use crate::spec::model::{Expr, Op, Side, Slot};
 
 /// A greater number is no size of an array.
 const MAX_SIZE: i128 = 10_000_000;
@@ -70,14 +70,14 @@ impl Plan<'_> {
             let is_natural = |token: &&str| Type::of_token(token) == Type::Count;
             need(seen[count].tokens.iter().all(is_natural))?;
         }
-        let (most, naturals) = (self.estimates(Side::Upper), self.naturals());
+        let (most, naturals) = (self.estimates(Side::High), self.naturals());
         for (slot, variable) in self.format.variables.iter().enumerate() {
             let has = |high: &Expr| high.slots().contains(&slot);
             let mut others = self.format.variables.iter().zip(&self.facts);
             let bounds_items = others.any(|(other, facts)| {
                 other.rows.len() > variable.rows.len() && facts.highs.iter().any(has)
             });
-            let is_size = variable.role == Role::Single
+            let is_size = variable.kind == VariableKind::Single
                 && (bounds_items || COUNTS.contains(&&*variable.name))
                 && most[slot].is_some_and(|most| most <= MAX_SIZE);
             // An index is bounded by a count, a length, a row number or another index.
@@ -85,7 +85,7 @@ impl Plan<'_> {
             let is_index = limits
                 .any(|limit| types[limit] == Type::Count || self.facts[limit].is_word)
                 && most[slot].is_none_or(|most| most <= MAX_SIZE);
-            let is_row = matches!(variable.role, Role::Row(..));
+            let is_row = matches!(variable.kind, VariableKind::Row(..));
             if counts.contains(&slot) || is_row {
                 types[slot] = Type::Count;
             } else if !(naturals[slot] && (is_size || is_index)) {
@@ -107,7 +107,7 @@ impl Plan<'_> {
         } else if facts.is_word {
             return Type::Word;
         }
-        let ends = [Side::Lower, Side::Upper].map(|side| self.estimates(side)[slot]);
+        let ends = [Side::Low, Side::High].map(|side| self.estimates(side)[slot]);
         let mut types = Vec::from_iter(ends.into_iter().flatten().map(Type::of_integer));
         types.extend(seen.tokens.iter().copied().map(Type::of_token));
         let is_power = |high: &Expr| formula::uses(high, &[Op::Pow]);
@@ -130,7 +130,9 @@ impl Plan<'_> {
                 Expr::Number(low) => *low >= 0,
                 _ => low.base().is_some_and(|slot| all[slot]) && !formula::uses(low, &[Op::Sub]),
             };
-            all.push(matches!(variable.role, Role::Row(..)) || facts.lows.iter().any(shows));
+            all.push(
+                matches!(variable.kind, VariableKind::Row(..)) || facts.lows.iter().any(shows),
+            );
         }
         all
     }

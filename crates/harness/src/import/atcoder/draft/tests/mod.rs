@@ -231,7 +231,7 @@ fn a_spec_that_would_pass_the_parsers_limits_is_a_todo() {
     let rules = format!(r"$1 \le {all} \le 99$;${all}$ are distinct.");
     let text = drafted("", &rules, &names.join(" "), "");
     assert!(
-        text.contains("todo \"the lines above: one is too long"),
+        text.contains("todo \"the lines above: a drafted line is over 400"),
         "{text}"
     );
     let deep = format!(r"$1 \le N \le {}9{}$", "(".repeat(20), ")".repeat(20));
