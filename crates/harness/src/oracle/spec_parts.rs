@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::part::{Code, Part};
-use super::{InputSource, Oracle, Role, Trust};
+use super::{Candidate, InputSource, Legality, Oracle, Role, Trust};
 use crate::model::Name;
 use crate::spec::{Request, Spec, WorstCase};
 use crate::term;
@@ -86,6 +86,17 @@ impl Oracle<'_> {
         };
         let shapes = spec.worst_cases().into_iter().map(capped);
         shapes.chain((0..MIXTURES).map(mixed)).collect()
+    }
+
+    /// An input that an edit made, within the spec's rules.
+    pub(crate) fn mutant(&self, bytes: Vec<u8>) -> Option<Candidate> {
+        let mut generators = self.found.with_role(Role::Generator);
+        let part = generators.find(|part| matches!(part.code, Code::Spec))?;
+        Some(Candidate {
+            source: InputSource::of(part, vec!["mutant".into()]),
+            bytes,
+            legality: Legality::FitsSpec,
+        })
     }
 
     pub(super) fn make_from_spec(&self, request: Request) -> Result<Vec<u8>> {

@@ -71,7 +71,9 @@ impl Report {
         let fixed = (fixed > 0).then(|| term::counted(fixed, "fixed input") + ", ");
         let inputs = term::counted(counts.inputs, "input");
         let worst = term::counted(counts.worst_cases, "worst case");
-        let mut remark = format!("{}{inputs}, {worst}", fixed.unwrap_or_default());
+        let mutants = (counts.mutants > 0).then(|| term::counted(counts.mutants, "mutant") + ", ");
+        let [fixed, mutants] = [fixed, mutants].map(Option::unwrap_or_default);
+        let mut remark = format!("{fixed}{inputs}, {mutants}{worst}");
         let screen = match &result.outcome {
             Err(NotRun::Skip(reason) | NotRun::NotCompared(reason)) => {
                 remark = escape::cut(reason, 400);
@@ -95,6 +97,8 @@ impl Report {
             Ok(None) => {
                 let largest = HumanBytes(counts.largest_compared_bytes as u64);
                 remark += &format!("; {} compared, the largest of {largest}", counts.compared);
+                let answers = term::counted(counts.distinct_answers, "different answer");
+                remark.extend((counts.distinct_answers > 0).then(|| format!(", with {answers}")));
                 remark.extend(gaps(counts).map(|gaps| format!("; {gaps}")));
                 failure::field("oracle", result.credits.iter().map(escape::visible))
                     + &size_note(result)

@@ -4,7 +4,7 @@
 //! ```text
 //! text ─► syntax ─► Spec ─┬─► generate: a random input, or a named worst case
 //!                         ├─► input:    whether an input fits, and its value
-//!                         └─► edit:     smaller inputs, made from such a value
+//!                         └─► edit:     smaller inputs and mutants, made from such a value
 //! ```
 
 mod edit;
@@ -20,7 +20,7 @@ use generate::{Implied, roles};
 use model::*;
 use syntax::{check, expr};
 
-pub(crate) use edit::Reductions;
+pub(crate) use edit::{Dictionary, MAX_MUTANT_BYTES, Reductions};
 pub(crate) use generate::{Request, WorstCase};
 pub(crate) use input::Breach;
 pub(crate) use syntax::{model, print};

@@ -32,6 +32,8 @@ pub(super) struct Pass {
     pub(super) reply: Reply,
     pub(super) result: TestResult,
     pub(super) output: Output,
+    /// Of the reference's answer, which may be too long to hold.
+    pub(super) answer_hash: Option<u64>,
 }
 
 /// What is known of the output of a run that did not fail.
@@ -109,6 +111,8 @@ impl Tester<'_> {
                 _ if self.built.judging.judges_output(&reply.test) => Output::Right,
                 _ => Output::Unanswered,
             };
+            let answer = reply.test.answer.as_deref().filter(|_| reply.has_answer());
+            let answer_hash = answer.map(super::hash_of_tokens);
             // A batch holds many passes, and nothing more is done with a long input that was answered.
             if reply.has_answer()
                 && output == Output::Right
@@ -121,6 +125,7 @@ impl Tester<'_> {
                 reply,
                 result,
                 output,
+                answer_hash,
             })));
         }
         self.oracle.vouch(worker, &mut reply)?;

@@ -1,6 +1,8 @@
 //! Compares a solution with its oracle, and keeps the input that breaks it.
 
 mod attempt;
+mod corpus;
+mod dictionary;
 mod generated;
 mod guessed_edits;
 mod keep;
@@ -11,6 +13,8 @@ mod search;
 mod stored;
 mod tally;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use crate::compile::{Build, Builder, Session};
 use crate::judge::{BuiltProblem, Excerpt, TestResult};
 use crate::model::{Draft, Name, NotRun, ProblemKeys, Status, Test, Verdict};
@@ -20,6 +24,7 @@ use crate::scaffold;
 use crate::term::{self, Progress};
 use crate::workspace::{Problem, Wanted, Workspace, layout};
 use attempt::Tester;
+use corpus::Corpus;
 use keep::{keep, set_aside};
 use search::Search;
 use tally::Tally;
@@ -188,6 +193,7 @@ fn find_failure(
     };
     let tally = Tally {
         reach: oracle.try_reference(pool.alone())?,
+        corpus: Corpus::new(built.problem.tests().map(|(_, test)| test)),
         small_passes: (wants_cases && built.problem.cases.names()?.is_empty()).then(Vec::new),
         ..Tally::default()
     };
@@ -196,6 +202,7 @@ fn find_failure(
         tester,
         options,
         full_bytes,
+        dictionary: dictionary::of(workspace, tester),
         tally,
     };
     let searched = search.run();
@@ -213,7 +220,7 @@ fn find_failure(
                 answer: Excerpt::start_of(&pass.reply.test.answer.unwrap_or_default()),
                 result: pass.result,
             });
-            passed(name, &oracle, &so_far.counts)?;
+            passed(&built.problem, &oracle, &so_far.counts)?;
             if let Some(passes) = small_passes {
                 so_far.generated = generated::keep(workspace, tester, pool.alone(), passes)?;
             }
@@ -234,7 +241,13 @@ fn find_failure(
         &failure.result,
     );
     let has_one_input = so_far.counts.distinct_inputs == 1 && so_far.counts.inputs >= MANY_REPEATS;
+    let is_editable = failure.can_be_edited()
+        && oracle
+            .spec()
+            .is_some_and(|spec| spec.read(&failure.reply.test.input).is_ok());
+    // A spec's edits get further than a generator does, with far fewer runs.
     if !has_one_input
+        && !is_editable
         && let Err(Fault { error, .. }) = search.ask_for_smaller(&mut failure)
         && !process::is_interrupted()
     {
@@ -304,7 +317,16 @@ fn build_all<'a>(
 }
 
 /// A search that found nothing is a pass only if it judged an output.
-fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotRun> {
+fn passed(problem: &Problem, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotRun> {
+    let name = &problem.name;
+    let mut stored = problem
+        .tests()
+        .filter_map(|(_, test)| Some(hash_of_tokens(&test.answer?)));
+    let mut has_several_answers = || {
+        stored
+            .next()
+            .is_some_and(|first| stored.any(|other| other != first))
+    };
     let inputs = counts.inputs;
     let distinct_inputs = counts.distinct_inputs;
     if inputs > 0 && distinct_inputs * MANY_REPEATS <= inputs {
@@ -324,6 +346,12 @@ fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotR
             counts.other_answers,
             oracle.judging().way_to_judge()
         ))),
+        _ if counts.distinct_answers == 1 && has_several_answers() => {
+            Err(NotRun::NotCompared(format!(
+                "{} ran within the limits, but all had one answer, where the stored cases have several; write a gen* that makes the others",
+                term::counted(counts.ran(), "input")
+            )))
+        }
         _ if counts.compared > 0 => Ok(()),
         Allows::Comparing => Err(NotRun::Skip(
             "no answer was compared: the oracle declined every input".into(),
@@ -334,4 +362,16 @@ fn passed(name: &Name, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotR
             oracle.lacking()
         ))),
     }
+}
+
+/// The same in every run, so that a seed gives one result.
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+fn hash_of_tokens(text: &[u8]) -> u64 {
+    let tokens = text
+        .split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty());
+    tokens.fold(0, |before, token| hash((before, token)))
 }

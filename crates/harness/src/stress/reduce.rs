@@ -2,12 +2,12 @@
 //! it.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Failure};
 use super::guessed_edits::{Edit, Input};
+use super::hash;
 use super::round::Round;
 use super::schedule::{MAX_SIZE, random_input};
 use super::search::Search;
@@ -128,11 +128,10 @@ impl Search<'_> {
         let name = &self.tester.built.problem.name;
         let progress = Progress::new(&format!("{name} {doing}"), seeds);
         let lengths = Mutex::new(Vec::new());
-        let hasher = RandomState::new();
         let fault = self.pool.find_first(sources.len(), |worker, index| {
             let made = progress.step(oracle.make(worker, &sources[index]));
             let noted = made.map(|input| {
-                let note = (input.bytes.len(), index, hasher.hash_one(input.bytes));
+                let note = (input.bytes.len(), index, hash(input.bytes));
                 lengths.lock().expect("a worker panicked").push(note)
             });
             noted
@@ -147,8 +146,9 @@ impl Search<'_> {
         shorter.sort_unstable();
         let mut seen = HashSet::new();
         shorter.retain(|&(len, _, hash)| len < best.reply.test.input.len() && seen.insert(hash));
-        let make =
-            |worker: &mut _, rank: usize, _: &_| oracle.make(worker, &sources[shorter[rank].1]);
+        let make = |worker: &mut _, rank: usize, _: &_| {
+            Some(oracle.make(worker, &sources[shorter[rank].1]))
+        };
         let parts = (&mut *self.pool, self.tester, &mut self.tally);
         Round::default().first_failure(parts, &doing, shorter.len(), make, |other| {
             other.verdict == verdict
@@ -177,8 +177,7 @@ impl Search<'_> {
         };
         let bytes_per_step = edits.bytes_per_step();
         let cost = |input: &[u8]| least_cost + input.len() / bytes_per_step;
-        let hasher = RandomState::new();
-        let mut tried = HashSet::from([hasher.hash_one(&best.reply.test.input)]);
+        let mut tried = HashSet::from([hash(&best.reply.test.input)]);
         let mut steps = 0;
         let mut next = 0;
         let mut has_shrunk = false;
@@ -188,7 +187,7 @@ impl Search<'_> {
             let batch: Vec<_> = (next..edits.len())
                 .take_while(|_| start.elapsed() < MAX_TIME)
                 .filter_map(|at| Some((at, edits.edited(at)?)))
-                .filter(|(_, bytes)| !tried.contains(&hasher.hash_one(bytes)))
+                .filter(|(_, bytes)| !tried.contains(&hash(bytes)))
                 .take((BATCH / cost(&best.reply.test.input)).max(2))
                 .collect();
             if batch.is_empty() {
@@ -210,7 +209,7 @@ impl Search<'_> {
                 }
             });
             for (at, bytes) in &batch[..found.as_ref().map_or(batch.len(), |(i, _)| i + 1)] {
-                tried.insert(hasher.hash_one(bytes));
+                tried.insert(hash(bytes));
                 steps += cost(bytes);
                 next = at + 1;
             }
@@ -240,7 +239,7 @@ impl Failure {
         is_quick && !self.result.ran_out_of_time
     }
 
-    fn can_be_edited(&self) -> bool {
+    pub(super) fn can_be_edited(&self) -> bool {
         self.could_be_cut() && self.reply.legality == Legality::Legal
     }
 

@@ -4,7 +4,6 @@
 //! in order. So a run gives the same result on any number of cores.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 
 use super::attempt::{Attempt, Failure, Output, Tester};
@@ -22,7 +21,8 @@ const NEARLY_ALL: f64 = 0.9;
 /// A round is given up once parts have hung or flooded so often.
 const MAX_OVERRUNS: usize = 3;
 
-pub(super) type Made = Result<Candidate, Fault>;
+/// `None` if there is no new input to make.
+pub(super) type Made = Option<Result<Candidate, Fault>>;
 
 /// What one list of inputs came to.
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub(super) struct Round {
 struct Trial {
     /// The input's hash and length, if one was made.
     input: Option<(u64, usize)>,
-    /// `None` for an input that came before.
+    /// `None` for an input that came before, or for none.
     attempt: Option<Result<Attempt, Fault>>,
 }
 
@@ -84,22 +84,21 @@ impl Round {
     ) -> Result<Option<Failure>, Fault> {
         let name = &tester.built.problem.name;
         let progress = Progress::new(&format!("{name} {doing}"), count);
-        let hasher = RandomState::new();
         while self.tried < count {
             // The lowest index at which each input was made in this batch.
             let claims = Mutex::new(HashMap::new());
             let try_input = |worker: &mut Worker, offset| {
                 let index = self.tried + offset;
                 let candidate = match progress.step(make(worker, index, tally)) {
-                    Ok(made) => made,
-                    Err(fault) => {
+                    Some(Ok(made)) => made,
+                    unmade => {
                         return Trial {
                             input: None,
-                            attempt: Some(Err(fault)),
+                            attempt: unmade.and_then(Result::err).map(Err),
                         };
                     }
                 };
-                let hash = hasher.hash_one(&candidate.bytes);
+                let hash = super::hash(&candidate.bytes);
                 let is_new = !self.seen.contains_key(&hash) && {
                     let mut claims = claims.lock().expect("a worker panicked");
                     let first = claims.entry(hash).or_insert(index);
@@ -173,6 +172,8 @@ impl Round {
                             term::warn(&format!(
                                 "{name}: {doing} ended early, after {MAX_OVERRUNS} like this: {error:#}"
                             ));
+                            return Ok(None);
+                        } else if self.not_made >= FIRST_INPUTS && self.seen.is_empty() {
                             return Ok(None);
                         } else if self.passed_over >= FIRST_INPUTS && tester.oracle.spec().is_none()
                         {

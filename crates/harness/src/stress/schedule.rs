@@ -53,6 +53,10 @@ pub(super) fn random_input(
     oracle.random_input(index, mixed >> 33, size)
 }
 
+pub(super) fn rng(seed: u64, index: usize) -> fastrand::Rng {
+    fastrand::Rng::with_seed(mix(mix(seed) ^ index as u64))
+}
+
 /// SplitMix64, spelled out so that a seed means the same in every build of `judge`.
 fn mix(x: u64) -> u64 {
     let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);

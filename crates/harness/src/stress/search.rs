@@ -1,5 +1,5 @@
-//! Searches for an input that breaks a solution: fixed inputs, random ones, the shapes of a spec's
-//! worst cases at growing sizes, and then the worst cases.
+//! Searches for an input that breaks a solution: fixed inputs, random ones, mutants, the shapes of a
+//! spec's worst cases at growing sizes, and then the worst cases.
 
 use anyhow::anyhow;
 
@@ -10,9 +10,12 @@ use super::schedule::{self, random_input};
 use super::tally::Tally;
 use crate::oracle::{Allows, Fault, InputSource, Reply, Response, Scale};
 use crate::process::{Pool, Worker};
+use crate::spec::Dictionary;
 
 /// The counts at which the shapes are tried. Past the last, the full size is near.
 const CAPS: [u32; 9] = [3, 10, 30, 100, 300, 1000, 2000, 5000, 20_000];
+/// For so many random inputs there are two mutants, and one more for each that was of no use.
+const INPUTS_PER_TWO_MUTANTS: usize = 5;
 /// `--keep` chooses its cases from at least so many random inputs.
 const CHOICE: usize = 30;
 /// Shares of the inputs.
@@ -29,6 +32,7 @@ pub(super) struct Search<'a> {
     pub(super) options: Options,
     /// The length of a spec's first shape at the full size.
     pub(super) full_bytes: usize,
+    pub(super) dictionary: Dictionary,
     pub(super) tally: Tally,
 }
 
@@ -42,12 +46,16 @@ impl Search<'_> {
         let mut found = self.try_all("fixed inputs", &mut round, &oracle.fixed_inputs());
         self.tally.counts.fixed_inputs = round.tried;
 
+        let mutants = 2 * inputs / INPUTS_PER_TWO_MUTANTS;
+        // An input that is close to a sample is the likeliest to keep an open rule.
+        if matches!(found, Ok(None)) && oracle.has_open_rules() {
+            found = self.mutants(mutants);
+        }
         let has_generator = random_input(oracle, seed, 0, 1).is_some();
         if matches!(found, Ok(None)) && has_generator {
             round = Round::default();
             let draw = |worker: &mut _, index, tally: &Tally| {
-                let drawn = schedule::draw(oracle, worker, &tally.reach, seed, (index, inputs));
-                drawn.unwrap_or_else(|| Err(anyhow!("there is no generator").into()))
+                schedule::draw(oracle, worker, &tally.reach, seed, (index, inputs))
             };
             found = self.try_made("inputs", &mut round, inputs, draw);
             self.tally.counts.inputs = round.tried;
@@ -56,8 +64,15 @@ impl Search<'_> {
         if let Some(failure) = found? {
             return Ok(Some(failure));
         }
-        // A spec may well allow far more than a validator does.
-        round.ensure_usable(oracle.spec().map_or(MOST, |_| ALL_BUT_A_FEW))?;
+        if !oracle.has_open_rules() || self.tally.counts.ran() == 0 {
+            // A spec may well allow far more than a validator does.
+            round.ensure_usable(oracle.spec().map_or(MOST, |_| ALL_BUT_A_FEW))?;
+        }
+        let useful =
+            [Output::Right, Output::Other, Output::Unanswered].map(|output| round.count(output));
+        if let Some(failure) = self.mutants(mutants + inputs.saturating_sub(useful.iter().sum()))? {
+            return Ok(Some(failure));
+        }
         let too_few_answers = self.too_many_refusals().or(self.too_few_answers(&round));
         if self.tally.small_passes.is_some() && inputs < CHOICE {
             let sources =
@@ -76,6 +91,25 @@ impl Search<'_> {
         too_few_answers
             .filter(|_| found.is_none())
             .map_or(Ok(found), Err)
+    }
+
+    /// Edits of the corpus, which grows with those that pass.
+    fn mutants(&mut self, count: usize) -> Found {
+        let (oracle, dictionary, mut round) =
+            (self.tester.oracle, &self.dictionary, Round::default());
+        let Some(spec) = oracle.spec() else {
+            return Ok(None);
+        };
+        let (seed, before) = (self.options.seed, self.tally.counts.inputs);
+        let make = |_: &mut _, index, tally: &Tally| {
+            let rng = &mut schedule::rng(seed, before + index);
+            let mutant = tally.corpus.mutant(spec, dictionary, rng, &tally.reach)?;
+            oracle.mutant(mutant).map(Ok)
+        };
+        let parts = (&mut *self.pool, self.tester, &mut self.tally);
+        let found = round.first_failure(parts, "mutants", count, make, |_| true);
+        self.tally.counts.mutants += round.distinct();
+        found
     }
 
     fn too_many_refusals(&mut self) -> Option<Fault> {
@@ -167,7 +201,7 @@ impl Search<'_> {
     fn try_all(&mut self, doing: &str, round: &mut Round, sources: &[InputSource]) -> Found {
         let oracle = self.tester.oracle;
         self.try_made(doing, round, sources.len(), |worker, index, _| {
-            oracle.make(worker, &sources[index])
+            Some(oracle.make(worker, &sources[index]))
         })
     }
 

@@ -1,8 +1,11 @@
 //! What the inputs that passed have shown so far.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::attempt::{Output, Pass};
+use super::corpus::Corpus;
 use super::generated;
 use crate::oracle::{Fault, Reach, Reply, Response};
 
@@ -14,11 +17,14 @@ pub(crate) struct InputCounts {
     pub(crate) inputs: usize,
     #[serde(skip)]
     pub(crate) distinct_inputs: usize,
+    pub(crate) mutants: usize,
     pub(crate) worst_cases: usize,
     /// Inputs on which the output was judged.
     pub(crate) compared: usize,
     pub(crate) largest_compared_bytes: usize,
-    /// Those on which only the limits were.
+    /// Among the reference's.
+    pub(crate) distinct_answers: usize,
+    /// Inputs on which only the limits were.
     #[serde(skip)]
     pub(crate) unanswered: usize,
     #[serde(skip)]
@@ -51,6 +57,8 @@ impl InputCounts {
 pub(super) struct Tally {
     pub(super) counts: InputCounts,
     pub(super) reach: Reach,
+    pub(super) corpus: Corpus,
+    pub(super) answer_hashes: HashSet<u64>,
     /// The shortest input on which the reference gave up.
     pub(super) given_up: Option<Reply>,
     /// How many distinct inputs the reference refused and did not, and its first refusal.
@@ -75,6 +83,11 @@ impl Tally {
     pub(super) fn note(&mut self, pass: Pass) {
         let Pass { reply, output, .. } = &pass;
         self.reach.note(reply);
+        self.answer_hashes.extend(pass.answer_hash);
+        self.counts.distinct_answers = self.answer_hashes.len();
+        if reply.has_answer() || self.answer_hashes.is_empty() {
+            self.corpus.add(&reply.test);
+        }
         self.accepted += usize::from(reply.response != Response::NotAsked);
         if matches!(reply.response, Response::Declined | Response::TimedOut) {
             let is_shorter = |old: &Reply| reply.test.input.len() < old.test.input.len();

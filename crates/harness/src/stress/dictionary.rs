@@ -1,0 +1,90 @@
+//! The literals of the solution, the reference and the stored cases, in any of their languages.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+
+use super::attempt::Tester;
+use crate::model::{CaseFile, Role};
+use crate::spec::Dictionary;
+use crate::workspace::{Problem, Workspace, layout};
+
+const MAX_CASES: usize = 8;
+/// Of each file.
+const MAX_BYTES: u64 = 64 * 1024;
+/// Numbers, and as many words, of each file.
+const MAX_LITERALS: usize = 64;
+const MAX_WORD_BYTES: usize = 32;
+
+pub(super) fn of(workspace: &Workspace, Tester { built, oracle, .. }: &Tester) -> Dictionary {
+    let Problem { name, cases, .. } = &built.problem;
+    let references = oracle.helpers(&[Role::Reference]).into_iter();
+    let stored = cases.names().into_iter().flatten().take(MAX_CASES);
+    let files = [workspace.path(layout::source(name))]
+        .into_iter()
+        .chain(references.map(|helper| workspace.path(&helper.program.path)))
+        .chain(stored.map(|case| workspace.path(layout::case_file(name, &case, CaseFile::In))));
+    of_files(files)
+}
+
+/// A file that cannot be read adds nothing: running it, or checking it, tells of that.
+fn of_files(files: impl Iterator<Item = PathBuf>) -> Dictionary {
+    let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
+    for path in files {
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
+        let text = String::from_utf8_lossy(&bytes[..read.unwrap_or(0)]);
+        numbers.extend(self::numbers(&text).take(MAX_LITERALS));
+        words.extend(self::words(&text).take(MAX_LITERALS).map(Vec::from));
+    }
+    Dictionary {
+        numbers: numbers.into_iter().collect(),
+        words: words.into_iter().collect(),
+    }
+}
+
+/// Each once, without its sign or a suffix such as `u64`.
+fn numbers(text: &str) -> impl Iterator<Item = i128> {
+    let mut seen = BTreeSet::new();
+    let tokens = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let numbers = tokens.filter_map(|token| {
+        let digits = token.split(char::is_alphabetic).next()?;
+        digits.replace('_', "").parse::<u64>().ok()
+    });
+    numbers
+        .map(i128::from)
+        .filter(move |&number| seen.insert(number))
+}
+
+/// What stands between two quotes, if it could be a token.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut seen = BTreeSet::new();
+    text.split(['"', '\'']).filter(move |word| {
+        (1..=MAX_WORD_BYTES).contains(&word.len())
+            && word.bytes().all(|byte| byte.is_ascii_graphic())
+            && seen.insert(*word)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn literals_are_found_in_any_language() {
+        let text = "let x2 = 998_244_353u64 - 7; if s == \"ABC\" or t == 'x y' { 7LL }\n";
+        assert_eq!(Vec::from_iter(numbers(text)), [998_244_353, 7]);
+        assert_eq!(Vec::from_iter(words(text)), ["ABC"]);
+    }
+
+    #[test]
+    fn a_million_literals_give_only_the_first() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let text = String::from_iter((0..1_000_000).map(|n| format!("{n}, '{n}x', ")));
+        std::fs::write(&file, text).unwrap();
+        let dictionary = of_files([file.path().into()].into_iter());
+        assert_eq!(dictionary.numbers, Vec::from_iter(0..64));
+        assert_eq!(dictionary.words.len(), MAX_LITERALS);
+    }
+}
