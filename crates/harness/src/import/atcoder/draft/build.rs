@@ -5,17 +5,8 @@ use super::formula::plus;
 use super::plan::{Facts, Plan};
 use crate::spec::model::*;
 
-/// How a list like `S_1 S_2 … S_W` of letters or digits is laid out. Only the samples tell.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lists {
-    Spaced,
-    LettersJoined,
-    DigitsJoinedToo,
-}
-
 struct Builder<'a> {
     plan: &'a Plan<'a>,
-    lists: Lists,
     /// The spec's slot, by the plan's.
     slots: Vec<Slot>,
     line: LineNumber,
@@ -24,11 +15,10 @@ struct Builder<'a> {
 }
 
 impl Plan<'_> {
-    /// The spec's nodes and fields, and what is missing from them and has a stand-in.
-    pub(super) fn build(&self, lists: Lists) -> (Vec<Node>, Vec<Field>, Vec<String>) {
+    /// The spec's nodes and fields, and what they leave out. No variable may be incomplete.
+    pub(super) fn build(&self) -> (Vec<Node>, Vec<Field>, Vec<String>) {
         let mut builder = Builder {
             plan: self,
-            lists,
             slots: vec![0; self.facts.len()],
             line: 0,
             fields: Vec::new(),
@@ -105,7 +95,7 @@ impl Builder<'_> {
         let unwritten =
             |name: &str, [low, high]: [Expr; 2]| Field::new(name, line, Kind::Unwritten, low, high);
         let VariableKind::Row(first, last) = &variables[row].kind else {
-            let range = self.range(row, &variables[row].symbol.base);
+            let range = self.range(row);
             return Count::Unstated(self.define(row, unwritten("", range)));
         };
         if !self.plan.is_used(row) {
@@ -151,15 +141,10 @@ impl Builder<'_> {
     /// The letters of the word that a list of such items is, if it is one.
     fn joined(&self, item: &Field, slot: Slot) -> Option<Vec<u8>> {
         use Expr::Number;
-        match (&item.kind, &item.low, &item.high, self.lists) {
-            (.., Lists::Spaced) => None,
-            (Kind::Word(letters), Number(1), Number(1), _) => Some(letters.clone()),
-            (
-                Kind::Integer,
-                &Number(low @ 0..=9),
-                &Number(high @ 0..=9),
-                Lists::DigitsJoinedToo,
-            ) => {
+        match (&item.kind, &item.low, &item.high) {
+            _ if !self.plan.facts[slot].is_joined => None,
+            (Kind::Word(letters), Number(1), Number(1)) => Some(letters.clone()),
+            (Kind::Integer, &Number(low @ 0..=9), &Number(high @ 0..=9)) => {
                 let digits = Vec::from_iter((low..=high).map(|digit| b'0' + digit as u8));
                 (low <= high && !self.plan.is_used(slot)).then_some(digits)
             }
@@ -179,23 +164,16 @@ impl Builder<'_> {
             }
             return field;
         }
-        let [low, high] = self.range(slot, name);
-        let mut letters = Vec::from_iter(facts.letters.iter().copied());
-        if facts.is_word && letters.is_empty() {
-            self.gaps.push(format!("{name} needs its letters"));
-            letters.push(b'a');
-        }
+        let [low, high] = self.range(slot);
+        let letters = Vec::from_iter(facts.letters.iter().copied());
         let kind = facts.is_word.then_some(Kind::Word(letters));
         Field::new(name, self.line, kind.unwrap_or(Kind::Integer), low, high)
     }
 
-    fn range(&mut self, slot: Slot, name: &str) -> [Expr; 2] {
-        [(Side::Low, "lower"), (Side::High, "upper")].map(|(side, word)| {
+    fn range(&self, slot: Slot) -> [Expr; 2] {
+        Side::BOTH.map(|side| {
             self.tightest(&self.plan.facts[slot], side)
-                .unwrap_or_else(|| {
-                    self.gaps.push(format!("{name} needs its {word} bound"));
-                    Expr::Number(1)
-                })
+                .unwrap_or(Expr::Number(0))
         })
     }
 

@@ -114,22 +114,29 @@ impl Printer<'_> {
         for &slot in &columns {
             super::plan::push_new(&mut bases, &*variables[slot].symbol.base);
         }
-        let is_plain = |entry: &Entry| matches!(entry, Entry::Line(forms) if forms[0].iter().all(|item| matches!(item, Item::Field(_))));
+        let is_plain = |entry: &Entry| match entry {
+            Entry::Line(forms) => forms[0].iter().all(|item| matches!(item, Item::Field(_))),
+            Entry::Block(..) => true,
+        };
         need(body.iter().all(is_plain) && all.len() <= MAX_TUPLE)?;
+        let is_flat = body.iter().all(|entry| matches!(entry, Entry::Line(_)));
         let (name, count) = (bases.concat(), self.count(row)?);
-        if let Some(kinds) = kinds {
+        if let Some(kinds) = kinds.filter(|_| is_flat) {
             return self
                 .field(&name, &format!("[{}; {count}]", tuple(&kinds)))
                 .map(drop);
         }
-        // A list's length is in its own row, so each row needs an `input!`.
-        let name = self.new_name(if bases.len() == 1 { "rows" } else { &name })?;
+        // The length of a list, or of a group, is in its own row, so each row needs an `input!`.
+        let name = self.new_name(if bases.len() == 1 || !is_flat {
+            "rows"
+        } else {
+            &name
+        })?;
         self.line(&format!("let mut {name} = Vec::new();"));
         self.block(&format!("for _ in 0..{count}"), |printer| {
+            let known = printer.known.len();
             printer.entries(body)?;
-            let values =
-                Option::<Vec<_>>::from_iter(all.iter().map(|&slot| printer.names[slot].clone()))?;
-            printer.line(&format!("{name}.push({});", tuple(&values)));
+            printer.line(&format!("{name}.push({});", tuple(&printer.known[known..])));
             Some(())
         })
     }

@@ -6,28 +6,58 @@ use super::token::{self, COMPARISONS, Token, has};
 use super::{MAX_BYTES, need};
 
 const QUANTIFIER_WORDS: &str = "for in all each every any if when where such that with and the a integer integers pair of distinct satisfying \
-    query queries test case cases";
+    query queries event events operation operations test case cases";
+const SCOPE_WORDS: &str = "for in all each every any the a of and or , type types kind form format query queries event events operation operations";
+const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 const LEADS: [&str; 3] = ["that is", "in other words", "it is guaranteed that"];
 
 impl Plan<'_> {
     /// The plan may be changed in part even if it gives `None`.
     pub(super) fn take_in(&mut self, constraint: &str) -> Option<()> {
         need(constraint.len() <= MAX_BYTES)?;
-        if says_only_integers(constraint) {
+        if says_only_integers(constraint) || is_about_output(constraint) {
             return Some(());
         }
         let tokens = self.without_remarks(&token::tokens(constraint));
         for sentence in term::split(term::trimmed(&tokens), ". ;") {
             let rest = LEADS.into_iter().find_map(|lead| after(sentence, lead));
-            let sentence = self.without_quantifiers(term::trimmed(rest.unwrap_or(sentence)));
-            let is_prose =
-                |token: &Token| matches!(token, Token::Word(_)) && !token.is("and or either");
-            match sentence.iter().any(is_prose) {
-                true => self.understand(sentence)?,
-                false => self.relate_all(sentence)?,
+            let (sentence, forms) = without_scope(term::trimmed(rest.unwrap_or(sentence)));
+            let before = self.facts.clone();
+            let taken = self.take_in_sentence(self.without_quantifiers(sentence));
+            if !forms.is_empty() {
+                let variables = &self.format.variables;
+                let is_in_scope = |slot: usize| {
+                    variables[slot]
+                        .form
+                        .is_some_and(|form| forms.contains(&form))
+                };
+                for (slot, facts) in before
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(slot, _)| !is_in_scope(*slot))
+                {
+                    // Its row cannot hold a rule for one form alone.
+                    need(
+                        variables[slot].form.is_some()
+                            || facts.conditions == self.facts[slot].conditions
+                                && facts.rules == self.facts[slot].rules,
+                    )?;
+                    self.facts[slot] = facts;
+                }
+                need((0..variables.len()).any(is_in_scope))?;
             }
+            taken?;
         }
         Some(())
+    }
+
+    fn take_in_sentence(&mut self, sentence: &[Token]) -> Option<()> {
+        let is_prose =
+            |token: &Token| matches!(token, Token::Word(_)) && !token.is("and or either");
+        match sentence.iter().any(is_prose) {
+            true => self.understand(sentence),
+            false => self.relate_all(sentence),
+        }
     }
 
     /// Drops what stands in parentheses or after "where", and adds no rule.
@@ -60,7 +90,7 @@ impl Plan<'_> {
         }
     }
 
-    /// Said of every row, a rule is only stricter.
+    /// A rule for "each i" is one for every row.
     fn without_quantifiers<'t>(&self, mut tokens: &'t [Token]) -> &'t [Token] {
         const STARTS: &str = "for in if when";
         let is_lead = |&end: &usize| {
@@ -102,10 +132,47 @@ impl Plan<'_> {
         };
         let is_plain = |token: &Token| token.is(QUANTIFIER_WORDS) || !token.is_text();
         let picks = has_index(tokens) && (has(tokens, COMPARISONS) || has(tokens, "for"));
-        (picks || has(tokens, "query queries test"))
+        (picks
+            || has(
+                tokens,
+                "query queries event events operation operations test",
+            ))
             && tokens.iter().all(is_plain)
             && term::split(tokens, ", and").into_iter().all(is_range)
     }
+}
+
+/// Takes "for queries of type 2" from either end, and gives the numbers of the forms that it names.
+fn without_scope(tokens: &[Token]) -> (&[Token], Vec<i128>) {
+    let form = |token: &Token| match token {
+        Token::Number(number) => Some(*number),
+        Token::Code(code) => code.parse().ok(),
+        _ => Some((1..).zip(ORDINALS).find(|(_, word)| token.is(word))?.0),
+    };
+    let is_scope = |(scope, _): &(&[Token], _)| {
+        scope.first().is_some_and(|first| first.is("for in"))
+            && has(scope, "type types kind form format")
+            && scope
+                .iter()
+                .all(|token| token.is(SCOPE_WORDS) || form(token).is_some())
+    };
+    let leads = term::cuts(tokens, ",")
+        .into_iter()
+        .rev()
+        .map(|at| tokens.split_at(at));
+    let tails = term::cuts(tokens, "for in")
+        .into_iter()
+        .map(|at| (&tokens[at..], &tokens[..at]));
+    match leads.chain(tails).find(is_scope) {
+        Some((scope, rest)) => (term::trimmed(rest), scope.iter().filter_map(form).collect()),
+        None => (tokens, Vec::new()),
+    }
+}
+
+/// A page may have the wrong heading over its output's section.
+fn is_about_output(sentence: &str) -> bool {
+    let starts = ["Print ", "Output ", "Your output ", "Your answer "];
+    starts.iter().any(|start| sentence.starts_with(start))
 }
 
 /// What follows these words, if the tokens start with them.

@@ -35,8 +35,8 @@ pub(super) struct Variable {
     pub(super) rows: Vec<Slot>,
     /// The first slot of its line, or of its form of that line.
     pub(super) line: Slot,
-    /// Its line has several forms.
-    pub(super) is_in_form: bool,
+    /// The number that its line starts with, if that has several forms.
+    pub(super) form: Option<i128>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -65,7 +65,7 @@ impl Variable {
 
     /// Whether the other's name is known at its place, if that comes first.
     pub(super) fn sees(&self, other: &Self) -> bool {
-        self.rows.starts_with(other.blocks()) && (!other.is_in_form || other.line == self.line)
+        self.rows.starts_with(other.blocks()) && (other.form.is_none() || other.line == self.line)
     }
 
     /// How many indices pick one of its values.
@@ -108,7 +108,10 @@ impl Format {
             Shape::Line(forms) => {
                 let form = |parts: &Vec<Part>| {
                     let mut place = place.clone();
-                    (place.line, place.is_in_form) = (self.variables.len(), forms.len() > 1);
+                    place.line = self.variables.len();
+                    if let (&[Part::Literal(number), ..], 2..) = (&parts[..], forms.len()) {
+                        place.form = Some(number);
+                    }
                     let item = |part| self.add_part(part, parts, place.clone());
                     parts.iter().map(item).collect()
                 };

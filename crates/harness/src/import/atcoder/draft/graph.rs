@@ -50,18 +50,23 @@ impl Plan<'_> {
         need(!has(said, FLAWS) && !has(denied, "simple connected tree trees"))?;
         need(denied.is_empty() || has(denied, FLAWS))?;
         let mut graphs = Vec::new();
-        graphs.extend((has(said, "simple") || !denied.is_empty()).then_some(Graph::Simple));
+        let is_simple =
+            has(said, "simple") || has(denied, "multi multiple double parallel duplicate");
+        graphs.extend(is_simple.then_some(Graph::Simple));
         graphs.extend((has(said, "connected") || can_travel).then_some(Graph::Connected));
         graphs.extend(has(said, "tree trees").then_some(Graph::Tree));
 
         let mut all = self.pairs();
         match named[..] {
-            [] => all = self.edges(*graphs.last()?),
+            [] => all = self.edges(*graphs.last().unwrap_or(&Graph::Simple)),
             _ => all.retain(|ends| named == ends),
         }
-        need(!graphs.is_empty() && !all.is_empty())?;
+        need(!(graphs.is_empty() && denied.is_empty() || all.is_empty()))?;
         need((all.len() > 1) == has(phrases, "graphs trees both"))?;
         for ends in all {
+            if !is_simple && !denied.is_empty() {
+                self.forbid_loops(ends);
+            }
             graphs
                 .iter()
                 .for_each(|&graph| self.describe_graph(graph, ends));
@@ -73,12 +78,16 @@ impl Plan<'_> {
     pub(super) fn describe_graph(&mut self, graph: Graph, [u, v]: Ends) {
         let mut rule = Rule::Graph(graph, [u, v]);
         if graph == Graph::Simple && self.story.is_directed {
-            let is_no_loop = Expr::Value(u).with(Op::Unequal, Expr::Value(v));
-            push_new(&mut self.facts[v].conditions, is_no_loop);
+            self.forbid_loops([u, v]);
             rule = Rule::Distinct(vec![u, v]);
         }
         let block = self.block_of(u);
         push_new(&mut self.facts[block].rules, rule);
+    }
+
+    fn forbid_loops(&mut self, [u, v]: Ends) {
+        let is_no_loop = Expr::Value(u).with(Op::Unequal, Expr::Value(v));
+        push_new(&mut self.facts[v].conditions, is_no_loop);
     }
 
     fn block_of(&self, slot: Slot) -> Slot {
@@ -89,7 +98,9 @@ impl Plan<'_> {
     fn pairs(&self) -> Vec<Ends> {
         let top = |slot: Slot| {
             let (variable, facts) = (&self.format.variables[slot], &self.facts[slot]);
-            need(variable.kind == VariableKind::Column && !variable.is_in_form && !facts.is_word)?;
+            need(
+                variable.kind == VariableKind::Column && variable.form.is_none() && !facts.is_word,
+            )?;
             let mut tops = facts.highs.iter().rev().flat_map(Expr::slots);
             Some((tops.next()?, variable.line))
         };

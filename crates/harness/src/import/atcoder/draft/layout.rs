@@ -1,8 +1,11 @@
 //! The dots in the blocks that show a format: `A_1 … A_N` is a list, and lines around a `⋮` repeat.
 
+use super::need;
 use super::term::{self, Term};
 use super::token::{self, DOTS, Symbol, Token};
 
+/// So many items that are written out, as in `A_1 A_2 A_3 A_4 A_5`, are a list.
+const MIN_ITEMS: usize = 5;
 /// How many lines one row of a block may have.
 const MAX_PERIOD: usize = 3;
 
@@ -12,6 +15,9 @@ pub(super) enum Part {
     Single(Symbol),
     List(Symbol, Span),
 }
+
+/// It is empty for a line of dots.
+type Line = Vec<Part>;
 
 /// The first and the last index.
 #[derive(Clone)]
@@ -53,16 +59,58 @@ fn lines(block: &str) -> impl Iterator<Item = &str> {
 }
 
 fn parse(block: &str, others: &mut &[String]) -> Option<Vec<Shape>> {
-    let is_dots = |line: &&str| token::formula(line).iter().all(|dot| dot.is("… : . ："));
-    let mut lines = Vec::from_iter(lines(block));
-    lines.dedup_by(|a, b| is_dots(a) && is_dots(b));
-    let parsed = |run: &[&str]| Option::<Vec<_>>::from_iter(run.iter().copied().map(parts));
-    let mut runs = lines.split(is_dots).map(parsed);
+    let is_dots = |line: &str| token::formula(line).iter().all(|dot| dot.is("… : . ："));
+    let line = |line| {
+        if is_dots(line) {
+            Some(Vec::new())
+        } else {
+            parts(line)
+        }
+    };
+    let mut lines = Option::<Vec<_>>::from_iter(lines(block).map(line))?;
+    lines.dedup_by(|a, b| a.is_empty() && b.is_empty());
+    need(!lines.is_empty())?;
+    rows(&lines, others).or_else(|| groups(&lines))
+}
+
+/// Groups of lines that have dots of their own, as where each starts with its number of rows.
+fn groups(lines: &[Line]) -> Option<Vec<Shape>> {
+    let is_like =
+        |a: usize, b: usize| !lines[a].is_empty() && are_alike(&lines[a..=a], &lines[b..=b]);
+    let (start, second) =
+        (0..lines.len()).find_map(|a| Some((a, (a + 1..lines.len()).find(|&b| is_like(a, b))?)))?;
+    let last = (second..lines.len()).rfind(|&at| is_like(start, at))?;
+    let is_in_group =
+        |&at: &usize| lines[at].is_empty() || (start..second).any(|own| is_like(own, at));
+    let end = (second..lines.len()).take_while(is_in_group).last()? + 1;
+    need(last < end && lines[last - 1].is_empty())?;
+    let body = &lines[start..second - usize::from(lines[second - 1].is_empty())];
+    let span = span(lines[start][0].symbol()?, lines[last][0].symbol()?)?.1;
+    let mut shapes = rows(&lines[..start], &mut &[][..])?;
+    shapes.push(Shape::Block(
+        Repeated::Rows,
+        span,
+        rows(body, &mut &[][..])?,
+    ));
+    shapes.extend(rows(&lines[end..], &mut &[][..])?);
+    Some(shapes)
+}
+
+fn rows(lines: &[Line], others: &mut &[String]) -> Option<Vec<Shape>> {
+    let mut runs = lines.split(Vec::is_empty).map(<[_]>::to_vec);
     let plain = |lines: Vec<Vec<Part>>| lines.into_iter().map(|line| Shape::Line(vec![line]));
     let mut shapes = Vec::new();
-    let mut before = runs.next()??;
-    for after in runs {
-        let mut after = after?;
+    let mut before = runs.next()?;
+    while let Some(mut after) = runs.next() {
+        // Rows with several indices have dots for each.
+        while after.iter().all(|line| {
+            before.last().is_some_and(|last| {
+                are_alike(std::slice::from_ref(line), std::slice::from_ref(last))
+            })
+        }) && let Some(next) = runs.next()
+        {
+            after = next;
+        }
         let period = (1..=MAX_PERIOD.min(before.len()).min(after.len()))
             .find(|&period| are_alike(&before[before.len() - period..], &after[..period]))?;
         let mut first = before.split_off(before.len() - period);
@@ -89,7 +137,7 @@ fn parse(block: &str, others: &mut &[String]) -> Option<Vec<Shape>> {
         before = after;
     }
     shapes.extend(plain(before));
-    (!shapes.is_empty()).then_some(shapes)
+    Some(shapes)
 }
 
 fn case(name: &str, others: &mut &[String]) -> Option<Vec<Shape>> {
@@ -134,6 +182,15 @@ fn parts(line: &str) -> Option<Vec<Part>> {
     if !line.trim().contains(' ') && tokens.len() > 1 && !tokens.contains(&DOTS) {
         tokens.insert(1, DOTS);
     }
+    let is_item = |(number, token): (usize, &Token)| match (token, &tokens[0]) {
+        (Token::Symbol(item), Token::Symbol(first)) => {
+            item.base == first.base && item.indices.last() == Some(&number.to_string())
+        }
+        _ => false,
+    };
+    if tokens.len() >= MIN_ITEMS && (1..).zip(&tokens).all(is_item) {
+        tokens.insert(1, DOTS);
+    }
     let mut parts = Vec::new();
     let mut tokens = tokens.into_iter().peekable();
     while let Some(token) = tokens.next() {
@@ -159,7 +216,26 @@ fn parts(line: &str) -> Option<Vec<Part>> {
 }
 
 fn span(first: &Symbol, last: &Symbol) -> Option<(Symbol, Span)> {
-    let (symbol, [first, last]) = first.through(last)?;
+    let Some((symbol, [first, last])) = first.through(last) else {
+        return span_of_several(first, last);
+    };
     let (first, last) = (first.parse::<u8>().ok()?.into(), token::formula(&last));
     Some((symbol, Span { first, last }))
+}
+
+/// From `A_{1,1,1}` to `A_{1,H,W}` there are H * W.
+fn span_of_several(first: &Symbol, last: &Symbol) -> Option<(Symbol, Span)> {
+    need(first.base == last.base && first.indices.len() == last.indices.len())?;
+    let (mut symbol, mut factors) = (first.clone(), Vec::new());
+    for (own, last) in symbol
+        .indices
+        .iter_mut()
+        .zip(&last.indices)
+        .filter(|(own, last)| own != last)
+    {
+        need(std::mem::replace(own, "…".into()) == "1")?;
+        factors.push(term::enclosed(&token::formula(last)));
+    }
+    let last = factors.join(&Token::Sign('*'));
+    Some((symbol, Span { first: 1, last }))
 }

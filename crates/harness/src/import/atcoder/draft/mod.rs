@@ -3,11 +3,13 @@
 //! ```text
 //! format blocks ─► layout ─► Format ─┐          ┌─► build ─► the spec's values ─► print
 //! constraints ─► tokens ─────────────┼─► Plan ──┤
-//! story ─────────────────────────────┘          └─► trial on the samples ─► types ─► code
+//! story ─────────────────────────────┤          └─► types ─► code
+//! samples ─► trial ──────────────────┘
 //! ```
 //!
 //! A draft that allows an illegal input would blame a right solution. So whatever is not understood
-//! in full becomes a `todo`, and so does every doubt. A rule that is stricter than the task's does no harm.
+//! in full becomes a `todo`, and so does every doubt. A rule that is stricter than the task's would
+//! hide the bugs that it excludes.
 
 mod build;
 mod code;
@@ -16,6 +18,7 @@ mod doubts;
 mod format;
 mod formula;
 mod graph;
+mod guesses;
 mod layout;
 mod names;
 mod phrase;
@@ -36,10 +39,11 @@ mod values;
 use super::statement::{Language, Section, Statement, Topic};
 use crate::model::{InputCode, Sample};
 use crate::spec::{self, DRAFTED, Request, Spec, WorstCase};
-use build::Lists;
 use format::{Format, VariableKind};
 use plan::{Facts, Plan};
 use story::Story;
+use trial::Seen;
+use types::Type;
 
 /// No real task has more, and the work grows faster than these do.
 const MAX_FORMAT_BYTES: usize = 2000;
@@ -49,6 +53,8 @@ const MAX_BYTES: usize = 400;
 const MAX_VARIABLES: usize = 50;
 /// In one list or chain.
 const MAX_TERMS: usize = 16;
+/// A draft's inputs are tried up to this count. The full size can take a thousand times as long.
+const TRIAL_COUNT: u32 = 100;
 /// A spec's line has at most so many tokens.
 const MAX_LINE_BYTES: usize = 400;
 
@@ -91,15 +97,23 @@ pub(super) fn spec_and_code(
     let (lines, todos) = match is_usual.then(|| Format::of(&blocks)).flatten() {
         Some(format) => {
             let story = Story::of(&story);
-            let (plan, todos) = planned(&format, constraints, &story);
+            let tried = trial::run(&format, samples);
+            let blank = vec![Seen::default(); format.variables.len()];
+            let seen = tried.as_ref().unwrap_or(&blank);
+            let (sure, mut todos) = planned(&format, constraints, &story, seen);
             let mut unread = todos.clone();
             unread.extend(
                 about(Topic::Input).flat_map(|section| self::constraints(statement, section)),
             );
-            code = plan
-                .types(&unread, samples)
-                .and_then(|types| code::of(&format, &types));
-            completed(&plan, todos, samples)
+            let mut plan = sure.clone();
+            todos.extend(plan.guess_from_page(&todos, seen));
+            let types = tried.as_ref().and_then(|seen| plan.types(&unread, seen));
+            code = types.and_then(|types| code::of(&format, &types));
+            let plans = [plan, sure].map(|mut plan| {
+                plan.guess_from_samples(seen, &unread);
+                plan
+            });
+            completed(plans, todos, samples)
         }
         None => {
             let shown = blocks.join("\n").trim().replace('\n', " / ");
@@ -150,6 +164,7 @@ fn planned<'a>(
     format: &'a Format,
     mut todos: Vec<String>,
     story: &'a Story,
+    seen: &[Seen],
 ) -> (Plan<'a>, Vec<String>) {
     let facts = vec![Facts::default(); format.variables.len()];
     let mut plan = Plan {
@@ -164,7 +179,11 @@ fn planned<'a>(
     }
     for (slot, variable) in format.variables.iter().enumerate() {
         let is_told = variable.kind == VariableKind::Single && story.calls_a_string(&variable.name);
-        plan.facts[slot].is_word = first.facts[slot].is_word || is_told;
+        let is_text =
+            |token: &&str| Type::of_token(token) == Type::Word && token.parse::<f64>().is_err();
+        plan.facts[slot].is_word =
+            first.facts[slot].is_word || is_told || seen[slot].tokens.iter().any(is_text);
+        plan.facts[slot].is_joined = seen[slot].is_joined;
     }
     // A rule may need what a later one says, as a graph's needs its bounds.
     for _ in 0..2 {
@@ -180,10 +199,14 @@ fn planned<'a>(
     (plan, todos)
 }
 
-/// The spec's lines, and its `todo`s.
-fn completed(plan: &Plan, mut todos: Vec<String>, samples: &[Sample]) -> (String, Vec<String>) {
-    let drafts = [Lists::Spaced, Lists::LettersJoined, Lists::DigitsJoinedToo].map(|lists| {
-        let (nodes, fields, gaps) = plan.build(lists);
+/// The lines of the first plan that the samples fit, and its `todo`s.
+fn completed(
+    plans: [Plan; 2],
+    mut todos: Vec<String>,
+    samples: &[Sample],
+) -> (String, Vec<String>) {
+    let drafts = plans.map(|plan| {
+        let (nodes, fields, gaps) = plan.build();
         let lines = spec::print::lines(&nodes, &fields);
         (Spec::new(&lines, nodes, fields), lines, gaps)
     });
@@ -223,7 +246,7 @@ fn unmade(spec: &Spec) -> Option<String> {
         seed,
         size: (seed * seed) as u32,
     });
-    let mut requests = random.chain([Request::Worst(WorstCase::Random)]);
+    let mut requests = random.chain([Request::Capped(WorstCase::Random, TRIAL_COUNT)]);
     let error = requests.find_map(|request| spec.make(request).err())?;
     Some(error.to_string().split_once(": ")?.1.replace('\n', ": "))
 }

@@ -24,17 +24,38 @@ impl Format {
     /// The variables that a symbol speaks of. An item that is picked out, as `A_1` or `A_{i,i}`, is none.
     pub(super) fn named(&self, symbol: &Symbol) -> Vec<Slot> {
         let letters = symbol.indices.concat();
-        let is_general = letters.chars().all(|letter| {
-            let (base, indices) = (letter.into(), Vec::new());
-            self.is_index(&Symbol { base, indices }) && letters.matches(letter).count() == 1
-        });
-        // Where the format has both `T` and `T_i`, each means only its own.
-        let fit = |variable: &Variable| match variable.symbol.base == symbol.base {
-            true if variable.is(symbol) => Some(3),
-            true if is_general => {
-                Some(1 + u8::from(variable.symbol.indices.is_empty() == letters.is_empty()))
+        let is_any_row = |base: String| {
+            self.is_index(&Symbol {
+                base,
+                indices: Vec::new(),
+            })
+        };
+        let is_general = letters
+            .chars()
+            .all(|letter| is_any_row(letter.into()) && letters.matches(letter).count() == 1);
+        let fit = |variable: &Variable| {
+            let own = &variable.symbol.indices;
+            let mut pairs = own.iter().zip(&symbol.indices);
+            // `r_s` is a name of its own, and no item of `r_i`.
+            let has_label = variable.kind == VariableKind::Single
+                && own.concat().starts_with(char::is_alphabetic);
+            match variable.symbol.base == symbol.base {
+                true if variable.is(symbol) => Some(3),
+                // Where the format has both `T` and `T_i`, each means only its own.
+                true if is_general => {
+                    Some(1 + u8::from(own.is_empty() == letters.is_empty() && !has_label))
+                }
+                // `x_{i,2}` is the `x_{1,2}` of each row.
+                true if variable.kind == VariableKind::Single
+                    && !variable.rows.is_empty()
+                    && own.len() == symbol.indices.len() =>
+                {
+                    pairs
+                        .all(|(own, index)| own == index || is_any_row(index.clone()))
+                        .then_some(2)
+                }
+                _ => None,
             }
-            _ => None,
         };
         let best = self.variables.iter().filter_map(fit).max();
         let is_best = |&slot: &Slot| best.is_some() && fit(&self.variables[slot]) == best;
@@ -52,7 +73,7 @@ impl Format {
         let slot = self.unique_variable(items)?;
         let variable = &self.variables[slot];
         match (variable.dimensions(), &items.indices[..]) {
-            (1, [] | [_]) => need(!variable.is_in_form || variable.kind == VariableKind::List)?,
+            (1, [] | [_]) => need(variable.form.is_none() || variable.kind == VariableKind::List)?,
             // A grid's values are in many lists, so only `A_{i,…}` is in one.
             (2, [row, dots]) => {
                 need(row != "…" && dots == "…" && variable.kind == VariableKind::List)?
@@ -107,7 +128,10 @@ impl Format {
                 } = &self.variables[slot];
                 let is_numbered = *kind == VariableKind::Single && !own.indices.is_empty();
                 is_known(slot)
-                    && (!is_numbered || own == symbol || own.indices == place.symbol.indices)
+                    && (!is_numbered
+                        || own.indices == place.symbol.indices
+                        || self.named(symbol) == [slot]
+                            && own.indices.last() == symbol.indices.last())
             };
             let slot = self.named(symbol).into_iter().rfind(is_meant)?;
             (is_word(slot) == (measure == Measure::Length)).then_some(Expr::Value(slot))

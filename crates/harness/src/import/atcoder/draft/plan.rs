@@ -19,6 +19,8 @@ pub(super) struct Plan<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Facts {
     pub(super) is_word: bool,
+    /// It is a list whose items have no spaces between them. Only the samples tell.
+    pub(super) is_joined: bool,
     /// Bounds on an integer, or on a word's length.
     pub(super) lows: Vec<Expr>,
     pub(super) highs: Vec<Expr>,
@@ -103,6 +105,15 @@ impl Plan<'_> {
                     && total.relation != Relation::AtLeast
                 {
                     all.push([term.clone(), total.bound.clone()]);
+                    let is_list = self.format.variables[slot].kind == VariableKind::List;
+                    let count = self.format.count(slot - usize::from(is_list));
+                    if let Some(count) = count.filter(|_| total.relation == Relation::Exactly) {
+                        let sum = term.clone().with(Op::Mul, count);
+                        all.extend([
+                            [sum.clone(), total.bound.clone()],
+                            [total.bound.clone(), sum],
+                        ]);
+                    }
                 }
             }
         }

@@ -52,7 +52,12 @@ impl Plan<'_> {
 
     pub(super) fn relate(&mut self, tokens: &[Token]) -> Option<()> {
         let sides = sides(tokens);
-        if let [(_, subjects), ('∈', values)] = sides[..] {
+        if let [(_, subjects), (sign, values)] = sides[..]
+            && (sign == '∈'
+                || sign == '='
+                    && term::symbols(values).is_empty()
+                    && term::members(values).len() > 1)
+        {
             let values = term::inside(values);
             let mut subjects = term::terms(subjects)?.into_iter();
             return subjects.try_for_each(|subject| self.one_of(&subject, values));

@@ -153,7 +153,9 @@ impl Claims {
     fn read(&mut self, all: &[Phrase]) -> Option<()> {
         let class = |phrase: &Phrase| CLASSES.iter().find(|(words, _)| phrase.is(words));
         let names_letters = |phrase: &Phrase| phrase.is_code() || class(phrase).is_some();
-        self.is_string |= has(all, SEVERAL) && all.iter().any(names_letters);
+        let is_one =
+            all.windows(2).any(|two| two == [Word("one"), Word("of")]) && !has(all, "each length");
+        self.is_string |= has(all, SEVERAL) && all.iter().any(names_letters) && !is_one;
         // "It contains `a`" is about what must be there, and not about what may.
         need(has(all, "only") || !has(all, "contains contain"))?;
         need(has(all, "length lengths") || !has(all, "has have"))?;

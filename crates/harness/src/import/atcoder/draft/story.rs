@@ -25,7 +25,10 @@ impl Story {
         let sentences = text.split_inclusive('。').flat_map(|text| text.split(". "));
         let mut guarantees = Vec::from_iter(sentences.map(tex::plain));
         let mut of_edges = guarantees.clone();
-        guarantees.retain(|text| says(text, "guarantee|保証") && !says(text, "constraints|制約"));
+        // "Determine whether it is guaranteed that" asks, and promises nothing.
+        guarantees.retain(|text| {
+            says(text, "guarantee|保証") && !says(text, "constraints|制約|whether|determine")
+        });
         guarantees.truncate(MAX_CONSTRAINTS);
         of_edges.retain(|text| text.len() <= MAX_BYTES && says(text, EDGES));
         of_edges.truncate(MAX_CONSTRAINTS);

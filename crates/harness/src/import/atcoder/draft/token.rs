@@ -106,6 +106,11 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
                 let index = rest[1..len].replace(['{', '}', ' '], "");
                 symbol.indices.extend(index.split(',').map(String::from));
             }
+            ('[', Some(Token::Symbol(symbol))) if before != ' ' && after.contains(']') => {
+                let index = after.split(']').next().unwrap_or_default();
+                len += index.len() + 1;
+                symbol.indices.push(index.replace(' ', ""));
+            }
             ('`', _) => {
                 let code = after.split('`').next().unwrap_or_default();
                 len = rest.len().min(code.len() + 2);

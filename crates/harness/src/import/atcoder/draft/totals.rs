@@ -51,7 +51,9 @@ impl Plan<'_> {
         let (variable, row) = (&variables[last], *variables[last].rows.last()?);
         let is_list = variable.kind == VariableKind::List;
         need(
-            variable.dimensions() < 2 && !variable.is_in_form && self.format.is_of_one_row(&term),
+            variable.dimensions() < 2
+                && variable.form.is_none()
+                && self.format.is_of_one_row(&term),
         )?;
         need(term::symbol(&term).is_none() || !self.facts[last].is_word)?;
         let owner = match (limits, variable.blocks()) {

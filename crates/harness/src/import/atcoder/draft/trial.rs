@@ -15,6 +15,7 @@ const MAX_ROWS: usize = 100_000;
 /// What the samples have for one variable.
 #[derive(Clone, Default)]
 pub(super) struct Seen<'a> {
+    /// Of a list, its items.
     pub(super) tokens: Vec<&'a str>,
     /// It is a list whose items are the letters of one token.
     pub(super) is_joined: bool,
@@ -87,7 +88,10 @@ impl Trial<'_> {
             let token = self.rest.next()?;
             need(!seen.is_joined || token.chars().count() == count)?;
             self.values[slot] = token.parse::<i64>().unwrap_or(-1).into();
-            seen.tokens.push(token);
+            match seen.is_joined {
+                true => seen.tokens.extend(token.split_inclusive(|_| true)),
+                false => seen.tokens.push(token),
+            }
         }
         Some(())
     }

@@ -4,13 +4,14 @@ use super::format::VariableKind;
 use super::formula;
 use super::plan::Plan;
 use super::token::{self, Token};
-use super::trial::{self, Seen};
+use super::trial::Seen;
 use super::{MAX_BYTES, need, term};
-use crate::model::Sample;
 use crate::spec::model::{Expr, Op, Side, Slot};
 
 /// A greater number is no size of an array.
 const MAX_SIZE: i128 = 10_000_000;
+/// An `f64` tells no more decimal places apart.
+const MAX_DECIMALS: usize = 15;
 /// The usual names of counts, whether or not the input then has that many of anything.
 const COUNTS: [&str; 4] = ["N", "M", "H", "W"];
 
@@ -28,13 +29,13 @@ pub(super) enum Type {
 }
 
 impl Type {
-    fn of_token(token: &str) -> Self {
+    pub(super) fn of_token(token: &str) -> Self {
         let (whole, fraction) = token.split_once('.').unwrap_or((token, "0"));
         // A leading zero or plus sign would be lost.
         let is_plain = |number: &i128| number.to_string() == whole || whole == "-0";
         let has_digits = !fraction.is_empty() && fraction.bytes().all(|byte| byte.is_ascii_digit());
         match whole.parse().ok().filter(is_plain) {
-            Some(_) if has_digits && whole != token => Self::Real,
+            Some(_) if has_digits && whole != token && fraction.len() <= MAX_DECIMALS => Self::Real,
             Some(number) if whole == token => Self::of_integer(number),
             _ => Self::Word,
         }
@@ -48,9 +49,9 @@ impl Type {
         }
     }
 
-    /// Of an integer that may be so large.
-    fn of_size(size: f64) -> Self {
-        match size.log2() {
+    /// Of an integer with this decimal logarithm.
+    pub(super) fn of_log(log: f64) -> Self {
+        match log / 2_f64.log10() {
             ..=63.0 => Self::Integer,
             ..=127.0 => Self::WideInteger,
             _ => Self::Word,
@@ -58,10 +59,27 @@ impl Type {
     }
 }
 
+pub(super) fn is_real(token: &str) -> bool {
+    token.contains('.') && token.parse::<f64>().is_ok()
+}
+
+/// The decimal logarithm of the largest number or power among the tokens.
+pub(super) fn largest_log(tokens: &[Token]) -> Option<f64> {
+    use Token::{Number, Sign};
+    let log = |at: usize| match tokens[at..] {
+        [Number(base), Sign('^'), Number(power), ..]
+        | [Number(base), Sign('^'), Sign('('), Number(power), ..] => {
+            Some((base as f64).log10() * power as f64)
+        }
+        [Number(number), ..] => Some((number as f64).log10()),
+        _ => None,
+    };
+    (0..tokens.len()).filter_map(log).reduce(f64::max)
+}
+
 impl Plan<'_> {
-    /// By slot, if the samples fit the format. `unread` has the sentences that gave no facts.
-    pub(super) fn types(&self, unread: &[String], samples: &[Sample]) -> Option<Vec<Type>> {
-        let seen = trial::run(self.format, samples)?;
+    /// By slot. `unread` has the sentences that gave no facts.
+    pub(super) fn types(&self, unread: &[String], seen: &[Seen]) -> Option<Vec<Type>> {
         let mut types =
             Vec::from_iter((0..seen.len()).map(|slot| self.needed(slot, &seen[slot], unread)));
         let counts = (0..seen.len()).filter_map(|row| self.format.count(row));
@@ -102,6 +120,11 @@ impl Plan<'_> {
         let is_letter = facts.is_word && facts.highs.contains(&Expr::Number(1));
         if seen.is_joined {
             return Type::JoinedList;
+        } else if is_letter
+            && !facts.letters.is_empty()
+            && facts.letters.iter().all(u8::is_ascii_digit)
+        {
+            return Type::Integer;
         } else if is_letter && seen.tokens.iter().copied().all(is_one_letter) {
             return Type::Letter;
         } else if facts.is_word {
@@ -142,26 +165,20 @@ impl Plan<'_> {
 fn hinted(sentence: &str, tokens: &[Token], is_bounded: bool) -> Option<Type> {
     let says = |words: &str| words.split('|').any(|word| sentence.contains(word));
     if says("real number|decimal place|decimal point|実数|小数") {
-        return Some(Type::Real);
+        let is_too_exact = |pair: &[Token]| {
+            matches!(pair[0], Token::Number(places) if places > MAX_DECIMALS as i128)
+                && pair[1].is("decimal digits 桁")
+        };
+        return Some(if tokens.windows(2).any(is_too_exact) {
+            Type::Word
+        } else {
+            Type::Real
+        });
     }
     need(!is_bounded)?;
-    let size = |at: usize| match tokens[at..] {
-        [
-            Token::Number(base),
-            Token::Sign('^'),
-            Token::Number(power),
-            ..,
-        ]
-        | [
-            Token::Number(base),
-            Token::Sign('^'),
-            Token::Sign('('),
-            Token::Number(power),
-            ..,
-        ] => Some(Type::of_size((base as f64).powf(power as f64))),
-        [Token::Number(number), ..] => Some(Type::of_integer(number)),
-        _ => None,
-    };
-    let word = says("string|digits|文字列|桁").then_some(Type::Word);
-    (0..tokens.len()).filter_map(size).chain(word).max()
+    // In `1 ≤ K ≤ S`, K is a number, whatever S counts.
+    let is_compared =
+        matches!(tokens, [Token::Number(_), sign, Token::Symbol(_), ..] if sign.is("≤ <"));
+    let word = (says("string|digits|文字列|桁") && !is_compared).then_some(Type::Word);
+    largest_log(tokens).map(Type::of_log).max(word)
 }

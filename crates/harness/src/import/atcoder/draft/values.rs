@@ -17,7 +17,7 @@ impl Plan<'_> {
             // If the format has only `S`, then `S_i` is one of its letters.
             let name = term::symbol(term)?;
             let own = &self.format.variables[self.format.named(name)[0]];
-            return match name.indices.len() <= own.symbol.indices.len() || own.is_in_form {
+            return match name.indices.len() <= own.symbol.indices.len() || own.form.is_some() {
                 true => self.compare(&term::length(term), '=', &[Token::Number(1)]),
                 false => Some(()),
             };

@@ -30,6 +30,11 @@ fn code(rules: &str, format: &str, sample: &str) -> Option<String> {
     "2\n0\n1 7",
     "n: usize, a: [[i64]; n]"
 )]
+#[case::groups(
+    "N\nK_1\np_{1,1}\n:\np_{1,K_1}\n:\nK_N\np_{N,1}\n:\np_{N,K_N}",
+    "1\n1\n4",
+    "input! { n: usize, } let mut rows = Vec::new(); for _ in 0..n { input! { k: usize, p: [i64; k], } rows.push((k, p)); }"
+)]
 #[case::tests(
     "T\ncase_1\n:\ncase_T//N\nA_1 ... A_N",
     "1\n1\n4",
@@ -60,6 +65,14 @@ fn a_format_is_read_whatever_else_is_a_todo(
 #[case::too_wide(r"$1 \le X \le 10^{1000}$", "1", "Chars")]
 #[case::real_in_a_sample("", "-0.5", "f64")]
 #[case::real_in_words(r"$1 \le X \le 9$;$X$ is a real number.", "1", "f64")]
+#[case::too_exact("", "0.123456789012345678", "Chars")]
+#[case::too_exact_in_words(
+    "$X$ is a real number with at most $18$ decimal places.",
+    "0.5",
+    "Chars"
+)]
+#[case::counts_strings(r"$1 \le X \le S$, where $S$ is the number of strings.", "4", "i64")]
+#[case::numbers_as_code("$X$ is `0`, `1` or `2`.", "1", "i64")]
 #[case::leading_zero("", "007", "Chars")]
 #[case::digits(r"$X$ consists of digits.;$|X| \le 5$", "12", "Chars")]
 #[case::letter("$X$ is `L` or `R`.", "L", "char")]

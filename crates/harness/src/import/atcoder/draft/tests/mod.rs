@@ -45,7 +45,7 @@ const EDGES: &str = "N M\nu_1 v_1\n\\vdots\nu_M v_M";
 const GRID: &str = "H W\nC_{1,1} \\ldots C_{1,W}\n:\nC_{H,1} \\ldots C_{H,W}";
 const GRID_RULES: &str = r"$1 \le H, W$;$HW \leq 2 \times 10^{5}$;$C_{i,j}$ is `.` or `#`.";
 /// The constraints, the format, a sample, and the draft.
-const TASKS: [[&str; 4]; 17] = [
+const TASKS: [[&str; 4]; 25] = [
     [
         "$S$ is a string of length $2$ with uppercase letters from `A` through `J`.",
         "S",
@@ -149,6 +149,54 @@ const TASKS: [[&str; 4]; 17] = [
         "1 2 007\n",
         "A: 0..=9, B: 0..=9, S: \"0-9\"{1..=5} where A + B <= 9\n",
     ],
+    [
+        r"$1 \le N, L \le 9$;$0 \le x_{i,1}, x_{i,2} \le L$;$x_{i,1} \ne x_{i,2}$",
+        "N L\nx_{1,1} x_{1,2}\n:\nx_{N,1} x_{N,2}",
+        "1 5\n0 5\n",
+        "N: 1..=9, L: 1..=9\nrepeat N {\n  x_1_1: 0..=L, x_1_2: 0..=L where x_1_1 != x_1_2\n}\n",
+    ],
+    [
+        r"$1 \le Q \le 9$;For the first kind of query, $1 \le x \le 5$.;$x$ is `L` or `R` in queries of types $2$ and $3$.",
+        "Q\nquery_1\n:\nquery_Q//1 x//2 x//3 x",
+        "2\n1 4\n2 L\n",
+        "Q: 1..=9\nrepeat Q {\n  1, x: 1..=5\n  or 2, x: \"LR\"\n  or 3, x: \"LR\"\n}\n",
+    ],
+    [
+        r"$1 \le N, r_s \le 9$;$2 \le r_i \le 5$;$r_i \ne r_s$;$T_i = 1, 2, 3$;Print the sum.",
+        "N r_s\nr_1 T_1\n:\nr_N T_N",
+        "1 9\n2 3\n",
+        "N: 1..=9, r_s: 1..=9\nrepeat N {\n  r: 2..=5, T: 1..=3 where r != r_s\n}\n",
+    ],
+    [
+        r"$1 \le N \le 9$;$0 \le A_{x,y,z} \le 5$",
+        "N\nA_{1,1,1} ... A_{1,1,N}\n:\nA_{1,N,1} ... A_{1,N,N}\n:\nA_{N,N,1} ... A_{N,N,N}",
+        "2\n1 2\n3 4\n5 0\n1 1\n",
+        "N: 1..=9\nrepeat N * N {\n  A: [0..=5; N]\n}\n",
+    ],
+    [
+        r"$1 \le N, K_i \le 9$;$0 \le p_{i,j} \le 5$",
+        "N\nK_1\np_{1,1}\n:\np_{1,K_1}\n:\nK_N\np_{N,1}\n:\np_{N,K_N}",
+        "2\n1\n4\n2\n0\n5\n",
+        "N: 1..=9\nrepeat N {\n  K: 1..=9\n  repeat K {\n    p: 0..=5\n  }\n}\n",
+    ],
+    [
+        r"$1 \le H, W \le 9$;$C[i][j]$ is one of the characters `o` and `x`.",
+        "H W\nC[1][1]C[1][2]...C[1][W]\n:\nC[H][1]C[H][2]...C[H][W]",
+        "1 2\nox\n",
+        "H: 1..=9, W: 1..=9\nrepeat H {\n  C: \"ox\"{W}\n}\n",
+    ],
+    [
+        r"$0 \le A_i \le 9$",
+        "A_1 A_2 A_3 A_4 A_5",
+        "1 2 3 4 5\n",
+        "A: [0..=9; 5]\n",
+    ],
+    [
+        r"$2 \le N \le 9$;$1 \le a_i \le 3$;$L = a_1 + \dots + a_N$",
+        "N L\na_1 ... a_N",
+        "2 4\n1 3\n",
+        "N: 2..=9, L: 2..=27\na: [1..=3; N] sum(a) == L\n",
+    ],
 ];
 
 #[test]
@@ -156,6 +204,72 @@ fn a_format_and_its_constraints_give_the_spec() {
     for [rules, format, sample, expected] in TASKS {
         assert_eq!(drafted("", rules, format, sample), expected);
     }
+}
+
+#[rstest]
+#[case::bounds("", "", "X Y", "3 -7\n", "X: 3..=4, Y: -7..=-6\n")]
+#[case::a_list(
+    "",
+    r"$1 \le N \le 9$",
+    "N\nA_1 ... A_N",
+    "3\n8 2 5\n",
+    "A: [2..=8; N]\n"
+)]
+#[case::letters("", r"$1 \le K \le 9$;$|T| = K$", "K T", "3 oxo\n", "T: \"ox\"{K}\n")]
+#[case::joined(
+    "",
+    r"$1 \le N \le 9$",
+    "N\ns_1 s_2 ... s_N",
+    "3\noxo\n",
+    "s: \"ox\"{N}\n"
+)]
+#[case::commands(
+    "",
+    "$N = 4$",
+    "N\nC_1 ... C_N",
+    "4\nup go up go\n",
+    "C: [(\"go\" | \"up\"); N]\n"
+)]
+#[case::real(
+    "",
+    r"$N = 2$;$0 < x_i < 1$",
+    "N\nx_1 ... x_N",
+    "2\n0.5 0.25\n",
+    "x: [(\"0.25\" | \"0.5\"); N]\n"
+)]
+#[case::huge("", "$1 \\le N < 10^{200}$", "N", "12\n", "N: \"0-9\"{1..=200}\n")]
+#[case::story(r"Take $K (2 \le K \le 50)$.", "", "K", "7\n", "K: 2..=50\n")]
+#[case::story_of_another(r"Take $K (9 \le K \le 50)$.", "", "K", "7\n", "K: 7..=8\n")]
+fn what_the_constraints_lack_is_guessed_under_one_todo(
+    #[case] story: &str,
+    #[case] rules: &str,
+    #[case] format: &str,
+    #[case] sample: &str,
+    #[case] part: &str,
+) {
+    let text = drafted(story, rules, format, sample);
+    assert!(
+        text.contains(part) && text.matches("is a guess").count() == 1,
+        "{text}"
+    );
+    assert!(Spec::parse(&text).unwrap().read(sample.as_bytes()).is_ok());
+}
+
+#[test]
+fn a_chain_that_cannot_be_said_still_gives_its_bounds() {
+    let rules = r"$1 \le M \le 9$;$1 \le B_1 < \dots < B_M < X \le 99$";
+    let text = drafted("", rules, "M\nB_1 ... B_M\nX", "1\n4\n9\n");
+    assert!(
+        text.contains("B: [1..=98; M] distinct sorted\nX: 2..=99\n"),
+        "{text}"
+    );
+    assert_eq!(text.matches("todo").count(), 1);
+}
+
+#[test]
+fn a_question_is_no_guarantee() {
+    let story = "Determine whether it is guaranteed that all can sit.";
+    assert_eq!(drafted(story, r"$1 \le N \le 9$", "N", "1\n"), "N: 1..=9\n");
 }
 
 #[rstest]

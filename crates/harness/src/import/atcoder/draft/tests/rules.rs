@@ -183,7 +183,7 @@ fn bars_are_a_length_even_where_the_letters_are_not_understood(
     #[case] rule: &str,
 ) {
     let text = drafted(story, &format!(r"$2 \le |S| \le 4$;{rule}"), "S", "");
-    assert!(text.starts_with("S: \"a\"{2..=4}\ntodo"), "{text}");
+    assert!(text.starts_with("S: \"a-z\"{2..=4}\ntodo"), "{text}");
 }
 
 #[rstest]
@@ -378,6 +378,7 @@ const ROADS: &str = "Road $i$ joins $u_i$ and $v_i$.";
 const ONE_WAY: &str = "A directed graph is given.";
 
 #[rstest]
+#[case("", EDGES, "There are no self-loops.", "where u != v\n}\n")]
 #[case("", EDGES, "The graph has no loops or double edges.", "} simple(u, v)")]
 #[case(
     "",
