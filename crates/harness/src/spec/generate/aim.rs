@@ -5,7 +5,7 @@
 
 use super::WorstCase;
 use super::implied::at_most;
-use super::roles::Rows;
+use super::roles::{self, Rows};
 use super::search::{ANY, Search};
 use crate::spec::Spec;
 use crate::spec::expr::{Bounds, LARGEST, Side};
@@ -39,6 +39,7 @@ impl Spec {
             more.push(at_most(Expr::Value(slot), fields[slot].high.clone()));
         }
         let sure = (0..fields.len()).filter(|slot| !is_optional(slot));
+        let shares = Vec::from_iter(self.shares().filter(|_| case == WorstCase::Random));
         let mut search = Search::new(implied.about(sure), implied.ranges.clone());
         search.restrict([]);
 
@@ -50,7 +51,7 @@ impl Spec {
             let all = if is_of_counts && case != WorstCase::OneTest {
                 rows.with(Op::Mul, each)
             } else {
-                let least = Expr::Number(search.range(&each).0);
+                let least = Expr::Number(search.least(&each));
                 let others = rows.with(Op::Sub, Expr::Number(1)).with(Op::Mul, least);
                 others.with(Op::Add, each)
             };
@@ -63,6 +64,13 @@ impl Spec {
         search.conditions.extend(&more);
         if !search.restrict([]) {
             return (search.ranges, search.steps.get());
+        }
+
+        for share in &shares {
+            search.conditions.push(share);
+            if !search.restrict([]) {
+                search.conditions.pop();
+            }
         }
 
         let turn = |slot: Slot| match (roles[slot].rows, case) {
@@ -121,6 +129,28 @@ impl Spec {
             }
         }
         (search.ranges, search.steps.get())
+    }
+
+    /// Where one list has K items and another N - K, `K <= N - K` keeps both long.
+    fn shares(&self) -> impl Iterator<Item = Expr> {
+        let lengths = self
+            .fields
+            .iter()
+            .filter(|field| field.is_word())
+            .map(|word| word.high.clone());
+        roles::counts(&self.nodes, &self.fields)
+            .into_iter()
+            .chain(lengths)
+            .flat_map(|count| {
+                let mut shares = Vec::new();
+                count.each_slot(Side::High, &mut |slot, side| {
+                    let is_shared = side == Side::Low && self.roles[slot].count == Some(Side::High);
+                    if is_shared && !self.fields[slot].is_row_number() {
+                        shares.push(at_most(Expr::Value(slot), count.clone()));
+                    }
+                });
+                shares
+            })
     }
 }
 

@@ -294,7 +294,7 @@ impl Maker<'_> {
                 let ends = Side::BOTH.map(|side| self.spec.implied.end(&total.term, side, fields));
                 rows.sums.push(Sum {
                     term: term.clone(),
-                    each: (row.range(&ends[0]).0, row.range(&ends[1]).1),
+                    each: (row.least(&ends[0]), row.range(&ends[1]).1),
                     last_slot: ends[0].last_slot().max(ends[1].last_slot()),
                     ends,
                     left: Total::allowed(&total.term, block.totals(), &self.values),

@@ -31,10 +31,7 @@ pub(crate) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<
     let mut roles = vec![Usage::default(); fields.len()];
     let blocks = crate::spec::blocks(nodes);
     let graphs = Vec::from_iter(blocks.iter().flat_map(|block| block.graphs()));
-    let lists = fields.iter().flat_map(|field| &field.list);
-    let counts = blocks.iter().map(|block| &block.count);
-    let counts = counts.chain(lists.map(|list| &list.count));
-    let counts = Vec::from_iter(counts.map(|count| count.expr(fields).into_owned()));
+    let counts = counts(nodes, fields);
     let vertices = graphs.iter().map(|(_, [_, v])| &fields[*v].high);
     for count in counts.iter().chain(vertices) {
         note_count(&mut roles, count);
@@ -99,6 +96,18 @@ pub(crate) fn find(nodes: &[Node], fields: &[Field], sums: &[SharedSum]) -> Vec<
         }
     }
     roles
+}
+
+/// The number of rows of each block, and then of items of each list.
+pub(super) fn counts(nodes: &[Node], fields: &[Field]) -> Vec<Expr> {
+    let lists = fields.iter().flat_map(|field| &field.list);
+    let counts = crate::spec::blocks(nodes)
+        .into_iter()
+        .map(|block| &block.count);
+    let counts = counts.chain(lists.map(|list| &list.count));
+    counts
+        .map(|count| count.expr(fields).into_owned())
+        .collect()
 }
 
 fn note_count(roles: &mut [Usage], count: &Expr) {

@@ -157,6 +157,20 @@ impl<'a> Search<'a> {
         (low.clamp(ANY.0, ANY.1), high.clamp(ANY.0, ANY.1))
     }
 
+    /// A lower bound that knows `R - L` is never negative where a condition has `L <= R`.
+    pub(super) fn least(&self, expr: &Expr) -> i128 {
+        let tighter = match expr {
+            Expr::Binary(Op::Add, sides) => Some(self.least(&sides[0]) + self.least(&sides[1])),
+            Expr::Binary(Op::Sub, sides) => self
+                .conditions
+                .iter()
+                .filter_map(|condition| gap(condition, sides))
+                .max(),
+            _ => None,
+        };
+        self.range(expr).0.max(tighter.unwrap_or(ANY.0))
+    }
+
     fn may_hold(&self, condition: &Expr) -> bool {
         let Expr::Binary(op, sides) = condition else {
             return true;
@@ -243,6 +257,24 @@ impl<'a> Search<'a> {
             _ => return true,
         };
         self.keep(left, to_left) && self.keep(right, to_right)
+    }
+}
+
+/// The least `high - low` that a condition allows, if it compares the two.
+fn gap(condition: &Expr, pair @ [high, low]: &[Expr; 2]) -> Option<i128> {
+    match condition {
+        Expr::Binary(Op::And, sides) => sides.iter().filter_map(|side| gap(side, pair)).max(),
+        Expr::Binary(op @ (Op::AtMost | Op::Less), sides) => {
+            let offset = |side: &Expr, own: &Expr| {
+                let slot = own.base().filter(|&slot| side.base() == Some(slot))?;
+                side.clone()
+                    .with(Op::Sub, own.clone())
+                    .replaced(slot, &Expr::Number(0))
+                    .value(&[])
+            };
+            Some(offset(&sides[0], low)? - offset(&sides[1], high)? + i128::from(*op == Op::Less))
+        }
+        _ => None,
     }
 }
 
