@@ -25,7 +25,8 @@ const ENDED: &str = "repeat 1..=100 { N: 1..=9, X: 0..=99 }\n0, 0";
 const SUMMED: &str = "N: 1..=500, K: 1..=1e4\nA: [1..=999; N] sum(A) == K";
 const MAZE: &str =
     "H: 1..=40, W: 1..=40\nrepeat H { S: \".#SG\"{W} } count(S, \"S\") == 1 count(S, \"G\") == 1";
-const SPECS: [&str; 34] = [
+const SPANS: &str = "N: 1..=2000\nrepeat N { L: 1..=1e9, R: L..=1e9 } sum(R - L) <= 1e6";
+const SPECS: [&str; 36] = [
     TOWNS,
     TESTS,
     TREE,
@@ -60,6 +61,8 @@ const SPECS: [&str; 34] = [
     "N: 1..=999, K: 0..=N\nS: \"01\"{N} count(S, \"1\") == K",
     "H: 1..=30, W: 1..=30\nrepeat H { A: [0..=100; W] } sum(A) == 100",
     "N: 1..=500\nrepeat N { X: 0..=99, Y: 0..=99 } sum(X) >= 150 sum(X + Y) <= 2e4",
+    SPANS,
+    "N: 1..=999\nrepeat N { L: 1..=1e9, R: 1..=1e9 where L < R } sum(R - L + 1) <= 1e4",
 ];
 
 fn spec(text: &str) -> Spec {
@@ -141,6 +144,12 @@ fn whatever_a_spec_makes_it_reads_back_and_one_seed_gives_one_input() {
     "N: 1..=99\nrepeat N { L: 1..=N, R: L..=N }",
     WorstCase::Widest,
     "99\n1 99\n1 99\n"
+)]
+#[case(SPANS, WorstCase::OneTest, "2000\n999000000 1000000000\n")]
+#[case(
+    "N: 2..=200, K: 1..N\nA: [1..=9; K]\nB: [1..=9; N - K]",
+    WorstCase::Random,
+    "200 100\n"
 )]
 #[case("R: 1..=99, L: 1..R", WorstCase::Widest, "99 1\n")]
 #[case("L: 1..=99, R: 1..=99 where L < R", WorstCase::Widest, "1 99\n")]
@@ -383,6 +392,31 @@ fn an_input_that_always_fails_shrinks_to_the_least(#[case] text: &str, #[case] l
     let small = shrunk(&spec, input, |_| true);
     // The form of a line is kept, and a query of the other form is longer.
     assert_eq!(small.replace("1 1 1\n", "2 0\n"), least);
+}
+
+#[test]
+fn every_mutant_fits_its_spec_and_one_seed_gives_one_mutant() {
+    let dictionary = Dictionary {
+        numbers: vec![0, 25, u64::MAX.into()],
+        words: vec![b"ab".into(), b"not/a-letter".into()],
+    };
+    for text in SPECS {
+        let spec = spec(text);
+        let mut changed = 0;
+        for seed in 0..fuzz_rounds() / 5 {
+            let size = 1 + seed as u32 % 12;
+            let parent = spec.make(Request::Random { seed, size }).unwrap().input;
+            let mutant = || spec.mutant(&parent, &dictionary, &mut fastrand::Rng::with_seed(seed));
+            let Some(input) = mutant() else { continue };
+            assert!(
+                spec.read(&input).is_ok() && input.len() <= MAX_MUTANT_BYTES + 40,
+                "{seed}\n{text}"
+            );
+            assert_eq!(mutant().as_ref(), Some(&input));
+            changed += usize::from(input != parent);
+        }
+        assert!(changed > 0, "{text}");
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The literals of the solution, the reference and the stored cases, in any of their languages.
+//! The literals of the solution and the reference, in any language.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -6,11 +6,10 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use super::attempt::Tester;
-use crate::model::{CaseFile, Role};
+use crate::model::Role;
 use crate::spec::Dictionary;
-use crate::workspace::{Problem, Workspace, layout};
+use crate::workspace::{Workspace, layout};
 
-const MAX_CASES: usize = 8;
 /// Of each file.
 const MAX_BYTES: u64 = 64 * 1024;
 /// Numbers, and as many words, of each file.
@@ -18,13 +17,9 @@ const MAX_LITERALS: usize = 64;
 const MAX_WORD_BYTES: usize = 32;
 
 pub(super) fn of(workspace: &Workspace, Tester { built, oracle, .. }: &Tester) -> Dictionary {
-    let Problem { name, cases, .. } = &built.problem;
     let references = oracle.helpers(&[Role::Reference]).into_iter();
-    let stored = cases.names().into_iter().flatten().take(MAX_CASES);
-    let files = [workspace.path(layout::source(name))]
-        .into_iter()
-        .chain(references.map(|helper| workspace.path(&helper.program.path)))
-        .chain(stored.map(|case| workspace.path(layout::case_file(name, &case, CaseFile::In))));
+    let references = references.map(|helper| workspace.path(&helper.program.path));
+    let files = references.chain([workspace.path(layout::source(&built.problem.name))]);
     of_files(files)
 }
 

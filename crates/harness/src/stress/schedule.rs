@@ -1,4 +1,4 @@
-//! Which random input comes next: from tiny to large, and smaller where the reference would give up.
+//! Which random input comes next: from tiny to large, twice, and smaller where the reference would give up.
 //!
 //! Each choice follows from the seed, the input's index, and the reach that earlier inputs showed.
 
@@ -8,6 +8,8 @@ use crate::process::Worker;
 pub(super) const MAX_SIZE: u32 = 100;
 /// One input in so many keeps its size, to be judged on limits alone.
 const UNSTEERED_EVERY: usize = 10;
+/// So many inputs go through all sizes first, so that slow programs meet a large one soon.
+const FIRST_SWEEP: usize = 100;
 const MAX_REDRAWS: u64 = 8;
 
 /// The random input with this index, of `count`. `None` if there is no generator.
@@ -19,7 +21,11 @@ pub(super) fn draw(
     (index, count): (usize, usize),
 ) -> Option<Result<Candidate, Fault>> {
     // The square keeps a third of the inputs at size 10 or less, where bugs are readable.
-    let share = index as f64 / (count - 1).max(1) as f64;
+    let (step, steps) = match index.checked_sub(FIRST_SWEEP) {
+        None => (index, count.min(FIRST_SWEEP)),
+        Some(step) => (step, count - FIRST_SWEEP),
+    };
+    let share = step as f64 / (steps - 1).max(1) as f64;
     let mut size = 1 + (share * share * f64::from(MAX_SIZE - 1)) as u32;
     let mut planned = None;
     for turn in 0..=MAX_REDRAWS {

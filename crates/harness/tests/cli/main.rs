@@ -22,6 +22,7 @@ mod layers;
 mod list;
 mod login;
 mod many_answers;
+mod mutation;
 mod new;
 mod open_rules;
 mod overflow;

@@ -3,7 +3,7 @@
 //! | a bug may need | the edits |
 //! |---|---|
 //! | a rare answer, as a sample has it | small ones: a value moves by a little, two change places, an item goes |
-//! | a number or a word that the task is about | one from the dictionary, or a power of two or ten, or a neighbour of either |
+//! | a number or a word that the task is about | one from the dictionary, a power of two or ten, a square, or a neighbour of one |
 //! | some values least, and others greatest | each name goes to a bound of its own |
 //! | values or lists that are nearly equal | one is copied to another, and moved by a little |
 
@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::cut::Names;
 use crate::spec::Spec;
 use crate::spec::expr::LARGEST;
-use crate::spec::input::{Input, TokenId};
+use crate::spec::input::{Input, Token, TokenId};
 
 /// Of an input that is edited, and of the result.
 pub(crate) const MAX_MUTANT_BYTES: usize = 4096;
@@ -22,6 +22,7 @@ const MAX_COUNT: i128 = 100;
 /// The numbers and words that a task may be about.
 #[derive(Default)]
 pub(crate) struct Dictionary {
+    /// Rising.
     pub(crate) numbers: Vec<i128>,
     pub(crate) words: Vec<Vec<u8>>,
 }
@@ -63,7 +64,8 @@ impl Spec {
 impl Mutator<'_> {
     fn edit(&mut self) -> Option<()> {
         let column = self.column()?;
-        let id = *self.rng.choice(&column)?;
+        let any = *self.rng.choice(&column)?;
+        let id = self.rng.choice([any, any, column[0], *column.last()?])?;
         let is_word = self.input.spec.fields[self.input.tokens[id].slot].is_word();
         match self.rng.u8(..16) {
             ..3 if is_word => self.edit_letters(id),
@@ -80,7 +82,8 @@ impl Mutator<'_> {
             5..=7 if is_word => self.put_word(id)?,
             5..=7 => self.put_number(&[id])?,
             8 => self.put_number(&column)?,
-            9..=11 => self.go_to_corner(),
+            9 | 10 => self.go_to_corner(),
+            11 => self.count_up(&column),
             12 | 13 => {
                 let others = self.column()?;
                 let other = *self.rng.choice(&others)?;
@@ -89,8 +92,10 @@ impl Mutator<'_> {
             14 => self.copy(&[id], &column),
             _ => {
                 let mut others = self.column()?;
-                if self.rng.bool() {
-                    others.reverse();
+                match self.rng.u8(..3) {
+                    0 => others.reverse(),
+                    1 => self.rng.shuffle(&mut others),
+                    _ => {}
                 }
                 self.copy(&others, &column);
             }
@@ -140,23 +145,28 @@ impl Mutator<'_> {
 
     /// Each of the tokens gets that number or a neighbour of it.
     fn put_number(&mut self, ids: &[TokenId]) -> Option<()> {
-        let (low, high) = self.input.tokens[ids[0]].bounds;
+        let Token {
+            value,
+            bounds: (low, high),
+            ..
+        } = self.input.tokens[ids[0]];
         let size = low.abs().max(high.abs()).clamp(1, LARGEST);
-        let number = match self.rng.u8(..4) {
+        let literals = &self.dictionary.numbers;
+        let place = |number| literals.partition_point(|&literal| literal < number);
+        let any = self.rng.i128(0..=size) >> self.rng.choice([0, 0, size.ilog2() / 2])?;
+        let number = match self.rng.u8(..8) {
             0 => 1 << self.rng.u32(..=size.ilog2()),
             1 => 10_i128.pow(self.rng.u32(..=size.ilog10())),
-            _ => {
-                let fitting = self
-                    .dictionary
-                    .numbers
-                    .iter()
-                    .filter(|&&number| number <= size + 1);
-                *self.rng.choice(Vec::from_iter(fitting))?
-            }
+            2 => any,
+            3 => any.isqrt().pow(2),
+            // The literals next to a value are the likeliest to leave the rest of the input as it is meant.
+            4 => *literals.get(place(value + 1))?,
+            5 => *literals[..place(value)].last()?,
+            _ => *self.rng.choice(&literals[..place(size + 2)])?,
         };
         let sign = if low < 0 && self.rng.bool() { -1 } else { 1 };
         for &id in ids {
-            let value = self.near(sign * number, 1);
+            let value = sign * number + self.rng.choice([-1, 0, 0, 1])?;
             self.input.set(id, value);
         }
         Some(())
@@ -183,14 +193,35 @@ impl Mutator<'_> {
         }
     }
 
-    /// The values of `from`, in turn, as they are or each moved by a little.
+    /// From some place on, each value is one more than the last.
+    fn count_up(&mut self, column: &[TokenId]) {
+        let part = &column[self.rng.choice([0, column.len() / 2]).unwrap_or(0)..];
+        let Token { value, bounds, .. } = self.input.tokens[part[0]];
+        let first = if self.rng.bool() {
+            value
+        } else {
+            0.clamp(bounds.0, bounds.1)
+        };
+        (first..)
+            .zip(part)
+            .for_each(|(value, &id)| self.input.set(id, value));
+    }
+
+    /// The values of `from`, in turn, as they are or each moved by a little. Of a word, that is every Nth letter.
     fn copy(&mut self, from: &[TokenId], to: &[TokenId]) {
         let distance = self.rng.i128(0..=1);
         let from = Vec::from_iter(from.iter().map(|&id| self.input.tokens[id].clone()));
         for (token, &id) in from.iter().cycle().zip(to) {
             let len = self.input.tokens[id].letters.len();
             if len > 0 && !token.letters.is_empty() {
-                self.input.splice(id, 0..len, &token.letters);
+                let step = 1 + distance as usize * self.rng.usize(..token.letters.len());
+                let letters = token
+                    .letters
+                    .iter()
+                    .skip(self.rng.usize(..step))
+                    .step_by(step);
+                self.input
+                    .splice(id, 0..len, &Vec::from_iter(letters.copied()));
             } else {
                 let value = self.near(token.value, distance);
                 self.input.set(id, value);
