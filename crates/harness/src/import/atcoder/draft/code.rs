@@ -12,6 +12,8 @@ use crate::spec::model::{Expr, Item, Op, Slot};
 const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else enum extern false final fn for \
     gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait true try type \
     typeof unsafe unsized use virtual where while yield foo baz quux";
+/// So many values that are written out, as in `A_1 A_2 A_3 A_4 A_5`, are a list.
+const MIN_ITEMS: usize = 5;
 /// A longer tuple cannot be printed or compared.
 const MAX_TUPLE: usize = 12;
 
@@ -62,6 +64,21 @@ impl Printer<'_> {
     }
 
     fn items(&mut self, items: &[Item]) -> Option<()> {
+        if let [Item::Field(first), ..] = *items
+            && items.len() >= MIN_ITEMS
+        {
+            let variables = &self.format.variables;
+            let base = &variables[first].symbol.base;
+            let is_item = |(item, number): (&Item, usize)| matches!(*item, Item::Field(slot) if variables[slot].name == format!("{base}_{number}") && self.types[slot] == self.types[first]);
+            if items.iter().zip(1..).all(is_item) {
+                return self
+                    .field(
+                        base,
+                        &format!("[{}; {}]", self.item_type(first), items.len()),
+                    )
+                    .map(drop);
+            }
+        }
         for item in items {
             let Item::Field(slot) = *item else {
                 self.fields.push("_: i64".into());

@@ -4,8 +4,6 @@ use super::need;
 use super::term::{self, Term};
 use super::token::{self, DOTS, Symbol, Token};
 
-/// So many items that are written out, as in `A_1 A_2 A_3 A_4 A_5`, are a list.
-const MIN_ITEMS: usize = 5;
 /// How many lines one row of a block may have.
 const MAX_PERIOD: usize = 3;
 
@@ -180,15 +178,6 @@ fn parts(line: &str) -> Option<Vec<Part>> {
     tokens.dedup_by(|a, b| *a == DOTS && *b == DOTS);
     // Items that touch, as in `c_1c_2c_3`, are a list even without dots.
     if !line.trim().contains(' ') && tokens.len() > 1 && !tokens.contains(&DOTS) {
-        tokens.insert(1, DOTS);
-    }
-    let is_item = |(number, token): (usize, &Token)| match (token, &tokens[0]) {
-        (Token::Symbol(item), Token::Symbol(first)) => {
-            item.base == first.base && item.indices.last() == Some(&number.to_string())
-        }
-        _ => false,
-    };
-    if tokens.len() >= MIN_ITEMS && (1..).zip(&tokens).all(is_item) {
         tokens.insert(1, DOTS);
     }
     let mut parts = Vec::new();

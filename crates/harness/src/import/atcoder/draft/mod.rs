@@ -179,8 +179,11 @@ fn planned<'a>(
     }
     for (slot, variable) in format.variables.iter().enumerate() {
         let is_told = variable.kind == VariableKind::Single && story.calls_a_string(&variable.name);
-        let is_text =
-            |token: &&str| Type::of_token(token) == Type::Word && token.parse::<f64>().is_err();
+        let is_text = |token: &&str| {
+            Type::of_token(token) == Type::Word
+                && !types::is_real(token)
+                && !types::is_natural(token)
+        };
         plan.facts[slot].is_word =
             first.facts[slot].is_word || is_told || seen[slot].tokens.iter().any(is_text);
         plan.facts[slot].is_joined = seen[slot].is_joined;

@@ -27,7 +27,7 @@ impl Story {
         let mut of_edges = guarantees.clone();
         // "Determine whether it is guaranteed that" asks, and promises nothing.
         guarantees.retain(|text| {
-            says(text, "guarantee|保証") && !says(text, "constraints|制約|whether|determine")
+            says(text, "guarantee|保証") && !says(text, "constraints|制約|whether|determine if")
         });
         guarantees.truncate(MAX_CONSTRAINTS);
         of_edges.retain(|text| text.len() <= MAX_BYTES && says(text, EDGES));

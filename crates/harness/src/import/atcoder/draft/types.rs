@@ -59,6 +59,11 @@ impl Type {
     }
 }
 
+/// Of any length.
+pub(super) fn is_natural(token: &str) -> bool {
+    !token.starts_with('0') && token.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 pub(super) fn is_real(token: &str) -> bool {
     token.contains('.') && token.parse::<f64>().is_ok()
 }

@@ -22,6 +22,7 @@ fn code(rules: &str, format: &str, sample: &str) -> Option<String> {
 #[case::from_zero("N\nA_0 ... A_N", "1\n5 6", "n: usize, a: [i64; n + 1]")]
 #[case::one_short("N\nA_1 ... A_{N-1}", "2\n5", "n: usize, a: [i64; n - 1]")]
 #[case::power("N\nA_1 ... A_{2^N}", "1\n5 6", "n: usize, a: [i64; 1 << n]")]
+#[case::written_out("A_1 A_2 A_3 A_4 A_5", "1 2 3 4 5", "a: [i64; 5]")]
 #[case::rows(EDGES, "2 1\n1 2", "n: usize, m: usize, uv: [(i64, i64); m]")]
 #[case::matrix(GRID, "1 2\n5 6", "h: usize, w: usize, c: [[i64; w]; h]")]
 #[case::grid(GRID, "1 2\n.#", "h: usize, w: usize, c: [Chars; h]")]

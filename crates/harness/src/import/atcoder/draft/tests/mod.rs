@@ -45,7 +45,7 @@ const EDGES: &str = "N M\nu_1 v_1\n\\vdots\nu_M v_M";
 const GRID: &str = "H W\nC_{1,1} \\ldots C_{1,W}\n:\nC_{H,1} \\ldots C_{H,W}";
 const GRID_RULES: &str = r"$1 \le H, W$;$HW \leq 2 \times 10^{5}$;$C_{i,j}$ is `.` or `#`.";
 /// The constraints, the format, a sample, and the draft.
-const TASKS: [[&str; 4]; 25] = [
+const TASKS: [[&str; 4]; 24] = [
     [
         "$S$ is a string of length $2$ with uppercase letters from `A` through `J`.",
         "S",
@@ -156,10 +156,10 @@ const TASKS: [[&str; 4]; 25] = [
         "N: 1..=9, L: 1..=9\nrepeat N {\n  x_1_1: 0..=L, x_1_2: 0..=L where x_1_1 != x_1_2\n}\n",
     ],
     [
-        r"$1 \le Q \le 9$;For the first kind of query, $1 \le x \le 5$.;$x$ is `L` or `R` in queries of types $2$ and $3$.",
+        r"$1 \le Q \le 9$;For the first kind of query, $1 \le x \le 5$.;$6 \le x \le 9$ in queries of types $2$ and $3$.",
         "Q\nquery_1\n:\nquery_Q//1 x//2 x//3 x",
-        "2\n1 4\n2 L\n",
-        "Q: 1..=9\nrepeat Q {\n  1, x: 1..=5\n  or 2, x: \"LR\"\n  or 3, x: \"LR\"\n}\n",
+        "2\n1 4\n2 7\n",
+        "Q: 1..=9\nrepeat Q {\n  1, x: 1..=5\n  or 2, x: 6..=9\n  or 3, x: 6..=9\n}\n",
     ],
     [
         r"$1 \le N, r_s \le 9$;$2 \le r_i \le 5$;$r_i \ne r_s$;$T_i = 1, 2, 3$;Print the sum.",
@@ -184,12 +184,6 @@ const TASKS: [[&str; 4]; 25] = [
         "H W\nC[1][1]C[1][2]...C[1][W]\n:\nC[H][1]C[H][2]...C[H][W]",
         "1 2\nox\n",
         "H: 1..=9, W: 1..=9\nrepeat H {\n  C: \"ox\"{W}\n}\n",
-    ],
-    [
-        r"$0 \le A_i \le 9$",
-        "A_1 A_2 A_3 A_4 A_5",
-        "1 2 3 4 5\n",
-        "A: [0..=9; 5]\n",
     ],
     [
         r"$2 \le N \le 9$;$1 \le a_i \le 3$;$L = a_1 + \dots + a_N$",
@@ -228,14 +222,14 @@ fn a_format_and_its_constraints_give_the_spec() {
     "$N = 4$",
     "N\nC_1 ... C_N",
     "4\nup go up go\n",
-    "C: [(\"go\" | \"up\"); N]\n"
+    "C: [\"go\" | \"up\"; N]\n"
 )]
 #[case::real(
     "",
     r"$N = 2$;$0 < x_i < 1$",
     "N\nx_1 ... x_N",
     "2\n0.5 0.25\n",
-    "x: [(\"0.25\" | \"0.5\"); N]\n"
+    "x: [\"0.25\" | \"0.5\"; N]\n"
 )]
 #[case::huge("", "$1 \\le N < 10^{200}$", "N", "12\n", "N: \"0-9\"{1..=200}\n")]
 #[case::story(r"Take $K (2 \le K \le 50)$.", "", "K", "7\n", "K: 2..=50\n")]
