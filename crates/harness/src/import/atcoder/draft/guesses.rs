@@ -74,26 +74,18 @@ impl Plan<'_> {
                 continue;
             }
             let facts = &mut self.facts[slot];
-            // Real numbers, and words that come again and again, are kept whole.
-            let is_named = facts.is_word
-                && facts.letters.is_empty()
-                && facts.highs.is_empty()
-                && distinct.len() * 2 <= tokens.len();
+            let lacks_letters = facts.is_word && facts.letters.is_empty();
+            let are_commands = (2..=tokens.len() / 2).contains(&distinct.len())
+                && tokens.concat().contains(char::is_alphabetic);
             if let Some(digits) = digits {
                 facts.letters.extend(b'0'..=b'9');
                 (facts.lows, facts.highs) = (vec![Expr::Number(1)], vec![Expr::Number(digits)]);
-            } else if distinct.len() > 1 && (is_real || is_named && !is_joined) {
+            } else if lacks_letters && are_commands && facts.highs.is_empty() && !is_joined {
                 facts.lows.clear();
-                facts.letters.clear();
                 facts.choices = distinct.into_iter().collect();
                 continue;
-            } else if facts.is_word && facts.letters.is_empty() {
-                facts
-                    .letters
-                    .extend(tokens.concat().bytes().filter(u8::is_ascii_graphic));
-                facts
-                    .letters
-                    .extend((b'a'..=b'z').filter(|_| tokens.is_empty()));
+            } else if lacks_letters {
+                facts.letters = letters(tokens);
             }
             let values = tokens.iter().filter_map(|token| match facts.is_word {
                 true => Some(token.len() as i128),
@@ -142,6 +134,18 @@ impl Plan<'_> {
         let facts = &mut self.facts[slot];
         (facts.lows, facts.highs, facts.rules) = Default::default();
     }
+}
+
+/// Those of the tokens. A few of one class stand for all of it.
+fn letters(tokens: &[&str]) -> BTreeSet<u8> {
+    const FEW: usize = 5;
+    let mut letters = BTreeSet::from_iter(tokens.concat().bytes().filter(u8::is_ascii_graphic));
+    for class in [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'] {
+        if letters.is_empty() || letters.range(class.clone()).count() >= FEW {
+            letters.extend(class);
+        }
+    }
+    letters
 }
 
 /// The formulas of a text that compare, such as the `1 ≤ N ≤ 9` of `N (1 ≤ N ≤ 9)`.
