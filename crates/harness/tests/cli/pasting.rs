@@ -123,8 +123,8 @@ fn the_sites_compiler_is_taken_from_rustup() {
 fn a_change_of_rustups_default_is_a_new_compiler() {
     let sandbox = Sandbox::with(ECHO, "").with_own_cache();
     logging_rustc(&sandbox, "real");
-    let proxy =
-        r#"[ "$1" = -vV ] && exec cat "$RUSTUP_HOME/settings.toml"; exec "$RUSTUP_HOME/real" "$@""#;
+    let proxy = r#"[ "$1" = which ] && exec echo "$RUSTUP_HOME/settings.toml"
+        [ "$1" = -vV ] && exec cat "$RUSTUP_HOME/settings.toml"; exec "$RUSTUP_HOME/real" "$@""#;
     sandbox.script("rustup", proxy);
     std::os::unix::fs::symlink("rustup", sandbox.root.join("rustc")).unwrap();
     for (version, builds) in [
