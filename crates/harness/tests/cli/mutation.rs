@@ -42,7 +42,7 @@ fn task(spec: &str, samples: &[[&str; 2]], solution: &str, brute: &str) -> Sandb
 )]
 #[case::a_copied_list(
     "A: [1..=1e9; 6]\nB: [1..=1e9; 6]",
-    ["911 922 933 944 955 966\n1 2 3 4 5 6\n", "false\n"],
+    ["911 822 733 644 555 466\n1 2 3 4 5 6\n", "false\n"],
     "a[..6] <= a[6..] && a[0] > a[5] + a[5] / 2",
     "a[..6] < a[6..] && a[0] > a[5] + a[5] / 2"
 )]

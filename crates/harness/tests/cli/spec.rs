@@ -106,9 +106,9 @@ fn a_slow_brute_force_is_not_waited_for_again() {
         "on limits alone",
     );
     let workers = std::thread::available_parallelism().unwrap().get();
-    // Each worker may meet it once on plain values, once on extreme ones, and once on the shapes.
+    // Each worker may meet it once on plain values, once on extreme ones, on mutants and on shapes.
     let waits = sandbox.read("slow").len();
-    assert!((1..=3 * workers).contains(&waits), "{waits}");
+    assert!((1..=4 * workers).contains(&waits), "{waits}");
 }
 
 #[test]

@@ -68,30 +68,39 @@ impl Mutator<'_> {
         let id = self.rng.choice([any, any, column[0], *column.last()?])?;
         let is_word = self.input.spec.fields[self.input.tokens[id].slot].is_word();
         match self.rng.u8(..16) {
-            ..3 if is_word => self.edit_letters(id),
-            0 | 1 => {
+            0 | 1 if is_word => self.edit_letters(id),
+            0 => {
                 let value = self.near(self.input.tokens[id].value, 2);
                 self.input.set(id, value);
             }
-            2 | 3 if self.input.is_count(id) => {
+            1 | 2 if self.input.is_count(id) => {
                 let place = self.rng.choice(0..self.input.tokens[id].value as usize)?;
                 let names = self.rng.choice([Names::Stay, Names::Renumber])?;
                 self.input.cut(id, &(place..place + 1), names);
             }
-            ..=4 => self.input.swap(id, *self.rng.choice(&column)?),
-            5..=7 if is_word => self.put_word(id)?,
-            5..=7 => self.put_number(&[id])?,
-            8 => self.put_number(&column)?,
-            9 | 10 => self.go_to_corner(),
-            11 => self.count_up(&column),
-            12 | 13 => {
+            1 | 2 => self.input.swap(id, *self.rng.choice(&column)?),
+            3 if is_word => self.edit_letters(id),
+            4..=6 if is_word => self.put_word(id)?,
+            3..=6 => self.put_number(&[id])?,
+            7 => self.put_number(&column)?,
+            8 | 9 => self.go_to_corner(),
+            10 => self.count_up(&column),
+            11 | 12 => {
                 let others = self.column()?;
                 let other = *self.rng.choice(&others)?;
                 self.copy(&[other], &[id]);
             }
-            14 => self.copy(&[id], &column),
+            13 => self.copy(&[id], &column),
             _ => {
-                let mut others = self.column()?;
+                let alike = self
+                    .columns
+                    .iter()
+                    .filter(|other| other.len() == column.len() && **other != column);
+                let mut others = self
+                    .rng
+                    .choice(Vec::from_iter(alike))
+                    .unwrap_or(&column)
+                    .clone();
                 match self.rng.u8(..3) {
                     0 => others.reverse(),
                     1 => self.rng.shuffle(&mut others),

@@ -189,7 +189,7 @@ const TASKS: [[&str; 4]; 24] = [
         r"$2 \le N \le 9$;$1 \le a_i \le 3$;$L = a_1 + \dots + a_N$",
         "N L\na_1 ... a_N",
         "2 4\n1 3\n",
-        "N: 2..=9, L: 2..=27\na: [1..=3; N] sum(a) == L\n",
+        "N: 2..=9, L: 1..=27\na: [1..=3; N] sum(a) == L\n",
     ],
 ];
 
