@@ -208,7 +208,7 @@ fn the_terminal_is_restored_however_watch_ends(#[values("q", "\x03", "TERM", "HU
 
 #[test]
 fn keys_apply_a_hint_copy_a_failure_and_start_a_spec() {
-    let sandbox = Sandbox::with("println!(\"1.0000001\");", "compare = 'lines' # mine\n");
+    let sandbox = Sandbox::with("println!(\"1.0000001\");", "compare = 'tokens' # mine\n");
     sandbox.script("bin/pbcopy", "cat > clipboard");
     sandbox.write("judge.toml", "open = ['ln', '-s']");
     let mut terminal = Terminal::run(&sandbox, &["watch", "--port", "0"]);
@@ -224,7 +224,7 @@ fn keys_apply_a_hint_copy_a_failure_and_start_a_spec() {
         .shows("1 passed, 0 failed")
         .shows("q quit");
     let settings = sandbox.read("testcases/boj-1/problem.toml");
-    assert_eq!(settings, "# compare = 'lines' # mine\ntolerance = 1e-6\n");
+    assert_eq!(settings, "compare = 'tokens' # mine\ntolerance = 1e-6\n");
     terminal
         .types("s")
         .shows("input.spec is started")
