@@ -33,7 +33,7 @@ fn task(spec: &str, samples: &[[&str; 2]], solution: &str, brute: &str) -> Sandb
     "a.windows(2).all(|w| w[0] < w[1]) || a[0] == a[8]"
 )]
 #[case::a_literal("X: 1..=1e9", ["5\n", "false\n"], "a[0] > 86_400", "a[0] >= 86_400")]
-#[case::a_power("X: 0..=1e18", ["5\n", "true\n"], "a[0] <= 1 << 31", "a[0] < 1 << 31")]
+#[case::a_power("X: 0..=1e5", ["5\n", "true\n"], "a[0] <= 1 << 15", "a[0] < 1 << 15")]
 #[case::a_word(
     "S: \"a-z\"{3..=6}",
     ["north\n", "true\n"],
