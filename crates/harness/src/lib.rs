@@ -16,6 +16,8 @@ mod workspace;
 
 mod process;
 
+mod bundle;
+
 mod compile;
 
 mod judge;

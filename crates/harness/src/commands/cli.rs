@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    Invocation, adopt, bench, check, completions, copy, fetch, generate, import, init, list, login,
-    new, run, stress, watch,
+    Invocation, adopt, bench, bundle, check, completions, copy, fetch, generate, import, init,
+    list, login, new, run, stress, watch,
 };
 use crate::model::Status;
 use crate::report;
@@ -42,6 +42,7 @@ Examples:
   judge stress b
   judge generate b
   judge bench b
+  judge bundle b
   judge copy b
   judge list
   judge completions bash
@@ -115,6 +116,11 @@ enum Command {
     Watch(watch::Args),
     #[command(name = watch::prebuild::COMMAND, hide = true)]
     Prebuild,
+    /// Write the modules that a solution uses of your library at the end of its main.rs
+    #[command(
+        after_help = "judge.toml names the library, a crate of your own: library = \"../my-kit\"\n\nExample:\n  judge bundle b"
+    )]
+    Bundle(bundle::Args),
     /// Check a solution, then put its main.rs on the clipboard (on stdout in a pipe)
     #[command(after_help = "Examples:\n  judge copy b\n  judge copy abc400_b > submit.rs")]
     Copy(copy::Args),
@@ -179,6 +185,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
             let _ = invocation().and_then(|invocation| watch::prebuild::build(&invocation));
             Ok(Status::Passed)
         }
+        Command::Bundle(args) => bundle::command(&invocation()?, args),
         Command::Copy(args) => copy::command(&invocation()?, args),
         Command::Init(args) => init::command(cli.root.clone(), args),
         Command::Adopt(args) => adopt::command(&invocation()?, args),

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod bench;
+mod bundle;
 mod check;
 mod cli;
 mod clipboard;

@@ -49,13 +49,15 @@ pub(super) fn explain(said: &Diagnostics, source: &Source, site: &Site, version:
             .into()
     } else if let Some(Unresolved { name, .. }) = missing_crate {
         let title = site.title();
-        if site.crates.is_empty() {
-            format!("can't be pasted: it uses the crate `{name}`, and {title} offers no crates")
-        } else {
-            format!(
-                "can't be pasted: it uses the crate `{name}`, which {title} does not offer; if it does now, add that to the site's `crates` in judge.toml"
-            )
-        }
+        let lack = match site.crates.is_empty() {
+            true => format!("and {title} offers no crates"),
+            false => format!(
+                "which {title} does not offer; if it does now, add that to the site's `crates` in judge.toml"
+            ),
+        };
+        format!(
+            "can't be pasted: it uses the crate `{name}`, {lack}\nif it is a library of your own, name its folder as `library` in judge.toml"
+        )
     } else {
         let edition = site.edition;
         format!("does not compile with rustc {version}, edition {edition}")

@@ -11,6 +11,7 @@ use super::compiler::Compiler;
 use super::diagnostics::Diagnostics;
 use super::site_crates::{self, SiteCrates};
 use super::{Build, Builder, LONE_FILE, macos_stack, paste};
+use crate::bundle;
 use crate::model::{NotRun, Site, Source};
 use crate::process::{Ending, Limit, Worker};
 
@@ -139,7 +140,13 @@ impl Builder {
                         });
                     }
                 }
-                paste::explain(&said, job.source, job.site, job.compiler.version())
+                match bundle::is_due(&self.workspace, job.source, job.site) {
+                    true => format!(
+                        "lacks code of your library, which `judge bundle` writes into it\n{}",
+                        said.text
+                    ),
+                    false => paste::explain(&said, job.source, job.site, job.compiler.version()),
+                }
             }
             Ending::Over(Limit::Wall) => {
                 format!("does not compile: rustc timed out\n{}", said.text)

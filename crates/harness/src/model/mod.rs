@@ -22,5 +22,5 @@ pub(crate) use keys::{Compare, Comparer, ProblemKeys, Rule};
 pub(crate) use name::{Name, natural};
 pub(crate) use place::Place;
 pub(crate) use site::{Crates, Edition, Package, Site};
-pub(crate) use source::Source;
+pub(crate) use source::{RUSTC_LINTS, Source};
 pub(crate) use verdict::{NotRun, Status, Verdict};

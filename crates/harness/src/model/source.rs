@@ -5,6 +5,16 @@ use rustc_lexer::TokenKind;
 use super::{Crates, NOT_STARTED};
 use crate::text;
 
+/// All that rustc warns of. `-D warnings` would override `warnings` alone.
+pub(crate) const RUSTC_LINTS: [&str; 6] = [
+    "warnings",
+    "unused",
+    "nonstandard_style",
+    "deprecated",
+    "future_incompatible",
+    "unexpected_cfgs",
+];
+
 #[derive(Clone)]
 pub(crate) struct Source {
     /// Its path, as reports show it.

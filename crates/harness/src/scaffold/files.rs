@@ -5,19 +5,9 @@ use toml_edit::ser::to_document;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, table, value};
 
 use super::input;
-use crate::model::{self, Draft, Edition, Name, ProblemKeys, Site, Source, Start};
+use crate::model::{self, Draft, Edition, Name, ProblemKeys, RUSTC_LINTS, Site, Source, Start};
 use crate::term::escape;
 use crate::workspace::{Workspace, layout};
-
-/// All that rustc warns of. `-D warnings` would override `warnings` alone.
-const RUSTC_LINTS: [&str; 6] = [
-    "warnings",
-    "unused",
-    "nonstandard_style",
-    "deprecated",
-    "future_incompatible",
-    "unexpected_cfgs",
-];
 
 /// The built-in start for a `main.rs`.
 pub(super) fn scaffold(draft: &Draft, site: &Site) -> String {

@@ -123,7 +123,7 @@ impl SettingsFile {
                 let is_utf8 = !old.contains(char::REPLACEMENT_CHARACTER);
                 ensure!(is_utf8, "it is not UTF-8");
                 Settings::parse(&text::decode_utf8(self.text.clone().into())?, &self.name)?;
-                change.replace(path, self.text)
+                change.replace(path, old.into(), self.text)
             }
         }
     }

@@ -1,6 +1,7 @@
 //! `judge.toml`, laid over the built-in rows of the sites.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ const FIRST_ROWS: [&str; 3] = ["boj", "atcoder", "codeforces"];
 pub(crate) struct Config {
     pub(super) archives: Vec<String>,
     pub(super) open: Vec<String>,
+    pub(super) library: Option<PathBuf>,
     /// By what a problem's name starts with.
     sites: HashMap<String, Arc<Site>>,
 }
@@ -28,6 +30,7 @@ pub(crate) struct Config {
 struct File {
     archives: Vec<String>,
     open: Vec<String>,
+    library: Option<PathBuf>,
     sites: BTreeMap<String, Row>,
 }
 
@@ -63,6 +66,7 @@ impl Config {
         config.add_rows(file.sites)?;
         config.archives = file.archives;
         config.open = file.open;
+        config.library = file.library;
         Ok(config)
     }
 

@@ -31,10 +31,13 @@ pub(crate) const FAILURES: &str = "target/judge/failures";
 
 /// In a problem's crate.
 pub(crate) const MAIN: &str = "src/main.rs";
+pub(crate) const LIB: &str = "src/lib.rs";
 /// In a problem's folder of cases.
 pub(crate) const SETTINGS: &str = "problem.toml";
 /// Beside it: the legal inputs.
 pub(crate) const SPEC: &str = "input.spec";
+/// Beside it: a started brute force.
+pub(crate) const BRUTE: &str = "brute.rs";
 /// Beside it: what was copied from an archive.
 pub(crate) const NOTICE: &str = "NOTICE";
 

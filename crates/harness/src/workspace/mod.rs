@@ -86,6 +86,11 @@ impl Workspace {
         &self.config.open
     }
 
+    /// The folder of the owner's library crate, from the root.
+    pub(crate) fn library(&self) -> Option<&Path> {
+        self.config.library.as_deref()
+    }
+
     /// Whether there is anything at a path from the root, even a broken link.
     pub(crate) fn has(&self, path: impl AsRef<Path>) -> bool {
         self.path(path).symlink_metadata().is_ok()
@@ -94,13 +99,21 @@ impl Workspace {
     /// Every problem that has a crate or a folder of cases, in natural order.
     pub(crate) fn names(&self) -> Result<Vec<Name>> {
         let mut names = HashSet::new();
-        for parent in layout::PROBLEM_FOLDERS {
+        for parent in [layout::TESTCASES, layout::CRATES] {
             let entries = fs::read_dir(self.path(parent));
             for entry in entries.with_context(|| format!("cannot read {parent}/"))? {
                 let entry = entry?;
                 let name = problem_name(&entry.file_name().to_string_lossy());
                 let is_folder = entry.file_type()?.is_dir() || entry.path().is_dir();
-                names.extend(name.filter(|_| is_folder));
+                let has = |file| entry.path().join(file).exists();
+                let is_library = |name: &Name| {
+                    !names.contains(name)
+                        && parent == layout::CRATES
+                        && has(layout::LIB)
+                        && !has(layout::MAIN)
+                };
+                let name = name.filter(|name| is_folder && !is_library(name));
+                names.extend(name);
             }
         }
         let mut names = Vec::from_iter(names);

@@ -5,6 +5,7 @@
 //! command finds the folder: with a plan it finishes the change, and without one it drops it.
 //! It also drops a plan that would replace a file which the owner has changed since.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::MetadataExt;
@@ -75,6 +76,9 @@ fn clear(workspace: &Workspace) {
 struct ChangePlan {
     removed: Vec<String>,
     added: Vec<String>,
+    /// What each file that is replaced held when it was read.
+    #[serde(skip)]
+    read: HashMap<PathBuf, Vec<u8>>,
 }
 
 pub(crate) struct Transaction<'a> {
@@ -99,8 +103,15 @@ impl Transaction<'_> {
         }
     }
 
-    /// Stages new bytes for a file of the owner's. A link may be shared, so it is refused.
-    pub(crate) fn replace(&mut self, path: String, bytes: impl AsRef<[u8]>) -> Result<()> {
+    /// Stages new bytes for a file of the owner's. A link may be shared, so it is refused. So is
+    /// the whole change, if the file no longer holds what was `read`.
+    pub(crate) fn replace(
+        &mut self,
+        path: String,
+        read: Vec<u8>,
+        bytes: impl AsRef<[u8]>,
+    ) -> Result<()> {
+        self.plan.read.insert(self.workspace.path(&path), read);
         let old = self.workspace.path(&path).symlink_metadata()?;
         ensure!(!old.is_symlink(), "it is a link");
         ensure!(!old.permissions().readonly(), "it is read-only");
@@ -136,7 +147,8 @@ impl Transaction<'_> {
         text::write_whole(&plan, &serde_json::to_vec(&self.plan)?)?;
         let mut done = Vec::new();
         if let Err(error) = self.plan.carry_out(self.workspace, &mut done) {
-            for (from, to) in done.into_iter().rev() {
+            // A file that has come in the meantime is a later save.
+            for (from, to) in done.into_iter().rev().filter(|(from, _)| !from.exists()) {
                 let _ = fs::rename(to, from);
             }
             return Err(error);
@@ -195,8 +207,15 @@ impl ChangePlan {
             |from: PathBuf, to: PathBuf| fs::rename(&from, &to).map(|()| done.push((from, to)));
         for (path, aside) in self.removals(workspace) {
             if !workspace.has(&aside) && workspace.has(&path) {
-                rename(path.clone(), aside)
+                rename(path.clone(), aside.clone())
                     .with_context(|| format!("cannot replace {}", path.display()))?;
+                // Only now is it out of an editor's reach.
+                let is_as_read = |read: &Vec<u8>| fs::read(aside).is_ok_and(|bytes| bytes == *read);
+                ensure!(
+                    self.read.get(&path).is_none_or(is_as_read),
+                    "{} was saved meanwhile, so it stays; run this again",
+                    path.display()
+                );
             }
         }
         for path in self.added.iter().filter(|path| stage.join(path).exists()) {
