@@ -100,7 +100,7 @@ enum Command {
     New(new::Args),
     /// Add a contest or a problem, with its samples, from an id, a URL or a file
     #[command(
-        after_help = "Examples:\n  judge import abc400\n  judge import https://atcoder.jp/contests/dp/tasks/dp_a\n  judge import saved-page.html"
+        after_help = "Examples:\n  judge import abc400\n  judge import --wait abc440\n  judge import https://atcoder.jp/contests/dp/tasks/dp_a\n  judge import saved-page.html"
     )]
     Import(import::Args),
     /// Download the samples and limits of problems that are already here

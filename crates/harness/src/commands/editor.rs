@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::term;
@@ -17,6 +17,32 @@ pub(super) enum Terminal {
     /// The editor may take it over, and is then waited for.
     Free,
     InUse,
+}
+
+/// Opens files while more arrive. Those that come while an editor has the terminal wait for its end.
+#[derive(Default)]
+pub(super) struct Queue {
+    pub(super) sources: Vec<String>,
+    running: Option<JoinHandle<()>>,
+}
+
+impl Queue {
+    pub(super) fn is_busy(&self) -> bool {
+        self.running
+            .as_ref()
+            .is_some_and(|running| !running.is_finished())
+    }
+
+    pub(super) fn open(&mut self, workspace: &Workspace) {
+        let (workspace, sources) = (workspace.clone(), std::mem::take(&mut self.sources));
+        self.running = Some(thread::spawn(move || {
+            open(&workspace, &sources, Terminal::Free)
+        }));
+    }
+
+    pub(super) fn wait(&mut self) {
+        self.running.take().map(JoinHandle::join);
+    }
 }
 
 /// `sources` are paths from the root.

@@ -3,11 +3,12 @@
 use anyhow::{Context, Result, ensure};
 
 use super::Invocation;
-use super::editor::{self, Terminal};
+use super::editor::Queue;
 use crate::import::{self, Content, Downloader, Stop, StoredTasks};
 use crate::model::{AtCoderTask, Clue, Draft, Name, Status};
+use crate::process;
 use crate::report;
-use crate::scaffold::{self, Occasion, Writer};
+use crate::scaffold::{self, Occasion, Writer, Written};
 use crate::term;
 use crate::workspace::Workspace;
 
@@ -22,6 +23,9 @@ pub(crate) struct Args {
     /// Replace the samples of a problem that is already there, and nothing else
     #[arg(long)]
     force: bool,
+    /// Wait until the AtCoder contest starts, and import it then
+    #[arg(long)]
+    wait: bool,
 }
 
 const ONE_NAME: &str = "--name is for one problem; import them one at a time, or without it";
@@ -31,7 +35,9 @@ struct Importer<'a> {
     args: &'a Args,
     downloader: Downloader<'a>,
     stored: StoredTasks<'a>,
-    new_sources: Vec<String>,
+    editor: Queue,
+    /// A contest's tasks whose line is still to be printed, since an editor may have the terminal.
+    unreported: Vec<Written>,
     status: Status,
     /// A site has refused, so nothing more is downloaded.
     is_stopped: bool,
@@ -45,16 +51,26 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         args: &args,
         downloader: Downloader::new(workspace),
         stored: StoredTasks::new(workspace),
-        new_sources: Vec::new(),
+        editor: Queue::default(),
+        unreported: Vec::new(),
         status: Status::Passed,
         is_stopped: false,
     };
+    if args.wait {
+        process::catch_interrupts()?;
+    }
     for source in &args.sources {
         let imported = importer.import(source);
         importer.note(source, imported);
     }
-    editor::open(workspace, &importer.new_sources, Terminal::Free);
-    Ok(importer.status)
+    importer.editor.wait();
+    importer.show_arrived();
+    importer.editor.wait();
+    Ok(if process::is_interrupted() {
+        Status::Interrupted
+    } else {
+        importer.status
+    })
 }
 
 impl Importer<'_> {
@@ -62,12 +78,17 @@ impl Importer<'_> {
         let content = match import::url_of(source) {
             Some(url) => {
                 ensure!(!self.is_stopped, "it was not asked for, after that refusal");
-                import::download(&mut self.downloader, &url)?
+                match self.args.wait {
+                    true => import::download_at_start(&mut self.downloader, &url)?,
+                    false => import::download(&mut self.downloader, &url)?,
+                }
             }
             None => import::read(source.as_ref())?,
         };
         match content {
-            Content::Problems(drafts) => self.write(source, drafts),
+            Content::Problems(drafts) => {
+                self.write(source, drafts, |_, written| report::written::text(&written))
+            }
             Content::Contest { tasks, origin } => self.import_contest(tasks, &origin),
         }
     }
@@ -82,21 +103,41 @@ impl Importer<'_> {
             match there.filter(|name| !self.args.force && self.workspace.is_whole(name)) {
                 Some(name) => {
                     let joined = scaffold::join_contest(self.workspace, name, task);
-                    if let Some(written) = self.note(&url, joined) {
-                        report::written::text(&written);
-                    }
+                    let written = self.note(&url, joined);
+                    self.add_task(written);
                 }
                 None if self.is_stopped => break,
                 None => {
                     let draft = import::download_problem(&mut self.downloader, &url);
-                    self.write(&url, vec![draft])?;
+                    self.write(&url, vec![draft], |importer, written| {
+                        importer.add_task(Some(written))
+                    })?;
                 }
             }
         }
         Ok(())
     }
 
-    fn write(&mut self, source: &str, drafts: Vec<Result<Draft>>) -> Result<()> {
+    fn add_task(&mut self, written: Option<Written>) {
+        self.unreported.extend(written);
+        self.show_arrived();
+    }
+
+    fn show_arrived(&mut self) {
+        if !self.editor.is_busy() {
+            self.unreported
+                .drain(..)
+                .for_each(|task| report::written::line(&task));
+            self.editor.open(self.workspace);
+        }
+    }
+
+    fn write(
+        &mut self,
+        source: &str,
+        drafts: Vec<Result<Draft>>,
+        report: fn(&mut Self, Written),
+    ) -> Result<()> {
         ensure!(self.args.name.is_none() || drafts.len() == 1, ONE_NAME);
         let occasion = match self.args.force {
             true => Occasion::ForcedImport,
@@ -117,9 +158,9 @@ impl Importer<'_> {
                 None => import::with_own_name(self.workspace, &self.stored, draft),
             };
             let problem = writer.write(draft, occasion)?;
-            report::written::text(&problem);
             self.stored.add(&problem.draft.name);
-            self.new_sources.extend(problem.new_source());
+            self.editor.sources.extend(problem.new_source());
+            report(self, problem);
         }
         Ok(())
     }

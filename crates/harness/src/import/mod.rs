@@ -9,6 +9,7 @@ mod download;
 mod html;
 mod stored_pages;
 mod topcoder;
+mod wait;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -27,6 +28,7 @@ pub(crate) use atcoder::StoredTasks;
 pub(crate) use cookie::Cookie;
 pub(crate) use download::{Downloader, Stop};
 pub(crate) use stored_pages::StoredPages;
+pub(crate) use wait::download_at_start;
 
 /// The largest source: a file, a download or a request.
 pub(crate) const MAX_MIB: u64 = 8;

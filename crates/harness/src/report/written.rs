@@ -21,6 +21,25 @@ pub(crate) fn text(written: &Written) {
     warnings(written);
 }
 
+/// For one task of a contest.
+pub(crate) fn line(written: &Written) {
+    let name = escape::visible(written.draft.name.as_str());
+    let title = written
+        .draft
+        .keys
+        .title
+        .iter()
+        .map(|title| escape::cut(title, 60));
+    let what = match (written.new_source(), &written.files[..]) {
+        (Some(_), _) => term::counted(written.draft.samples.len(), "sample"),
+        (None, []) => "already there".into(),
+        (None, _) => format!("wrote {}", file_lines(written).join(", ")),
+    };
+    let cells = Vec::from_iter(title.chain([what])).join("   ");
+    term::out(&format!("{BOLD}{name}{BOLD:#}   {cells}\n"));
+    warnings(written);
+}
+
 /// The paths, with a count in place of the samples.
 pub(super) fn file_lines(Written { files, .. }: &Written) -> Vec<String> {
     let is_sample = |file: &&String| file.contains("/sample-");

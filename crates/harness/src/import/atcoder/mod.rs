@@ -2,6 +2,7 @@
 
 mod draft;
 mod judging;
+mod start;
 mod statement;
 mod stored;
 
@@ -13,6 +14,7 @@ use crate::model::{AtCoderTask, Draft, ProblemKeys, Sample};
 use judging::Tolerance;
 use statement::Statement;
 
+pub(crate) use start::Start;
 pub(crate) use stored::StoredTasks;
 
 const STATEMENT_ID: &str = "task-statement";

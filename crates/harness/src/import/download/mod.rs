@@ -47,6 +47,16 @@ impl<'a> Downloader<'a> {
         }
     }
 
+    /// From now on, the contest's pages are asked for with the stored cookie, if there is one. Earlier
+    /// failures are forgotten.
+    pub(super) fn log_in(&mut self, url: &str, contest: &str) -> Result<()> {
+        self.failures_in_a_row = 0;
+        let cookie = Cookie::load()?.filter(|_| self.may_have_cookie(url));
+        self.cookies
+            .extend(cookie.map(|cookie| (contest.into(), cookie)));
+        Ok(())
+    }
+
     /// What `parse` makes of the page. One that a contest withholds is asked for again with the cookie.
     pub(super) fn read<T>(&mut self, url: &str, parse: impl Fn(Vec<u8>) -> Result<T>) -> Result<T> {
         let contest = atcoder::path(url).map(|(contest, _)| contest);
@@ -220,7 +230,7 @@ impl<'a> Downloader<'a> {
     }
 }
 
-fn go_on() -> Result<()> {
+pub(super) fn go_on() -> Result<()> {
     ensure!(!process::is_interrupted(), Stop("interrupted".into()));
     Ok(())
 }
