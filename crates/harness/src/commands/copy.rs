@@ -9,7 +9,7 @@ use crate::model::{Status, Verdict};
 use crate::ops::check::check_source;
 use crate::report;
 use crate::term;
-use crate::workspace::{Problem, layout};
+use crate::workspace::{Problem, Settings, layout};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -79,5 +79,8 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     } else {
         term::raw(&source.bytes)?;
     }
+    let keys = Settings::written(workspace, &name).unwrap_or_default();
+    keys.submit_url(&name)
+        .inspect(|url| term::note(&format!("submit it at {url}")));
     Ok(Status::Passed)
 }

@@ -70,4 +70,26 @@ impl ProblemKeys {
         places.insert(0, place);
         Some(places)
     }
+
+    /// The page on which the problem is submitted, where that is known.
+    pub(crate) fn submit_url(&self, name: &Name) -> Option<String> {
+        let url = self.url.as_deref().unwrap_or_default();
+        if let Some(AtCoderTask { contest, id, .. }) = AtCoderTask::at(url) {
+            let latest = self.contests.iter().flatten().next();
+            let contest = latest.map_or(&contest, |place| &place.contest);
+            return Some(format!(
+                "{}/contests/{contest}/submit?taskScreenName={id}",
+                AtCoderTask::ORIGIN
+            ));
+        }
+        let (contest, letter) = name.as_str().strip_prefix("codeforces-")?.split_once('-')?;
+        let kind = if url.contains("/gym/") {
+            "gym"
+        } else {
+            "contest"
+        };
+        let (contest, letter) = (contest.parse::<u32>().ok()?, letter.to_ascii_uppercase());
+        (letter.len() <= 2)
+            .then(|| format!("https://codeforces.com/{kind}/{contest}/submit/{letter}"))
+    }
 }
