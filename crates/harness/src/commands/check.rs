@@ -1,12 +1,14 @@
 //! `judge check`: runs the stored cases.
 
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
 
 use super::{Invocation, conclude};
+use crate::bundle;
 use crate::judge::{Detail, Hint};
-use crate::model::{CaseName, Name, Status};
+use crate::model::{CaseName, Name, Status, Verdict};
 use crate::ops::check::{CheckPlan, ProblemResult, check};
 use crate::report;
 use crate::scaffold;
@@ -24,10 +26,10 @@ pub(crate) struct Args {
     /// What the key `r` of `watch` runs: every case, shown as under --case
     #[arg(long, hide = true)]
     whole: bool,
-    /// For `watch`: it is no error if every problem is skipped
+    /// For `watch`: it is no error if every problem is skipped, and the key `a` is offered
     #[arg(long, hide = true)]
-    may_skip: bool,
-    /// What the key `a` of `watch` runs: put the keys that the report would hint at into problem.toml
+    in_watch: bool,
+    /// What the key `a` of `watch` runs: bundle the library, or put the keys that the report would hint at into problem.toml
     #[arg(long, hide = true)]
     apply_hints: bool,
     /// Builds and cases to run at once [default: one for each core]
@@ -82,7 +84,7 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         report::check::note_debug_output(result);
     }
     // Another shard may hold all that can run, so a shard passes with nothing.
-    let idle = (args.may_skip || args.shard.is_some()).then_some(Status::Passed);
+    let idle = (args.in_watch || args.shard.is_some()).then_some(Status::Passed);
     let statuses = results.iter().filter_map(ProblemResult::status).chain(idle);
     let (status, message) = conclude(statuses, selection.mistake);
     if args.json {
@@ -90,13 +92,41 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     } else {
         term::out(&report::check::text(&results, &invocation.again()));
     }
+    if let Some(last) = results
+        .last()
+        .filter(|_| args.in_watch && io::stdout().is_terminal())
+    {
+        if is_bundle_due(workspace, last) {
+            report::watch::offer("runs `judge bundle`");
+        } else if hints(last).any(|hint| !matches!(hint, Hint::Remark(_))) {
+            report::watch::offer("puts the hint into problem.toml");
+        }
+    }
     Ok(status)
 }
 
-fn apply_hints(workspace: &Workspace, result: &ProblemResult) -> Result<()> {
+fn hints(result: &ProblemResult) -> impl Iterator<Item = Hint> {
     let results = result.cases().iter().map(|case| &case.result);
     let failures = results.filter(|result| result.verdict.is_failure());
-    let keys = Hint::keys(failures.filter_map(|result| result.difference()?.hint));
+    failures.filter_map(|result| result.difference()?.hint)
+}
+
+/// A library that has changed is no reason to touch a solution that compiles.
+fn is_bundle_due(workspace: &Workspace, result: &ProblemResult) -> bool {
+    let is_due = |path| {
+        workspace
+            .source(path)
+            .is_ok_and(|source| bundle::is_due(workspace, &source, &workspace.site(&result.name)))
+    };
+    result.verdict() == Verdict::CompileError && is_due(layout::source(&result.name))
+        || is_due(layout::problem_file(&result.name, layout::BRUTE))
+}
+
+fn apply_hints(workspace: &Workspace, result: &ProblemResult) -> Result<()> {
+    if is_bundle_due(workspace, result) {
+        return super::bundle::write(workspace, &result.name).map(drop);
+    }
+    let keys = Hint::keys(hints(result));
     let file = layout::settings(&result.name);
     match scaffold::set_keys(workspace, &result.name, keys)?.trim() {
         "" => term::note("the report has no hint at a tolerance, at capitals or at spacing"),

@@ -68,8 +68,9 @@ Examples:
 const WATCH_HELP: &str = "\
 Leave it running, and save a main.rs. These keys act on the problem that was checked last:
   c  check it and copy it       C  copy it whatever the verdict
-  s  stress it                  a  put the report's hint into problem.toml
-  r  show its cases whole       q  quit
+  s  stress it                  b  start or open its brute force
+  r  show its cases whole       d  debug its first failing case
+  a  do what the report offers  q  quit
 
 Example:
   judge watch";

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::Invocation;
 use crate::compile::Build;
 use crate::model::{CaseName, Status, Test};
+use crate::ops::check::check_source;
 use crate::ops::run::{Feed, RunResult, Runner};
 use crate::report;
 use crate::term::{self, escape};
@@ -30,6 +31,9 @@ pub(crate) struct Args {
     /// Build with debug assertions and symbols, and show a backtrace on a panic
     #[arg(long)]
     debug: bool,
+    /// What the key `d` of `watch` runs: the input is the first stored case that fails, or else the first
+    #[arg(long, hide = true)]
+    first_failure: bool,
     /// Keep the input as a case
     #[arg(long, value_name = "NAME")]
     save: Option<CaseName>,
@@ -49,6 +53,7 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
     }
     let problem = Problem::load(workspace, &invocation.one_problem(args.problem.as_deref())?)?;
     let stored = match &args.file {
+        _ if args.first_failure => Some(first_failure(invocation, &problem)?),
         Some(file) => stored_case(&problem, file)?,
         None => None,
     };
@@ -136,6 +141,28 @@ pub(crate) fn command(invocation: &Invocation, mut args: Args) -> Result<Status>
     built.problem.cases.add(&workspace.lock()?, name, &test)?;
     report::run::saved(&built.problem, name, test.answer.map(|_| answer));
     Ok(status)
+}
+
+fn first_failure(invocation: &Invocation, problem: &Problem) -> Result<Test> {
+    let session = &mut invocation.session(None)?;
+    let checked = check_source(
+        &invocation.workspace,
+        session,
+        &problem.name,
+        &problem.source,
+        None,
+    );
+    let failed = checked
+        .cases()
+        .iter()
+        .find(|case| case.result.verdict.is_failure());
+    let cases = problem.cases.at_least_one()?;
+    let case = cases
+        .iter()
+        .find(|case| failed.is_some_and(|failed| failed.name == case.name))
+        .unwrap_or(&cases[0]);
+    term::note(&format!("running {}", case.name));
+    problem.cases.read(case, &problem.settings)
 }
 
 /// The case that a word names, unless it is a file.

@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// Take only the problems that have no case, so that a long run goes on where it stopped
     #[arg(long)]
     without_cases: bool,
+    /// For `watch`: a failure is shown only once it is small
+    #[arg(long, hide = true)]
+    in_watch: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -65,7 +68,11 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
             name,
             selection.wanted(name),
             options,
-            report::stress::first_failure,
+            |title, result| {
+                if !args.in_watch {
+                    report::stress::first_failure(title, result)
+                }
+            },
         );
         report.problem(&result);
         results.push(result);

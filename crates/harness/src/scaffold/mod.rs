@@ -25,7 +25,7 @@ use files::Author;
 pub(crate) use cases::{complete, join_contest, set_keys};
 pub(crate) use init::{Started, init};
 pub(crate) use template::starting_crates;
-pub(crate) use with::{With, begin};
+pub(crate) use with::{Begun, With, begin};
 
 const TOOL_TIME: Duration = Duration::from_secs(120);
 

@@ -4,9 +4,11 @@ use anyhow::Result;
 
 use super::settings::SettingsFile;
 use super::{files, input, template};
+use crate::compile::Session;
 use crate::model::{CaseFile, CaseName, Draft, Name, Origin, ProblemKeys, Role, Source};
 use crate::oracle;
-use crate::term::escape;
+use crate::term::{self, escape};
+use crate::text;
 use crate::workspace::{Cases, Transaction, Workspace, layout};
 
 const CHECKER: &[u8] = include_bytes!("../../templates/checker.py");
@@ -61,7 +63,13 @@ pub(crate) fn begin(workspace: &Workspace, name: &Name, wanted: &[With]) -> Resu
         };
         match with {
             With::Spec => drop(start(layout::SPEC, &None, spec(&cases).as_bytes())?),
-            With::Brute => drop(start("brute.rs", &None, &brute(workspace, name, stored)?)?),
+            With::Brute => {
+                if start(layout::BRUTE, &None, &brute(workspace, name, stored)?)? == layout::BRUTE {
+                    add_example(workspace, &mut change, name).unwrap_or_else(|error| {
+                        term::warn(&format!("an editor will not know brute.rs, since {} cannot be edited: {error:#}", layout::manifest(name)))
+                    });
+                }
+            }
             With::Checker => keys.checker = Some(start("checker.py", &stored.checker, CHECKER)?),
             With::Interactor => {
                 keys.interactor = Some(start("interactor.py", &stored.interactor, INTERACTOR)?);
@@ -91,7 +99,14 @@ fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u
     let mut draft = Draft::new(name.clone(), keys.clone(), Vec::new());
     let solution = workspace.source(layout::source(name)).ok();
     draft.input = solution.as_ref().and_then(input::copied);
-    let scaffold = || files::scaffold(&draft, &workspace.site(name)).into();
+    let mut session = Session::open(workspace, None, None)?;
+    let scaffold = || {
+        super::formatted(
+            session.pool.alone(),
+            workspace,
+            files::scaffold(&draft, &workspace.site(name)),
+        )
+    };
     let code = template::filled(workspace, &draft)?.unwrap_or_else(scaffold);
     let own = Source {
         label: String::new(),
@@ -110,6 +125,27 @@ fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u
         ]
         .concat(),
     ))
+}
+
+/// Makes `brute.rs` an example of the problem's crate, so that cargo and editors know it.
+fn add_example(workspace: &Workspace, change: &mut Transaction, name: &Name) -> Result<()> {
+    let (manifest, file) = (
+        layout::manifest(name),
+        layout::problem_file(name, layout::BRUTE),
+    );
+    if !workspace.has(&manifest) || workspace.manifest(name).contains(&file) {
+        return Ok(());
+    }
+    let old = workspace.source(manifest.clone())?.bytes;
+    let [name, path] =
+        [format!("{name}-brute"), format!("../../{file}")].map(toml_edit::Value::from);
+    let mut table = format!("\n[[example]]\nname = {name}\npath = {path}\n");
+    if old.ends_with(b"\r\n") {
+        table = table.replace('\n', "\r\n");
+    }
+    let new = [&old, table.as_bytes()].concat();
+    text::decode_utf8(new.clone())?.parse::<toml_edit::DocumentMut>()?;
+    change.replace(manifest, old, new)
 }
 
 /// The spec's `todo`s, as comments. A spec that cannot be read has none.

@@ -10,7 +10,7 @@ use crate::judge::{BuiltProblem, Detail, TestResult, Warning};
 use crate::model::{Test, Verdict};
 use crate::oracle::{Candidate, Fault, Oracle, Reach, Reply, Response, Validation};
 use crate::process::Worker;
-use crate::term;
+use crate::term::{self, Progress};
 
 const HELD_BYTES: usize = 128 * 1024;
 
@@ -60,6 +60,7 @@ impl Tester<'_> {
         validation: Validation,
         reach: &Reach,
     ) -> Result<Attempt, Fault> {
+        self.wait_for_checks();
         let reply = self.oracle.ask(worker, candidate, validation, reach)?;
         let result = self.built.judge(worker, &reply.test, Detail::Screen);
         // The reference is too slow for this input, but would be quick to refuse it.
@@ -85,11 +86,16 @@ impl Tester<'_> {
         if !failure.result.ran_out_of_time {
             return Ok(Attempt::Failed(failure));
         }
+        self.wait_for_checks();
         let Failure { reply, result, .. } = *failure;
         let result = self
             .built
             .second_run(alone, result, &reply.test, Detail::Screen);
         self.conclude(alone, reply, result)
+    }
+
+    fn wait_for_checks(&self) {
+        Progress::hidden_during(|| self.built.builder.workspace.wait_while_paused());
     }
 
     fn conclude(

@@ -121,6 +121,16 @@ impl Workspace {
         Ok(names)
     }
 
+    /// Any `stress` here waits until the result is dropped, so that it slows no check down.
+    pub(crate) fn pause_stress(&self) -> std::io::Result<fs::File> {
+        let folder = fs::File::open(self.path(layout::TESTCASES))?;
+        folder.lock_shared().map(|()| folder)
+    }
+
+    pub(crate) fn wait_while_paused(&self) {
+        let _ = fs::File::open(self.path(layout::TESTCASES)).and_then(|folder| folder.lock());
+    }
+
     /// The root manifest's `[workspace]`: what its members may inherit.
     pub(crate) fn shared_tables(&self) -> Result<Table> {
         let shared = toml::read(self, layout::MANIFEST).and_then(|text| shared_tables(&text));

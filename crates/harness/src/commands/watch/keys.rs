@@ -13,6 +13,8 @@ pub(super) enum Key {
     CopyAnyway,
     ApplyHint,
     Stress,
+    Brute,
+    Debug,
     ShowCases,
     Quit,
 }
@@ -35,6 +37,8 @@ pub(super) fn pressed(keyboard: &Keyboard) -> Option<Key> {
         b'C' => Some(Key::CopyAnyway),
         b'a' => Some(Key::ApplyHint),
         b's' => Some(Key::Stress),
+        b'b' => Some(Key::Brute),
+        b'd' => Some(Key::Debug),
         b'r' => Some(Key::ShowCases),
         b'q' => Some(Key::Quit),
         _ => None,

@@ -8,18 +8,17 @@ mod listener;
 pub(super) mod prebuild;
 mod request;
 mod saves;
+mod task;
 
 use std::collections::BTreeSet;
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Invocation;
 use super::editor::{self, Terminal};
 use crate::model::{Name, Status};
 use crate::oracle;
-use crate::process;
 use crate::report;
 use crate::scaffold::{self, With};
 use crate::term;
@@ -27,8 +26,8 @@ use crate::workspace::{Workspace, layout};
 use keys::Key;
 use prebuild::Prebuild;
 use saves::Saves;
+use task::{Stress, Task};
 
-const TIME_TO_REPORT: Duration = Duration::from_millis(500);
 /// How often the keys are read, and a running command is asked whether it has ended.
 const POLL: Duration = Duration::from_millis(50);
 
@@ -62,72 +61,95 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     show_keys(&last);
 
     let mut running: Option<Task> = None;
-    // Problems whose check was replaced by other work. They get their turn after it.
+    let mut stress: Option<Stress> = None;
+    // Problems whose check was replaced by other work, or waits for their stress run to end.
     let mut owed = BTreeSet::new();
     let mut prebuild = Prebuild::new();
     loop {
-        match running {
-            Some(_) => prebuild.pause(),
-            None => prebuild.resume(invocation),
+        match running.is_some() || stress.is_some() {
+            true => prebuild.pause(),
+            false => prebuild.resume(invocation),
         }
         let has_change = saves.has_change(POLL);
         let key = keys.as_ref().and_then(keys::pressed);
-        if let Some(mut task) = running.take() {
-            if task.has_ended() {
-                show_keys(&last);
-            } else if has_change || key.is_some() {
-                // At once, since it may be reading files that are half written.
-                owed.extend(task.stop(has_change));
-            } else {
-                running = Some(task);
-                continue;
-            }
+        if running.take_if(|task| task.process.has_ended()).is_some() {
+            show_keys(&last);
         }
-        if has_change {
+        // At once, since it may be reading files that are half written.
+        owed.extend(
+            running
+                .take_if(|_| has_change || key.is_some())
+                .into_iter()
+                .flat_map(Task::stop),
+        );
+        let mut ended = stress.take_if(|stress| stress.process.has_ended());
+        if has_change || ended.is_some() {
             let changed = saves.settle();
             prebuild.repeat();
-            owed.retain(|name| !changed.contains(name));
             last = changed.last().cloned().or(last);
-            if key.is_none() {
-                running = check(invocation, changed);
-                continue;
-            }
             owed.extend(changed);
+            stress
+                .take_if(|stress| stress.is_outdated(invocation))
+                .inspect(|_| report::watch::stopped());
         }
+        if let Some(ended) = &mut ended {
+            // The case that it saved would only show its failure again.
+            if ended.has_found_a_failure() && !ended.is_outdated(invocation) {
+                owed.remove(&ended.name);
+            }
+            show_keys(&last);
+        }
+        let Some((key, name)) = key.zip(last.as_ref()) else {
+            if key == Some(Key::Quit) {
+                return Ok(Status::Passed);
+            }
+            if running.is_none() {
+                let waiting = stress.as_ref().and_then(|stress| owed.take(&stress.name));
+                running = check(
+                    invocation,
+                    std::mem::replace(&mut owed, waiting.into_iter().collect()),
+                );
+            }
+            continue;
+        };
+        let names = BTreeSet::from([name.clone()]);
+        // Where the page would give a draft, `stress` says so.
+        let lacks_spec =
+            || !workspace.has_unread_page(name) && oracle::lacks_inputs(workspace, name);
         let args: &[&str] = match key {
-            None => {
-                running = check(invocation, std::mem::take(&mut owed));
+            Key::Quit => return Ok(Status::Passed),
+            Key::Copy => &["copy"],
+            Key::CopyAnyway => &["copy", "--force"],
+            // The edit is a change like any other, and brings its own check.
+            Key::ApplyHint => &["check", "--apply-hints"],
+            Key::ShowCases => &["check", "--in-watch", "--whole"],
+            Key::Debug => &["run", "--debug", "--first-failure"],
+            Key::Stress if !lacks_spec() => {
+                stress.take().inspect(|_| report::watch::stopped());
+                report::watch::starting("stress", &names);
+                stress = Stress::start(invocation, name);
                 continue;
             }
-            Some(Key::Quit) => return Ok(Status::Passed),
-            Some(Key::Copy) => &["copy"],
-            Some(Key::CopyAnyway) => &["copy", "--force"],
-            // The edit is a change like any other, and brings its own check.
-            Some(Key::ApplyHint) => &["check", "--apply-hints"],
-            Some(Key::Stress) => &["stress"],
-            Some(Key::ShowCases) => &["check", "--may-skip", "--whole"],
-        };
-        if let Some(name) = &last {
-            // Where the page would give a draft, `stress` says so.
-            if key == Some(Key::Stress)
-                && !workspace.has_unread_page(name)
-                && oracle::lacks_inputs(workspace, name)
-            {
-                start_spec(workspace, name).unwrap_or_else(|error| term::error(&error));
+            Key::Stress | Key::Brute => {
+                let with = if key == Key::Brute {
+                    With::Brute
+                } else {
+                    With::Spec
+                };
+                start_file(workspace, name, with).unwrap_or_else(|error| term::error(&error));
                 show_keys(&last);
                 continue;
             }
-            let names = BTreeSet::from([name.clone()]);
-            owed.remove(name);
-            report::watch::starting(args[0], &names);
-            running = Task::start(invocation, args, &names, BTreeSet::new());
-        }
+        };
+        owed.remove(name);
+        report::watch::starting(args[0], &names);
+        running = Task::start(invocation, args, &names, BTreeSet::new());
     }
 }
 
-fn start_spec(workspace: &Workspace, name: &Name) -> Result<()> {
-    let begun = scaffold::begin(workspace, name, &[With::Spec])?;
-    report::watch::spec_to_write(name, begun.written.is_empty());
+fn start_file(workspace: &Workspace, name: &Name, with: With) -> Result<()> {
+    let begun = scaffold::begin(workspace, name, &[with])?;
+    report::watch::file_to_write(&begun, with);
     editor::open(workspace, &begun.to_open, Terminal::InUse);
     Ok(())
 }
@@ -141,64 +163,5 @@ fn check(invocation: &Invocation, mut names: BTreeSet<Name>) -> Option<Task> {
     });
     names.first()?;
     report::watch::starting("checking", &names);
-    Task::start(invocation, &["check", "--may-skip"], &names, names.clone())
-}
-
-fn start_judge(invocation: &Invocation, args: &[&str]) -> Result<Child> {
-    let mut command = process::this_program()?;
-    command.arg("--root").arg(invocation.workspace.root());
-    if let Some(rustc) = &invocation.rustc {
-        command.arg("--rustc").arg(rustc);
-    }
-    command.args(args).stdin(Stdio::null());
-    process::end_with_parent(&mut command);
-    command.spawn().context("cannot start judge")
-}
-
-/// A `judge` command that is under way.
-struct Task {
-    child: Child,
-    /// The problems that are owed a check if it is stopped. None, if a key started it.
-    checking: BTreeSet<Name>,
-}
-
-impl Task {
-    fn start(
-        invocation: &Invocation,
-        args: &[&str],
-        names: &BTreeSet<Name>,
-        checking: BTreeSet<Name>,
-    ) -> Option<Self> {
-        let mut args = [args, &["--"]].concat();
-        args.extend(names.iter().map(Name::as_str));
-        Some(Self {
-            child: start_judge(invocation, &args)
-                .inspect_err(term::error)
-                .ok()?,
-            checking,
-        })
-    }
-
-    fn has_ended(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
-    }
-
-    /// Ends it, and gives what it was checking.
-    fn stop(mut self, for_a_change: bool) -> BTreeSet<Name> {
-        // The change may be the case that a stress run has just saved, and is about to report.
-        let start = Instant::now();
-        while for_a_change
-            && self.checking.is_empty()
-            && !self.has_ended()
-            && start.elapsed() < TIME_TO_REPORT
-        {
-            std::thread::sleep(POLL);
-        }
-        if self.checking.is_empty() && !self.has_ended() {
-            report::watch::stopped();
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-        self.checking
-    }
+    Task::start(invocation, &["check", "--in-watch"], &names, names.clone())
 }

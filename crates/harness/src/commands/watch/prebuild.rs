@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::process::Child;
 
 use anyhow::Result;
 
-use super::{Invocation, start_judge};
+use super::Invocation;
+use super::task::Process;
 use crate::compile::Session;
 use crate::model::{AtCoderTask, Name, Source};
 use crate::scaffold;
@@ -20,7 +20,7 @@ const LATEST: usize = 20;
 /// The build is a process of its own, so that it can be ended whenever a save needs the machine.
 /// Cargo keeps what it has built by then.
 pub(super) struct Prebuild {
-    child: Option<Child>,
+    child: Option<Process>,
     is_due: bool,
 }
 
@@ -38,25 +38,14 @@ impl Prebuild {
     }
 
     pub(super) fn resume(&mut self, invocation: &Invocation) {
-        self.child
-            .take_if(|child| !matches!(child.try_wait(), Ok(None)));
+        self.child.take_if(Process::has_ended);
         if self.child.is_none() && std::mem::take(&mut self.is_due) {
-            self.child = start_judge(invocation, &[COMMAND]).ok();
+            self.child = Process::start(invocation, &[COMMAND]).ok();
         }
     }
 
     pub(super) fn pause(&mut self) {
-        if let Some(mut child) = self.child.take() {
-            let _ = child.kill();
-            let _ = child.wait();
-            self.repeat();
-        }
-    }
-}
-
-impl Drop for Prebuild {
-    fn drop(&mut self) {
-        self.pause();
+        self.is_due |= self.child.take().is_some();
     }
 }
 
