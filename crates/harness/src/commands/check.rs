@@ -66,10 +66,14 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
     } else {
         Detail::Screen
     };
+    let is_watched = selection.names.len() == 1
+        && !args.apply_hints
+        && (args.in_watch || io::stderr().is_terminal());
     let plan = CheckPlan {
         workspace,
         detail,
         only: args.case.as_ref(),
+        early: is_watched.then_some(report::check::early_failure),
     };
     let results = check(session, &plan, &selection, report::check::early_failures);
 
@@ -91,6 +95,16 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         report::check::json(&results, message);
     } else {
         term::out(&report::check::text(&results, &invocation.again()));
+    }
+    if let [result] = &results[..]
+        && result.verdict() == Verdict::WrongAnswer
+        && hints(result).next().is_none()
+        && workspace.may_have_many_answers(&result.name)
+    {
+        term::note(&format!(
+            "if several answers are right, set `many_answers = true` in {}; its page was not read",
+            layout::settings(&result.name)
+        ));
     }
     if let Some(last) = results
         .last()

@@ -42,6 +42,8 @@ impl Detail {
 pub(crate) struct Evidence {
     pub(crate) detail: Detail,
     pub(crate) input: Excerpt,
+    /// Which of the input's tests failed, and an input with that test alone.
+    pub(crate) failed_test: Option<(String, Excerpt)>,
     /// `None` where it went to an interactor.
     pub(crate) output: Option<Excerpt>,
     pub(crate) stderr: Excerpt,

@@ -37,7 +37,7 @@ pub(crate) struct BuiltProblem<'a> {
     pub(crate) judging: Judging,
     pub(crate) limits: Limits,
     pub(crate) solution: Solution,
-    builder: &'a Builder,
+    pub(crate) builder: &'a Builder,
     build: Build,
     /// The overflows of the stored cases that pass.
     harmless_overflows: OnceLock<Vec<panic::Panic>>,

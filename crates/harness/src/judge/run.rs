@@ -196,6 +196,7 @@ impl<'a> Run<'a> {
                 Ok(excerpt)
             };
         Ok(Evidence {
+            failed_test: None,
             detail,
             input: Excerpt::head(&self.input, detail)?,
             output: (!is_interactive)

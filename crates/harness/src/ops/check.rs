@@ -1,16 +1,22 @@
 //! Runs the stored cases.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::compile::{Build, Builder, Session};
-use crate::judge::{BuiltProblem, Detail, TestResult};
-use crate::model::{CaseFile, CaseName, Crates, Edition, Name, NotRun, Source, Status, Verdict};
+use crate::judge::{BuiltProblem, Detail, Excerpt, TestResult};
+use crate::model::{
+    CaseFile, CaseName, Crates, Edition, Name, NotRun, Source, Status, Test, Verdict,
+};
+use crate::oracle;
 use crate::process::{Limits, Worker};
 use crate::term::Progress;
 use crate::workspace::{Case, Problem, Selection, Wanted, Workspace};
 
 const FIRST_BATCH_PER_WORKER: usize = 16;
+const MOMENT: Duration = Duration::from_millis(200);
 const QUICK_BATCH: Duration = Duration::from_secs(1);
 
 pub(crate) struct ProblemResult {
@@ -75,6 +81,8 @@ pub(crate) struct CheckPlan<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) detail: Detail,
     pub(crate) only: Option<&'a CaseName>,
+    /// Hears of the first case that fails, if others still run a moment later.
+    pub(crate) early: Option<fn(&str, &TestResult)>,
 }
 
 /// Checks the problems a batch at a time. `found` hears of each batch that is not the last, so
@@ -139,6 +147,7 @@ pub(crate) fn check_source(
         workspace,
         detail: Detail::Screen,
         only: None,
+        early: None,
     };
     check_batch(session, &plan, std::slice::from_ref(name), "", load).remove(0)
 }
@@ -167,11 +176,24 @@ fn check_batch(
     let runs = built.flat_map(|(built, cases)| cases.iter().map(move |case| (built, case)));
     let runs = Vec::from_iter(runs);
     let progress = Progress::new(&format!("{place}running"), runs.len());
-    let mut results = pool
-        .map(&runs, |worker, &(built, case)| {
-            progress.step(run_case(built, worker, case, detail))
-        })
-        .into_iter();
+    let is_told = AtomicBool::new(false);
+    let run = |worker: &mut Worker, &(built, case): &(&BuiltProblem, &Case)| {
+        let result = progress.step(run_case(built, worker, case, detail));
+        if let Some(early) = plan.early.filter(|_| result.verdict.is_failure())
+            && !is_told.swap(true, Relaxed)
+        {
+            // A run that is out of time is run again in any case.
+            let start = Instant::now();
+            while !result.ran_out_of_time && !progress.is_done() && start.elapsed() < MOMENT {
+                thread::sleep(MOMENT / 50);
+            }
+            if result.ran_out_of_time || !progress.is_done() {
+                early(&format!("{} {}", built.problem.name, case.name), &result);
+            }
+        }
+        result
+    };
+    let mut results = pool.map(&runs, run).into_iter();
 
     let mut finish = |built: &BuiltProblem, cases: Vec<Case>| {
         // One real `TLE` settles the problem's verdict, and each costs a whole time limit.
@@ -255,6 +277,7 @@ fn run_case(built: &BuiltProblem, worker: &mut Worker, case: &Case, detail: Deta
                     .message
                     .map(|message| format!("{message}\nits input is {file}{state}"));
             }
+            isolate_failed_test(built, &test, &mut result);
             return result;
         }
         Ok(test) => test,
@@ -270,4 +293,20 @@ fn run_case(built: &BuiltProblem, worker: &mut Worker, case: &Case, detail: Deta
     result.verdict = Verdict::Error;
     result.ran_out_of_time = false;
     result
+}
+
+/// Of several tests in one input, each with one line of the answer, the evidence gets the one that differs.
+fn isolate_failed_test(built: &BuiltProblem, test: &Test, result: &mut TestResult) -> Option<()> {
+    let evidence = result.evidence.as_mut()?;
+    let number = evidence.difference.as_ref()?.expected.number;
+    let spec = oracle::load_spec(&built.builder.workspace, &built.problem.name).ok()??;
+    let all = test
+        .answer
+        .as_ref()?
+        .trim_ascii_end()
+        .split(|&byte| byte == b'\n')
+        .count();
+    let alone = spec.one_test(&test.input, number - 1, all)?;
+    evidence.failed_test = Some((format!("test {number} of {all}"), Excerpt::start_of(&alone)));
+    Some(())
 }

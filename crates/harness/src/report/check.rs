@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::table::Align::{Left, Right};
 use super::table::table;
 use super::{Counts, RepeatCommand, failure, github, json, mebibytes, millis, painted};
-use crate::judge::Detail;
+use crate::judge::{Detail, TestResult};
 use crate::model::{CaseName, Crates, Name, NotRun, Verdict};
 use crate::ops::check::{CaseResult, ProblemResult};
-use crate::term::{self, escape};
+use crate::term::{self, DIM, escape};
 use crate::workspace::layout;
 
 /// Failures of one problem that get a screen each. The rest are named on one line.
@@ -182,6 +182,19 @@ pub(crate) fn note_debug_output(problem: &ProblemResult) {
             problem.name, case.name
         ));
     }
+}
+
+/// The first case that fails, while the others still run.
+pub(crate) fn early_failure(title: &str, result: &TestResult) {
+    let rest = if result.ran_out_of_time {
+        "the other cases, and the site's own build, still run"
+    } else {
+        "the other cases still run"
+    };
+    term::err(&format!(
+        "{}{DIM}{rest}{DIM:#}\n\n",
+        failure::screen(title, result)
+    ));
 }
 
 /// A line for each failure, while a long run goes on.

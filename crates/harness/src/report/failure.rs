@@ -45,7 +45,15 @@ pub(super) fn screen(subject: &str, result: &TestResult) -> String {
         false => lines,
     };
 
-    text += &field("input", or_empty(start(&evidence.input)));
+    text += &match &evidence.failed_test {
+        Some((which, alone)) if !whole => field(
+            "input",
+            [aside(&format!("{which}, alone"))]
+                .into_iter()
+                .chain(head(alone)),
+        ),
+        _ => field("input", or_empty(start(&evidence.input))),
+    };
     match &evidence.output {
         Some(output) if whole => text += &field("output", or_empty(start(output))),
         Some(output) if evidence.difference.is_none() => text += &field("output", start(output)),

@@ -19,7 +19,7 @@ use crate::compile::Session;
 use crate::model::{Draft, Name, Source, Start};
 use crate::process::{Launch, Worker};
 use crate::term;
-use crate::workspace::{Workspace, WriteLock, layout};
+use crate::workspace::{Settings, Workspace, WriteLock, layout};
 use files::Author;
 
 pub(crate) use cases::{complete, join_contest, set_keys};
@@ -85,13 +85,14 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn write(&mut self, mut draft: Draft, occasion: Occasion) -> Result<Written> {
+        let untouched = self.untouched_source(&draft, occasion);
         let workspace = self.workspace;
         let mut change = self.lock.begin();
         let edition = cases::add(workspace, &mut change, &mut draft, occasion)?.edition;
         let name = &draft.name;
         let site = workspace.site(name);
         let label = layout::source(name);
-        let is_new = !workspace.has(&label);
+        let is_new = !workspace.has(&label) || untouched.is_some();
         if is_new && matches!(draft.start, Start::Template) && self.new_crates.is_empty() {
             draft.warnings.extend(template::warnings(workspace, name)?);
         }
@@ -107,6 +108,15 @@ impl<'a> Writer<'a> {
                 }
             },
         };
+        if let Some(old) = untouched {
+            let manifest = workspace.source(layout::manifest(name))?;
+            let noted = String::from_utf8_lossy(&manifest.bytes)
+                .replace(&old.fingerprint(), &source.fingerprint());
+            if noted.as_bytes() != manifest.bytes {
+                change.replace(manifest.label, manifest.bytes, noted)?;
+            }
+            change.replace(old.label, old.bytes, &source.bytes)?;
+        }
         change.add(layout::source(name), &source.bytes)?;
         if author.is_adopted() {
             let path = layout::crate_file(name, "rustfmt.toml");
@@ -126,6 +136,30 @@ impl<'a> Writer<'a> {
             .with_context(|| format!("cannot write {name}"))?;
         self.new_crates.extend(has_new_crate.then(|| name.clone()));
         Ok(Written { draft, files })
+    }
+
+    /// The `main.rs`, if it is still just what Competitive Companion started, and this draft can read the input.
+    fn untouched_source(
+        &mut self,
+        Draft { name, input, .. }: &Draft,
+        occasion: Occasion,
+    ) -> Option<Source> {
+        let workspace = self.workspace;
+        input.as_ref().filter(|_| {
+            occasion == Occasion::Import
+                && !workspace.has_read_page(name)
+                && workspace.has(layout::manifest(name))
+        })?;
+        let source = workspace.source(layout::source(name)).ok()?;
+        let earlier = Draft::new(
+            name.clone(),
+            Settings::written(workspace, name).ok()?,
+            Vec::new(),
+        );
+        let scaffold = files::scaffold(&earlier, &workspace.site(name));
+        let is_untouched = workspace.note(name, "template") == Some(source.fingerprint())
+            || source.bytes == formatted(self.session.pool.alone(), workspace, scaffold);
+        is_untouched.then_some(source)
     }
 }
 

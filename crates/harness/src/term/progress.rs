@@ -95,6 +95,10 @@ impl Progress {
         self.bar.set_position(steps as u64);
     }
 
+    pub(crate) fn is_done(&self) -> bool {
+        Some(self.bar.position()) >= self.bar.length()
+    }
+
     /// Counts a step, and hands back its result.
     pub(crate) fn step<T>(&self, result: T) -> T {
         self.bar.inc(1);

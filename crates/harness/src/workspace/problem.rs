@@ -65,6 +65,17 @@ impl Workspace {
         name.site() == AtCoderTask::SITE && !self.has_read_page(name)
     }
 
+    /// Whether it came from Competitive Companion, which cannot know, and nobody has said since.
+    pub(crate) fn may_have_many_answers(&self, name: &Name) -> bool {
+        let keys = Settings::written(self, name).unwrap_or_default();
+        let is_from_page = self.has_read_page(name) || ["boj", "topcoder"].contains(&name.site());
+        keys.url.is_some()
+            && keys.title.is_some()
+            && !is_from_page
+            && keys.many_answers.is_none()
+            && !keys.judges_by_itself()
+    }
+
     /// Whether a source is more than a scaffold, or than what the owner's template gave. The
     /// manifest has that one's fingerprint, so the template is free to change.
     pub(crate) fn is_started(&self, name: &Name, source: &Source) -> bool {

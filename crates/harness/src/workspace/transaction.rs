@@ -229,3 +229,36 @@ impl ChangePlan {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_was_saved_since_it_was_read_stays() {
+        let root = tempfile::tempdir().unwrap();
+        let workspace = Workspace {
+            root: root.path().into(),
+            config: Default::default(),
+        };
+        let files = ["first", "second"];
+        let lock = workspace.lock().unwrap();
+        let mut change = lock.begin();
+        for file in files {
+            fs::write(workspace.path(file), "old").unwrap();
+            change.replace(file.into(), "old".into(), "new").unwrap();
+        }
+        fs::write(workspace.path("second"), "saved").unwrap();
+        assert!(
+            change
+                .commit()
+                .unwrap_err()
+                .to_string()
+                .contains("was saved meanwhile")
+        );
+        assert_eq!(
+            files.map(|file| fs::read_to_string(workspace.path(file)).unwrap()),
+            ["old", "saved"]
+        );
+    }
+}

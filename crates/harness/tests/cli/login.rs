@@ -22,7 +22,7 @@ const FORM: (&str, &str) = ("200 OK", "<form><input type=password></form>");
 
 /// A workspace, and a home folder outside it.
 pub struct Owner {
-    sandbox: Sandbox,
+    pub sandbox: Sandbox,
     home: TempDir,
 }
 

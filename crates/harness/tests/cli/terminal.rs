@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use nix::sys::termios::{LocalFlags, tcgetattr};
 use rstest::rstest;
 
+use crate::bundle::{printing, with_library};
 use crate::login::Owner;
 use crate::stress::{WRONG_FROM_20, with_oracle};
 use crate::support::{ECHO, JUDGE, Sandbox, eventually, signal};
@@ -172,7 +173,7 @@ fn keys_act_on_the_problem_that_was_checked_last() {
     sandbox.problem("boj-2", "");
     sandbox.script("bin/pbcopy", "cat > clipboard");
     let mut terminal = Terminal::run(&sandbox, &["watch", "--port", "0"]);
-    terminal.shows("c copy, s stress, r show the cases, q quit");
+    terminal.shows("c copy, C anyway, s stress, b brute force, d debug, r cases, q quit");
     sandbox.write("crates/boj-1/src/main.rs", &source);
     terminal
         .shows("boj-1 wrote debug output")
@@ -230,6 +231,87 @@ fn keys_apply_a_hint_copy_a_failure_and_start_a_spec() {
         .shows("input.spec is started")
         .shows("q quit");
     assert!(sandbox.has("input.spec"));
+}
+
+#[test]
+fn keys_bundle_start_a_brute_force_and_debug_the_first_failure() {
+    let sandbox = with_library("");
+    sandbox.case("boj-1", "sample-2", "2\n", "2\n");
+    let mut terminal = Terminal::run(&sandbox, &["watch", "--port", "0"]);
+    terminal.shows("q quit");
+    sandbox.write(
+        "crates/boj-1/src/main.rs",
+        printing("", "my_kit::gcd(1, 1)"),
+    );
+    terminal
+        .shows("a runs `judge bundle`")
+        .types("a")
+        .shows("bundled the library");
+    terminal.shows("1 passed, 1 failed\r\nboj-1: c copy");
+    terminal
+        .types("d")
+        .shows("running sample-2")
+        .shows("for a debugger")
+        .shows("q quit");
+    terminal
+        .types("b")
+        .shows("testcases/boj-1/brute.rs is started");
+}
+
+#[test]
+fn a_stress_run_outlives_a_save_elsewhere_and_tells_of_its_failure_once() {
+    let sandbox = with_oracle(WRONG_FROM_20, "");
+    let go = sandbox.root.join("go");
+    let waits = format!(
+        "generate*) until [ -e '{}' ]; do sleep 0.1; done; xs 25 ;; validate*) exit 64 ;;",
+        go.display()
+    );
+    sandbox.copy(
+        &with_oracle(WRONG_FROM_20, &waits).root.join("testcases"),
+        "testcases",
+    );
+    let mut terminal = Terminal::run(&sandbox, &["watch", "--port", "0"]);
+    terminal.shows("q quit").types("s").shows("seed ");
+    sandbox.problem("boj-2", ECHO);
+    terminal.shows("1 passed, 0 failed").shows("q quit");
+    sandbox.write("go", "");
+    terminal
+        .shows("wrong answer")
+        .shows("stress-1.in")
+        .shows("q quit");
+    terminal
+        .types("r")
+        .shows("check boj-2")
+        .types("q")
+        .exit_code();
+    assert!(!String::from_utf8_lossy(&terminal.screen.lock().unwrap()).contains("boj-1"));
+}
+
+#[test]
+fn a_stress_run_waits_while_a_check_holds_it() {
+    let sandbox = with_oracle(WRONG_FROM_20, "generate*) xs 25 ;; validate*) exit 64 ;;");
+    let pause = File::open(sandbox.root.join("testcases")).unwrap();
+    pause.lock_shared().unwrap();
+    let mut terminal = Terminal::run(&sandbox, &["stress"]);
+    let pid = format!(" {} ", terminal.judge.id());
+    eventually("it waits", || {
+        let locks = std::fs::read_to_string("/proc/locks").unwrap();
+        locks
+            .lines()
+            .any(|lock| lock.contains("->") && lock.contains(&pid))
+    });
+    drop(pause);
+    assert_eq!(terminal.shows("wrong answer").exit_code(), Some(1));
+}
+
+#[test]
+fn a_failure_is_shown_while_another_case_still_runs() {
+    let body = r#"if std::io::stdin().lines().count() > 1 { loop { std::thread::park(); } } println!("7");"#;
+    let sandbox = Sandbox::with(body, "time_limit_ms = 600000");
+    sandbox.case("boj-1", "sample-2", "1\n1\n", "1\n");
+    Terminal::run(&sandbox, &["check"])
+        .shows("sample-1: wrong answer")
+        .shows("still run");
 }
 
 #[rstest]

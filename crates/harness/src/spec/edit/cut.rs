@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use crate::spec::Spec;
+use crate::spec::generate::roles::Rows;
 use crate::spec::input::{Input, Item, Token, TokenId};
+use crate::spec::model::Node;
 
 /// What becomes of the values that a count bounds, as N bounds the vertices.
 #[derive(Clone, Copy, PartialEq)]
@@ -10,6 +13,25 @@ pub(super) enum Names {
     Stay,
     /// Those past the removed ones are lowered, so that they point at the same things.
     Renumber,
+}
+
+impl Spec {
+    /// An input with just that test, if this one is a count T and then `all` tests.
+    pub(crate) fn one_test(&self, bytes: &[u8], index: usize, all: usize) -> Option<Vec<u8>> {
+        const MAX_BYTES: usize = 1 << 20;
+        let has_tests = matches!(self.nodes[..], [Node::Line(_), Node::Block(_)])
+            && (self.roles.first()?.rows == Some(Rows::Tests)
+                || self.fields[0].name.eq_ignore_ascii_case("T"));
+        let mut input =
+            self.input(Some(bytes).filter(|_| has_tests && bytes.len() <= MAX_BYTES)?)?;
+        let tests = input
+            .lists
+            .first_mut()
+            .filter(|tests| all > 1 && tests.items.len() == all && tests.counts == [0])?;
+        tests.items = vec![tests.items.get(index)?.clone()];
+        input.set(0, 1);
+        input.written(MAX_BYTES)
+    }
 }
 
 impl Input<'_> {
