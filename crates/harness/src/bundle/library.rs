@@ -128,9 +128,7 @@ impl Reader<'_> {
             rest = &rest[whole.len()..];
             let module = &mut self.library.modules[id];
             match first(body) {
-                ["mod", _] => self
-                    .add_child(id, attributes, body, folder)
-                    .context(place)?,
+                ["mod", _] => self.add_child(id, attributes, body, folder, place)?,
                 ["use", _] => {
                     // The comment above it may be a licence.
                     let gap = Some(start.gap.trim_end().to_owned()).filter(|gap| !gap.is_empty());
@@ -164,6 +162,7 @@ impl Reader<'_> {
         attributes: &[Token],
         body: &[Token],
         folder: &std::path::Path,
+        place: String,
     ) -> Result<()> {
         let [_, name, next] = first(body);
         let (id, own) = (
@@ -172,7 +171,7 @@ impl Reader<'_> {
         );
         ensure!(
             own.path.len() < MAX_DEPTH && id < MAX_MODULES,
-            "the modules nest too deeply; see whether a `#[path]` leads in a circle"
+            "{place}: the modules nest too deeply; see whether a `#[path]` leads in a circle"
         );
         own.children.insert(name.into(), id);
         own.items.push(Item::Module(id));
@@ -196,7 +195,7 @@ impl Reader<'_> {
                 None => folder.join("mod.rs"),
             };
             folder = stated.map_or(folder, |_| file.with_file_name(""));
-            self.tokens(&file)?
+            self.tokens(&file).context(place)?
         };
         self.library.modules.push(Module {
             path,

@@ -122,7 +122,7 @@ impl Printer<'_> {
                 ("extern", _) | ("(", [_, ")"]) | ("::" | ".", _) if text != "gen" => {
                     self.text += text
                 }
-                (_, ["crate", _]) => self.text += &format!("crate::{}", self.manifest.name),
+                (_, ["crate", _]) => self.text += &format!("{text}::{}", self.manifest.name),
                 // A keyword since the edition 2024.
                 (_, ["gen", _]) => self.text += "r#gen",
                 (_, [_, next]) => {

@@ -72,6 +72,10 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         }
         let has_change = saves.has_change(POLL);
         let key = keys.as_ref().and_then(keys::pressed);
+        running
+            .iter_mut()
+            .filter(|_| has_change)
+            .for_each(Task::let_report);
         if running.take_if(|task| task.process.has_ended()).is_some() {
             show_keys(&last);
         }
@@ -86,7 +90,13 @@ pub(crate) fn command(invocation: &Invocation, args: Args) -> Result<Status> {
         if has_change || ended.is_some() {
             let changed = saves.settle();
             prebuild.repeat();
-            last = changed.last().cloned().or(last);
+            // A case that a stress run saves must not take the keys from the problem that the owner is at.
+            let stressed = stress
+                .as_ref()
+                .or(ended.as_ref())
+                .filter(|stress| !stress.is_outdated(invocation));
+            let is_owners = |name: &&Name| stressed.is_none_or(|stress| stress.name != **name);
+            last = changed.iter().rfind(is_owners).cloned().or(last);
             owed.extend(changed);
             stress
                 .take_if(|stress| stress.is_outdated(invocation))

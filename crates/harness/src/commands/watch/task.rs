@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -12,6 +13,8 @@ use crate::process;
 use crate::report;
 use crate::term;
 use crate::workspace::layout;
+
+const TIME_TO_REPORT: Duration = Duration::from_millis(500);
 
 /// It is killed when it is dropped.
 pub(super) struct Process(Child);
@@ -64,6 +67,17 @@ impl Task {
                 .ok()?,
             checking,
         })
+    }
+
+    /// A change may be the edit that a key has just made, and is about to report.
+    pub(super) fn let_report(&mut self) {
+        let start = Instant::now();
+        while self.checking.is_empty()
+            && !self.process.has_ended()
+            && start.elapsed() < TIME_TO_REPORT
+        {
+            std::thread::sleep(TIME_TO_REPORT / 50);
+        }
     }
 
     /// Ends it, and gives what it was checking.
