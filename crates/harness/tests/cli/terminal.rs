@@ -225,7 +225,7 @@ fn keys_apply_a_hint_copy_a_failure_and_start_a_spec() {
         .shows("1 passed, 0 failed")
         .shows("q quit");
     let settings = sandbox.read("testcases/boj-1/problem.toml");
-    assert_eq!(settings, "compare = 'tokens' # mine\ntolerance = 1e-6\n");
+    assert_eq!(settings, "# compare = 'tokens' # mine\ntolerance = 1e-6\n");
     terminal
         .types("s")
         .shows("input.spec is started")
