@@ -21,6 +21,18 @@ impl Plan<'_> {
             && (facts.lows.is_empty() || facts.highs.is_empty() || lacks_letters)
     }
 
+    /// Bounds that leave no value were misread.
+    pub(super) fn drop_empty_ranges(&mut self) {
+        for facts in &mut self.facts {
+            let is_empty = |low| {
+                facts.highs.iter().any(|high| matches!((low, high), (&Expr::Number(low), &Expr::Number(high)) if low > high))
+            };
+            if facts.lows.iter().any(is_empty) {
+                (facts.lows, facts.highs) = Default::default();
+            }
+        }
+    }
+
     /// Gives the `todo` for all guesses. What comes from part of a constraint has that constraint's.
     pub(super) fn guess_from_page(&mut self, todos: &[String], seen: &[Seen]) -> Option<String> {
         todos.iter().for_each(|todo| self.guess_from_text(todo));
@@ -62,7 +74,23 @@ impl Plan<'_> {
 
     /// Afterwards no variable is incomplete.
     pub(super) fn guess_from_samples(&mut self, seen: &[Seen], unread: &[String]) {
-        for (slot, Seen { tokens, is_joined }) in seen.iter().enumerate() {
+        let variables = &self.format.variables;
+        for (slot, Seen { is_joined, .. }) in seen.iter().enumerate() {
+            // `S_1` may be what `S_2` is.
+            let is_alike = |&other: &Slot| {
+                let [own, other] = [slot, other].map(|slot| {
+                    (
+                        &variables[slot].symbol.base,
+                        variables[slot].dimensions(),
+                        variables[slot].form,
+                    )
+                });
+                own == other
+            };
+            let alike = (0..seen.len())
+                .filter(is_alike)
+                .flat_map(|other| &seen[other].tokens);
+            let tokens = &Vec::from_iter(alike.copied());
             let distinct = BTreeSet::from_iter(tokens.iter().map(|&token| token.to_owned()));
             let is_real = tokens.iter().any(|token| types::is_real(token));
             let digits = self.most_digits(slot, unread);

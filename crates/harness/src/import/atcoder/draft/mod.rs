@@ -198,6 +198,7 @@ fn planned<'a>(
         }
     }
     plan.infer_bounds();
+    plan.drop_empty_ranges();
     todos.extend(plan.read_story());
     (plan, todos)
 }

@@ -232,6 +232,8 @@ fn a_format_and_its_constraints_give_the_spec() {
     "x: [\".0-9\"{3..=5}; N]\n"
 )]
 #[case::huge("", "$1 \\le N < 10^{200}$", "N", "12\n", "N: \"0-9\"{1..=200}\n")]
+#[case::namesakes("", "", "S_1 S_2", "R G\n", "S_1: \"GR\", S_2: \"GR\"\n")]
+#[case::misread("", r"$1 \le K \le -1$", "K", "7\n", "K: 7..=8\n")]
 #[case::story(r"Take $K (2 \le K \le 50)$.", "", "K", "7\n", "K: 2..=50\n")]
 #[case::story_of_another(r"Take $K (9 \le K \le 50)$.", "", "K", "7\n", "K: 7..=8\n")]
 fn what_the_constraints_lack_is_guessed_under_one_todo(
