@@ -1,13 +1,14 @@
 //! Times the release `judge` beside baselines. Run it with `cargo bench -p harness`, or one group
 //! with `cargo bench -p harness -- stress`. It needs GNU `time` and a C++ compiler.
 
+mod earlier;
 mod spec;
 mod timing;
 
 use std::fs;
 
 use tempfile::TempDir;
-use timing::{command, compare, run, write};
+use timing::{command, compare, peak_mib, run, write};
 
 const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
@@ -42,10 +43,11 @@ const TALKER: &str = r#"fn main() {
 }"#;
 
 fn main() {
-    let groups: [(&str, fn()); 7] = [
+    let groups: [(&str, fn()); 8] = [
         ("check", check),
         ("stress", stress),
         ("spec", spec::spec),
+        ("earlier", earlier::earlier),
         ("archive", archive),
         ("adopt", adopt),
         ("big", big),
@@ -259,20 +261,8 @@ fn check() {
         judge(&many),
     );
 
-    run(&mut command(
-        most.path(),
-        "time",
-        &["-f", "%M", "-o", "peak", JUDGE, "check"],
-    ));
-    let peak_kib: f64 = fs::read_to_string(most.path().join("peak"))
-        .unwrap()
-        .trim()
-        .parse()
-        .unwrap();
-    println!(
-        "5000 problems of 3 cases: a peak of {:.1} MiB",
-        peak_kib / 1024.0
-    );
+    let peak = peak_mib(most.path(), &[JUDGE, "check"]);
+    println!("5000 problems of 3 cases: a peak of {peak:.1} MiB");
 }
 
 /// Problems that share one source, so that the cold build is short. `main` is that source, built.

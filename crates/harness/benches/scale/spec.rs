@@ -81,6 +81,15 @@ pub fn spec() {
         command(root, "bash", &["-c", STRESS_LOOP]),
     );
 
+    let [many, few] =
+        ["10000", "1000"].map(|inputs| command(root, JUDGE, &["stress", "--inputs", inputs]));
+    compare(
+        "stress of 10000 inputs from a spec",
+        many,
+        "1000 inputs",
+        few,
+    );
+
     write(root, SPEC, "A: [1..=1e9; 1e6]");
     let print = command(root, "./gen", &["1", "1000000", "1000000000"]);
     compare(

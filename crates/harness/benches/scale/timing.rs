@@ -35,11 +35,28 @@ pub fn run(command: &mut Command) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// Runs the two in turn, after one round to warm up, and prints their medians.
+/// The peak memory of a command's largest process.
+pub fn peak_mib(folder: &Path, words: &[&str]) -> f64 {
+    run(&mut command(
+        folder,
+        "time",
+        &[&["-f", "%M", "-o", "peak"], words].concat(),
+    ));
+    let kib: f64 = fs::read_to_string(folder.join("peak"))
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
+    kib / 1024.0
+}
+
 pub fn compare(work: &str, mut ours: Command, baseline: &str, mut theirs: Command) {
-    let rounds: Vec<_> = (0..=ROUNDS)
-        .map(|_| [run(&mut ours), run(&mut theirs)])
-        .collect();
+    compare_times(work, baseline, || [run(&mut ours), run(&mut theirs)]);
+}
+
+/// Times the two in turn, after one round to warm up, and prints their medians.
+pub fn compare_times(work: &str, baseline: &str, mut round: impl FnMut() -> [f64; 2]) {
+    let rounds: Vec<_> = (0..=ROUNDS).map(|_| round()).collect();
     let [ours, theirs] = [0, 1].map(|side| {
         let mut times: Vec<f64> = rounds[1..].iter().map(|round| round[side]).collect();
         times.sort_by(f64::total_cmp);
