@@ -43,11 +43,12 @@ const TALKER: &str = r#"fn main() {
 }"#;
 
 fn main() {
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 9] = [
         ("check", check),
         ("stress", stress),
         ("spec", spec::spec),
         ("earlier", earlier::earlier),
+        ("bundle", bundle),
         ("archive", archive),
         ("adopt", adopt),
         ("big", big),
@@ -79,6 +80,30 @@ fn stress() {
         "the shell loop",
         command(root, "bash", &["-c", STRESS_LOOP]),
     );
+}
+
+/// Each module has 100 lines and uses the one before it, so the solution needs them all.
+fn bundle() {
+    let folders = [1000, 100].map(|modules| {
+        let folder = workspace(1, 0);
+        let root = folder.path();
+        write(root, "judge.toml", "library = 'kit'");
+        write(root, "kit/Cargo.toml", "package.name = 'kit'");
+        let mut lib = String::from("pub mod m0 { pub fn f0(x: u64) -> u64 { x } }\n");
+        for number in 1..=modules {
+            lib += &format!("pub mod m{number};\n");
+            let function = |index| format!("/// One step.\npub fn f{index}(x: u64) -> u64 {{\n    crate::m{}::f0(x) + {index}\n}}\n", number - 1);
+            write(root, &format!("kit/src/m{number}.rs"), &String::from_iter((0..25).map(function)));
+        }
+        write(root, "kit/src/lib.rs", &lib);
+        write(root, "plain.rs", &format!("fn main() {{ kit::m{modules}::f0(1); }}"));
+        folder
+    });
+    let script = r#"cp plain.rs crates/boj-0/src/main.rs && "$0" bundle"#;
+    let [large, small] = folders
+        .each_ref()
+        .map(|folder| command(folder.path(), "bash", &["-c", script, JUDGE]));
+    compare("bundle of 100000 lines", large, "10000 lines", small);
 }
 
 fn archive() {
