@@ -14,8 +14,8 @@ use crate::spec::Dictionary;
 
 /// The counts at which the shapes are tried. Past the last, the full size is near.
 const CAPS: [u32; 9] = [3, 10, 30, 100, 300, 1000, 2000, 5000, 20_000];
-/// For so many random inputs there are two mutants, and one more for each that was of no use.
-const INPUTS_PER_TWO_MUTANTS: usize = 5;
+/// Mutants for each random input. With more, a pass would take over half as long again.
+const MUTANTS: f64 = 0.375;
 /// `--keep` chooses its cases from at least so many random inputs.
 const CHOICE: usize = 30;
 /// Shares of the inputs.
@@ -46,7 +46,7 @@ impl Search<'_> {
         let mut found = self.try_all("fixed inputs", &mut round, &oracle.fixed_inputs());
         self.tally.counts.fixed_inputs = round.tried;
 
-        let mutants = 2 * inputs / INPUTS_PER_TWO_MUTANTS;
+        let mutants = (MUTANTS * inputs as f64) as usize;
         // An input that is close to a sample is the likeliest to keep an open rule.
         if matches!(found, Ok(None)) && oracle.has_open_rules() {
             found = self.mutants(mutants);
@@ -70,7 +70,9 @@ impl Search<'_> {
         }
         let useful =
             [Output::Right, Output::Other, Output::Unanswered].map(|output| round.count(output));
-        if let Some(failure) = self.mutants(mutants + inputs.saturating_sub(useful.iter().sum()))? {
+        if let Some(failure) =
+            self.mutants(mutants.max(inputs.saturating_sub(useful.iter().sum())))?
+        {
             return Ok(Some(failure));
         }
         let too_few_answers = self.too_many_refusals().or(self.too_few_answers(&round));
