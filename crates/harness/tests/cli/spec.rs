@@ -256,7 +256,8 @@ fn an_input_that_the_validator_refuses_has_not_run() {
 
 #[test]
 fn a_bug_that_needs_one_small_value_among_great_ones_is_found() {
-    let body = r#"println!("{}", a.iter().sum::<u64>() + u64::from(a.len() > 500 && a[0] < 9 && a[1] > 9));"#;
+    // A binary search for a quotient, whose upper bound is too low.
+    let body = r#"let sum: u64 = a.iter().sum(); println!("{}", (sum / a[0]).min(400_000_000_000) * a[0] + sum % a[0]);"#;
     let spec = "N: 2..=2e4\nK: 1..=1e9, A: [1..=1e9; N - 1]";
     let sandbox = with_spec(body, spec, &[("brute.c", &brute_up_to(3000))]);
     sandbox.case("boj-1", "sample-1", "2\n5 5\n", "10\n");
