@@ -92,6 +92,13 @@ fn check_gives_the_same_verdicts() {
 #[test]
 fn both_kinds_of_oracle_serve_stress_bench_and_run() {
     let sandbox = version_1();
+    // That case is meant to fail, and stored cases come first.
+    let problem = sandbox.first(&["stress", "2"]);
+    assert_holds(
+        &problem,
+        &json!({"verdict": "WA", "inputs": 0, "saved": null}),
+    );
+    sandbox.shell("rm testcases/boj-2/no-newline.*").exits(0);
     let stress = [
         "stress", "1", "2", "--seed", "1", "--inputs", "20", "--json",
     ];
