@@ -113,8 +113,12 @@ fn a_checkout_of_many_problems_is_checked_whole_and_without_false_errors() {
     fs::remove_file(sandbox.root.join(".git/index.lock")).unwrap();
     watch.ends_with("100 passed, 0 failed");
     assert!(!sandbox.read("stdout").contains("ERROR"));
+    // The check may not have exited yet, and is then done again whole. So any number may pass.
     sandbox.solution("boj-7", "");
-    watch.ends_with("0 passed, 1 failed");
+    eventually("a save in the new tree is checked", || {
+        sandbox.read("stdout").ends_with(" passed, 1 failed\n")
+    });
+    assert!(sandbox.read("stdout").contains("boj-7 sample-1: wrong"));
 }
 
 #[test]
