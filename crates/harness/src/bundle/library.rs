@@ -27,7 +27,7 @@ pub(super) struct Library {
     pub(super) types: HashMap<String, Vec<ModuleId>>,
     /// The traits that have a method of each name.
     pub(super) traits: HashMap<String, Vec<String>>,
-    /// Each `impl`, with the names before its body.
+    /// Each `impl`, with the names before its body. A macro's call counts as one, with all of its names.
     pub(super) impls: Vec<(ModuleId, Vec<String>)>,
 }
 
@@ -63,6 +63,8 @@ struct Reader<'a> {
     workspace: &'a Workspace,
     manifest: &'a Manifest,
     library: Library,
+    /// The names in the definition of each macro so far.
+    macro_words: HashMap<String, Vec<String>>,
 }
 
 impl Library {
@@ -71,6 +73,7 @@ impl Library {
             workspace,
             manifest,
             library: Self::default(),
+            macro_words: HashMap::new(),
         };
         let file = manifest.root_file.clone();
         reader.library.modules.push(Module {
@@ -83,6 +86,20 @@ impl Library {
 }
 
 impl Module {
+    pub(super) fn import(&self, at: usize) -> Option<&Import> {
+        match &self.items[at] {
+            Item::Import(import) => Some(import),
+            _ => None,
+        }
+    }
+
+    /// The name, and those that it is an alias of.
+    pub(super) fn meanings<'a>(&'a self, name: &'a String) -> impl Iterator<Item = &'a String> {
+        let places = self.imports.get(name).into_iter().flatten();
+        let imported = places.filter_map(|&at| self.import(at)?.path.segments.last());
+        imported.chain([name])
+    }
+
     fn add_import(&mut self, import: Import) {
         let Path { segments, name } = &import.path;
         let name = segments.last().filter(|_| name == "_").unwrap_or(name);
@@ -207,29 +224,34 @@ impl Reader<'_> {
         self.add_items(id, &tokens, &folder)
     }
 
-    /// An exported macro would land in the solution's root. So it is imported by its path instead, as any item is.
+    /// An exported macro would land in the solution's root. So it is imported by its path instead, as
+    /// any item is. That happens in a module of its own, where no function has its name.
     fn add_macro(&mut self, id: ModuleId, mut whole: Vec<Token>, name: &str) {
-        let Library {
-            modules, macros, ..
-        } = &mut self.library;
-        macros.entry(name.into()).or_default().push(id);
+        let modules = &mut self.library.modules;
+        self.library.macros.entry(name.into()).or_default().push(id);
+        self.macro_words.insert(name.into(), names(&whole));
         modules[id].names.insert(name.into());
         let export = (0..whole.len()).find(|&at| first(&whole[at..]) == ["#", "[", "macro_export"]);
         if let Some(at) = export {
             let len = tokens::attribute(&whole[at..]).map_or(0, <[_]>::len);
             let gap = whole.drain(at..at + len).next().unwrap_or_default().gap;
             whole[at].gap = gap;
-            whole.extend(tokens::lex(&format!("\npub(crate) use {name};")));
-            let path =
-                Path::new([&["self".into()], &modules[id].path[..], &[name.into()]].concat());
-            if id != ROOT {
-                modules[ROOT].add_import(Import {
-                    attributes: Vec::new(),
-                    visibility: tokens::lex("pub"),
-                    path,
-                    line: 0,
-                });
-            }
+            let inner = format!("{name}_macro");
+            let import = format!("\npub mod {inner} {{ pub(crate) use {name}; }}");
+            whole.extend(tokens::lex(&import));
+            modules[id].names.insert(inner.clone());
+            let path = [
+                &["self".into()],
+                &modules[id].path[..],
+                &[inner, name.into()],
+            ]
+            .concat();
+            modules[ROOT].add_import(Import {
+                attributes: Vec::new(),
+                visibility: tokens::lex("pub"),
+                path: Path::new(path),
+                line: 0,
+            });
         }
         modules[id].items.push(Item::Code(whole));
     }
@@ -242,14 +264,6 @@ impl Reader<'_> {
             impls,
             ..
         } = &mut self.library;
-        let names = |tokens: &[Token]| {
-            Vec::from_iter(
-                tokens
-                    .iter()
-                    .filter(|token| token.is_name())
-                    .map(|token| token.text.clone()),
-            )
-        };
         let head = body.split(|token| token.text == "{").next().unwrap_or(body);
         let defined = (0..head.len()).find_map(|at| match first(&head[at..]) {
             ["const", "fn" | "unsafe" | "async" | "extern", _] => None,
@@ -260,17 +274,17 @@ impl Reader<'_> {
                 name,
                 _,
             ] => Some((kind, name)),
-            [_, "!", _] => Some(("!", "")),
+            [name, "!", _] => Some(("!", name)),
             _ => None,
         });
         match defined.unwrap_or_default() {
             ("impl", _) => impls.push((id, names(head))),
-            // A macro that defines a type or a constant is given its name.
-            ("!", _) => modules[id].names.extend(
-                names(body)
-                    .into_iter()
-                    .filter(|name| name.starts_with(char::is_uppercase)),
-            ),
+            // It may define whatever it is given, or what its own text has.
+            ("!", name) => {
+                let own = self.macro_words.get(name).into_iter().flatten();
+                impls.push((id, own.cloned().chain(names(body)).collect()));
+                modules[id].names.extend(names(body));
+            }
             (kind, name) => {
                 modules[id].names.insert(name.into());
                 if !matches!(kind, "fn" | "const" | "static") {
@@ -289,4 +303,9 @@ impl Reader<'_> {
         }
         modules[id].items.push(Item::Code(whole));
     }
+}
+
+fn names(tokens: &[Token]) -> Vec<String> {
+    let names = tokens.iter().filter(|token| token.is_name());
+    names.map(|token| token.text.clone()).collect()
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item};
 
-use crate::model::Package;
+use crate::model::{Package, Site};
 use crate::text;
 use crate::workspace::{Workspace, layout};
 
@@ -19,14 +19,15 @@ pub(super) struct Manifest {
     pub(super) root_file: PathBuf,
     /// Its repository and its licence, as far as it has them.
     pub(super) credits: Vec<String>,
-    /// As a source writes them.
-    pub(super) dependencies: Vec<String>,
+    /// Rust's own crates and its dependencies, as a source writes them, by whether the site has them.
+    pub(super) offered_crates: Vec<String>,
+    pub(super) lacking_crates: Vec<String>,
     /// Those that are on by default.
     pub(super) features: BTreeSet<String>,
 }
 
 impl Manifest {
-    pub(super) fn read(workspace: &Workspace) -> Result<Self> {
+    pub(super) fn read(workspace: &Workspace, site: &Site) -> Result<Self> {
         let folder = workspace.library().context("judge.toml names no library; give it `library = \"PATH\"`, the folder of a library crate")?;
         let path = folder.join(layout::MANIFEST);
         let read = || -> Result<Self> {
@@ -44,6 +45,10 @@ impl Manifest {
                 .and_then(Item::as_str);
             let dependencies = manifest.get("dependencies").and_then(Item::as_table_like);
             let dependencies = dependencies.iter().flat_map(|table| table.iter());
+            let dependencies = dependencies.map(|(name, _)| Package(name.into()).library());
+            let (mut offered_crates, lacking_crates): (Vec<_>, _) = dependencies
+                .partition(|name| site.crates.keys().any(|package| package.library() == *name));
+            offered_crates.extend(["std", "core"].map(String::from));
             let (mut features, mut named) = (BTreeSet::new(), vec!["default"]);
             while let Some(feature) = named.pop() {
                 let others = get("features", feature).and_then(Item::as_array);
@@ -68,9 +73,8 @@ impl Manifest {
                     .into_iter()
                     .filter_map(credit)
                     .collect(),
-                dependencies: dependencies
-                    .map(|(name, _)| Package(name.into()).library())
-                    .collect(),
+                offered_crates,
+                lacking_crates,
                 features,
             })
         };

@@ -25,27 +25,36 @@ use library::Library;
 use manifest::Manifest;
 use needs::Needs;
 
-/// Brings the problem's `main.rs` and `brute.rs` up to date, both or neither. Gives those that changed.
+/// The problem's `main.rs`, and its `brute.rs` if that is started.
+pub(crate) fn sources(workspace: &Workspace, name: &Name) -> Result<Vec<Source>> {
+    let brute = Some(layout::problem_file(name, layout::BRUTE)).filter(|path| workspace.has(path));
+    let brute = brute.map(|path| workspace.source(path)).transpose()?;
+    let brute = brute.filter(|source| !source.is_unstarted_brute());
+    Ok([workspace.source(layout::source(name))?]
+        .into_iter()
+        .chain(brute)
+        .collect())
+}
+
+/// Brings the problem's sources up to date, all or none. Gives those that changed.
 pub(crate) fn write(workspace: &Workspace, name: &Name) -> Result<Vec<String>> {
-    let manifest = Manifest::read(workspace)?;
+    let site = workspace.site(name);
+    let manifest = Manifest::read(workspace, &site)?;
     let lock = workspace.lock()?;
     let mut change = lock.begin();
-    let brute = Some(layout::problem_file(name, layout::BRUTE)).filter(|path| workspace.has(path));
-    for path in [layout::source(name)].into_iter().chain(brute) {
-        let source = workspace.source(path.clone())?;
-        let is_unstarted = path.ends_with(layout::BRUTE) && source.is_unstarted_brute();
-        let mut stage = || match bundled(workspace, &manifest, &source, &workspace.site(name))? {
-            bytes if bytes == source.bytes || is_unstarted => Ok(()),
-            bytes => change.replace(path.clone(), source.bytes.clone(), bytes),
+    for source in sources(workspace, name)? {
+        let mut stage = || match bundled(workspace, &manifest, &source, &site)? {
+            bytes if bytes == source.bytes => Ok(()),
+            bytes => change.replace(source.label.clone(), source.bytes.clone(), bytes),
         };
-        stage().with_context(|| format!("cannot bundle {path}"))?;
+        stage().with_context(|| format!("cannot bundle {}", source.label))?;
     }
     change.commit()
 }
 
 /// Whether the source uses more of the library, or another version of it, than it holds.
 pub(crate) fn is_due(workspace: &Workspace, source: &Source, site: &Site) -> bool {
-    Manifest::read(workspace).is_ok_and(|manifest| {
+    Manifest::read(workspace, site).is_ok_and(|manifest| {
         match bundled(workspace, &manifest, source, site) {
             Ok(bytes) => bytes != source.bytes,
             Err(_) => source.path_roots().contains(&manifest.name),
@@ -66,24 +75,27 @@ fn bundled(
     let own = parts.with(None);
     let name = &manifest.name;
     let paths = paths::all(&tokens::lex(&own));
-    if !paths.iter().any(|path| {
-        path.within_crate().len() > 1 && path.within_crate()[0] == *name
-            || path.segments == [name.clone()] && path.name != *name
-    }) {
-        return Ok(own.into());
-    }
     let own = Source {
         label: String::new(),
         bytes: own.into(),
     };
-    for clash in [format!("mod {name}"), format!("extern crate {name}")] {
+    let is_used = paths.iter().any(|path| match path.within_crate() {
+        [first, rest @ ..] => first == name && (!rest.is_empty() || path.name != *name),
+        [] => false,
+    });
+    let as_crate = ["extern crate NAME", "use NAME;", "use ::NAME"];
+    for clash in as_crate.into_iter().chain(is_used.then_some("mod NAME")) {
+        let clash = clash.replace("NAME", name);
         ensure!(
             !own.has_code(&clash),
             "its `{clash}` would clash with the library's module; remove that, and `use {name}::…`"
         );
     }
+    if !is_used {
+        return Ok(own.bytes);
+    }
     let library = Library::read(workspace, manifest)?;
-    let needs = Needs::of(&library, name, paths);
+    let needs = Needs::of(&library, manifest, paths);
     Ok(parts
         .with(Some(&print::module(&library, &needs, manifest, site)?))
         .into())

@@ -5,10 +5,13 @@
 //! | names one of its items | by a path, through any `use`, or under a glob |
 //! | calls one of its macros, or a method of one of its traits that is in scope | |
 //! | defines a type or a trait for which the module has an `impl` | unless that `impl` is about a type of the module's own |
+//!
+//! A glob also keeps what its module imports from outside the library, since no path names a trait.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::library::{Item, Library, ModuleId, ROOT};
+use super::library::{Import, Item, Library, ModuleId, ROOT};
+use super::manifest::Manifest;
 use super::paths::{self, Path};
 use super::tokens::first;
 
@@ -29,6 +32,7 @@ enum Found {
 
 pub(super) struct Needs<'a> {
     library: &'a Library,
+    manifest: &'a Manifest,
     /// By module.
     pub(super) modules: Vec<Need>,
     /// Each by its module, and its place among the items there.
@@ -39,10 +43,11 @@ pub(super) struct Needs<'a> {
 }
 
 impl<'a> Needs<'a> {
-    /// `paths` are a source's, which calls the library `name`.
-    pub(super) fn of(library: &'a Library, name: &str, paths: BTreeSet<Path>) -> Self {
+    /// `paths` are a source's.
+    pub(super) fn of(library: &'a Library, manifest: &'a Manifest, paths: BTreeSet<Path>) -> Self {
         let mut needs = Self {
             library,
+            manifest,
             modules: vec![Need::Nothing; library.modules.len()],
             imports: HashSet::new(),
             found: HashMap::new(),
@@ -52,18 +57,21 @@ impl<'a> Needs<'a> {
             segments: path.within_crate().into(),
             ..path
         });
-        needs.resolve(paths.collect(), name, ROOT);
+        needs.resolve(paths.collect(), &manifest.name, ROOT);
         while !needs.unread.is_empty() {
             while let Some(id) = needs.unread.pop() {
                 needs.read(id);
             }
             for (id, names) in &library.impls {
-                let mut owners = names
+                let names = names
                     .iter()
-                    .filter_map(|name| library.types.get(name))
-                    .flatten();
-                if !owners.clone().any(|owner| owner == id)
-                    && owners.any(|&owner| needs.modules[owner] == Need::Code)
+                    .flat_map(|name| library.modules[*id].meanings(name));
+                let owners =
+                    Vec::from_iter(names.filter_map(|name| library.types.get(name)).flatten());
+                if !owners.contains(&id)
+                    && owners
+                        .iter()
+                        .any(|&&owner| needs.modules[owner] == Need::Code)
                 {
                     needs.add(*id, Need::Code);
                 }
@@ -110,23 +118,65 @@ impl<'a> Needs<'a> {
             .filter_map(|path| self.library.traits.get(path.segments.last()?));
         let traits = Vec::from_iter(methods.flatten().map(|name| Path::new(vec![name.clone()])));
         paths.extend(traits);
+        let sees_private = name == "*";
         let (mut known, mut new) = (HashSet::new(), vec![(name, id)]);
         while let Some((name, id)) = new.pop() {
             if !known.insert((name, id)) {
                 continue;
             }
             self.add(id, Need::Name);
+            if name == "*" {
+                self.keep_outside_imports(id, sees_private, &mut HashSet::new());
+            }
             for path in &paths {
                 let rest = match &path.segments[..] {
                     all @ [_, ..] if name == "*" => all,
                     [first, rest @ ..] if first == name => rest,
                     _ => continue,
                 };
-                if let Found::Module(end) = self.follow(id, rest) {
-                    new.push((&path.name, end));
+                match self.follow(id, rest) {
+                    Found::Module(end) => new.push((&path.name, end)),
+                    Found::Nothing if name != "*" => self.add(id, Need::Code),
+                    _ => {}
                 }
             }
         }
+    }
+
+    /// Whether the module has any, itself or through its own globs. An enum's variants count as such.
+    fn keep_outside_imports(
+        &mut self,
+        id: ModuleId,
+        sees_private: bool,
+        seen: &mut HashSet<ModuleId>,
+    ) -> bool {
+        let module = &self.library.modules[id];
+        let imports = (0..module.items.len()).filter_map(|at| Some((at, module.import(at)?)));
+        let is_new = seen.insert(id);
+        let mut has_any = false;
+        for (
+            at,
+            Import {
+                visibility, path, ..
+            },
+        ) in imports.filter(|_| is_new)
+        {
+            let start = path.segments.iter().find(|segment| !segment.is_empty());
+            let is_kept = match start {
+                _ if visibility.is_empty() && !sees_private => false,
+                Some(start) if self.manifest.offered_crates.contains(start) => true,
+                _ if path.name != "*" => false,
+                _ => match self.follow(id, &path.segments) {
+                    Found::Module(other) => self.keep_outside_imports(other, sees_private, seen),
+                    found => found == Found::Item,
+                },
+            };
+            if is_kept {
+                self.import(id, at);
+                has_any = true;
+            }
+        }
+        has_any
     }
 
     fn follow(&mut self, mut id: ModuleId, segments: &[String]) -> Found {
@@ -137,7 +187,8 @@ impl<'a> Needs<'a> {
                 "super" => self.library.modules[id].parent.unwrap_or(ROOT),
                 name => match self.find(id, name) {
                     Found::Module(next) => next,
-                    // Only a macro can have defined it.
+                    Found::Nothing if at == 0 && name == self.manifest.name => ROOT,
+                    // Only a glob from outside the library can have defined it.
                     Found::Nothing if at > 0 => {
                         self.add(id, Need::Code);
                         return Found::Item;
@@ -175,7 +226,7 @@ impl<'a> Needs<'a> {
         }
         let globs = module.imports.get("*").filter(|_| found == Found::Nothing);
         for &at in globs.into_iter().flatten() {
-            if let Item::Import(glob) = &module.items[at]
+            if let Some(glob) = module.import(at)
                 && let Found::Module(other) = self.follow(id, &glob.path.segments)
                 && let there @ (Found::Item | Found::Module(_)) = self.find(other, name)
             {
@@ -188,7 +239,7 @@ impl<'a> Needs<'a> {
     }
 
     fn import(&mut self, id: ModuleId, at: usize) -> Found {
-        let Item::Import(import) = &self.library.modules[id].items[at] else {
+        let Some(import) = self.library.modules[id].import(at) else {
             return Found::Nothing;
         };
         self.imports.insert((id, at));

@@ -31,7 +31,10 @@ pub(super) fn all(mut tokens: &[Token]) -> BTreeSet<Path> {
     while let Some(token) = tokens.first() {
         match token.is_name() {
             true => read(&mut tokens, Vec::new(), 0, &mut paths),
-            false => tokens = &tokens[1..],
+            false => {
+                paths.extend(captured(&token.text).map(|name| Path::new(vec![name.into()])));
+                tokens = &tokens[1..];
+            }
         }
     }
     paths.into_iter().collect()
@@ -71,4 +74,13 @@ pub(super) fn read(
         *tokens = &tokens[1 + usize::from(is_last && depth > 0)..];
     }
     paths.extend((!path.segments.is_empty()).then_some(path));
+}
+
+/// What a format string may name.
+fn captured(token: &str) -> impl Iterator<Item = &str> {
+    let fields = token
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split([':', '}']).next());
+    fields.filter(|name| name.starts_with(char::is_uppercase))
 }

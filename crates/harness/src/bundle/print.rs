@@ -126,16 +126,11 @@ impl Printer<'_> {
                 // A keyword since the edition 2024.
                 (_, ["gen", _]) => self.text += "r#gen",
                 (_, [_, next]) => {
-                    let is_crate = (next == "::" || matches!(before, "use" | "crate"))
-                        && self.manifest.dependencies.contains(text)
+                    let is_lacking = (next == "::" || matches!(before, "use" | "crate"))
+                        && self.manifest.lacking_crates.contains(text)
                         && !module.children.contains_key(text);
                     ensure!(
-                        !is_crate
-                            || self
-                                .site
-                                .crates
-                                .keys()
-                                .any(|package| package.library() == *text),
+                        !is_lacking,
                         "{}: it uses the crate `{text}`, which {} does not offer; do without that, or without this module",
                         place(),
                         self.site.title()

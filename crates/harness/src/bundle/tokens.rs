@@ -8,6 +8,26 @@ use rustc_lexer::TokenKind;
 const DROPPED_ATTRIBUTES: [&str; 6] =
     ["doc", "deny", "forbid", "warn", "no_std", "recursion_limit"];
 
+/// Anything else that a `cfg` turns off, such as a field, has no sure end, and is left to rustc.
+const ITEM_STARTS: [&str; 16] = [
+    "mod",
+    "use",
+    "extern",
+    "fn",
+    "async",
+    "unsafe",
+    "const",
+    "static",
+    "struct",
+    "enum",
+    "type",
+    "trait",
+    "impl",
+    "macro_rules",
+    "let",
+    "{",
+];
+
 #[derive(Clone, Default)]
 pub(super) struct Token {
     /// The white space and the plain comments before it.
@@ -79,8 +99,7 @@ pub(super) fn attribute(tokens: &[Token]) -> Option<&[Token]> {
         .then(|| &tokens[..len_until(tokens, |text| text == "]")])
 }
 
-/// The attributes, the visibility and the rest of the item that the tokens start with. It may also be a
-/// statement or a field.
+/// The attributes, the visibility and the rest of the item or the statement that the tokens start with.
 pub(super) fn item(tokens: &[Token]) -> [&[Token]; 3] {
     let mut at = 0;
     while let Some(attribute) = attribute(&tokens[at..]) {
@@ -94,7 +113,6 @@ pub(super) fn item(tokens: &[Token]) -> [&[Token]; 3] {
     let ends: &[&str] = match first(rest) {
         ["const", "fn" | "unsafe" | "async" | "extern"] => &[";", "}"],
         ["use" | "const" | "static" | "type" | "let", _] => &[";"],
-        [_, ":"] => &[","],
         _ => &[";", "}"],
     };
     [
@@ -129,7 +147,8 @@ pub(super) fn configured(mut rest: &[Token], features: &BTreeSet<String>) -> Vec
         let inside = attribute.map_or(&[][..], |all| &all[2 + usize::from(is_inner)..]);
         let [word] = first(inside);
         let is_off = is_off(inside.get(2..).unwrap_or_default());
-        if matches!(word, "test" | "bench") || word == "cfg" && is_off {
+        let is_item = || is_inner || ITEM_STARTS.contains(&first::<1>(item(rest)[2])[0]);
+        if (matches!(word, "test" | "bench") || word == "cfg" && is_off) && is_item() {
             kept.truncate(start);
             let len = item(rest).iter().map(|part| part.len()).sum();
             rest = &rest[if is_inner {

@@ -127,13 +127,11 @@ fn hints(result: &ProblemResult) -> impl Iterator<Item = Hint> {
 
 /// A library that has changed is no reason to touch a solution that compiles.
 fn is_bundle_due(workspace: &Workspace, result: &ProblemResult) -> bool {
-    let is_due = |path| {
-        workspace
-            .source(path)
-            .is_ok_and(|source| bundle::is_due(workspace, &source, &workspace.site(&result.name)))
-    };
-    result.verdict() == Verdict::CompileError && is_due(layout::source(&result.name))
-        || is_due(layout::problem_file(&result.name, layout::BRUTE))
+    let site = workspace.site(&result.name);
+    let sources = bundle::sources(workspace, &result.name).unwrap_or_default();
+    let compiles = usize::from(result.verdict() != Verdict::CompileError);
+    let mut sources = sources.iter().skip(compiles);
+    sources.any(|source| bundle::is_due(workspace, source, &site))
 }
 
 fn apply_hints(workspace: &Workspace, result: &ProblemResult) -> Result<()> {

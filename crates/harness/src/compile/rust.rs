@@ -142,7 +142,7 @@ impl Builder {
                 }
                 match bundle::is_due(&self.workspace, job.source, job.site) {
                     true => format!(
-                        "lacks code of your library, which `judge bundle` writes into it\n{}",
+                        "does not compile, and its copy of your library is missing or out of date; `judge bundle` writes that\n{}",
                         said.text
                     ),
                     false => paste::explain(&said, job.source, job.site, job.compiler.version()),

@@ -78,6 +78,74 @@ fn just_the_needed_modules_come_and_compile_without_a_warning(
     sandbox.gets("AC", "");
 }
 
+#[rstest]
+#[case::operators_by_a_macro(
+    "pub struct M(pub u8); mod ops { use super::M;
+    macro_rules! op { ($t:ident, $f:ident) => { impl std::ops::$t for M { type Output = u8; fn $f(self, o: M) -> u8 { self.0.$f(o.0) } } } }
+    op!(Add, add); }",
+    "use my_kit::M;", "M(0) + M(1)"
+)]
+#[case::methods_under_an_alias(
+    "pub struct A; mod b { use crate::A as B; impl B { pub fn one() -> u8 { 1 } } }",
+    "",
+    "my_kit::A::one()"
+)]
+#[case::a_function_by_a_macro(
+    "pub use a::*; mod a { macro_rules! define { ($name:ident) => { pub fn $name() -> u8 { 1 } } } define!(one); }",
+    "use my_kit::one;",
+    "one()"
+)]
+#[case::a_macro_and_a_function_of_one_name(
+    "pub mod a { pub fn one() -> u8 { 1 } #[macro_export] macro_rules! one { () => { $crate::a::one() } } }",
+    "use my_kit::one;",
+    "one!()"
+)]
+#[case::a_macro_that_is_re_exported(
+    "pub mod a { #[macro_export] macro_rules! one { () => { 1 } } pub use one; }",
+    "",
+    "my_kit::a::one!()"
+)]
+#[case::a_macro_that_names_the_library(
+    "pub mod a { pub const ONE: u8 = 1; } #[macro_export] macro_rules! one { () => { my_kit::a::ONE } }",
+    "",
+    "my_kit::one!()"
+)]
+#[case::a_prelude_of_std(
+    "pub use p::*; mod p { pub use std::{collections::*, iter::FromIterator, ops::Neg}; pub use rand::Rng; }",
+    "use my_kit::*;",
+    "BTreeSet::from([1]).len() as i8 * (-1i8).neg()"
+)]
+#[case::a_trait_from_the_parent(
+    "use std::ops::Neg; pub mod a { use super::*; pub fn one() -> i8 { (-1i8).neg() } }",
+    "",
+    "my_kit::a::one()"
+)]
+#[case::a_variant(
+    "pub use a::E::*; mod a { pub enum E { One = 1 } }",
+    "use my_kit::One;",
+    "One as u8"
+)]
+#[case::a_name_in_a_format_string(
+    "pub mod a { pub const ONE: u8 = 1; }",
+    "use my_kit::a::*;",
+    "format!(\"{ONE}\")"
+)]
+#[case::a_field_and_a_variant_for_tests(
+    "pub struct A { #[cfg(test)] log: Result<u8, u8>, pub e: E } pub enum E { #[cfg(test)] Mock, One = 1 }",
+    "",
+    "my_kit::A { e: my_kit::E::One }.e as u8"
+)]
+fn a_library_may_be_written_in_this_way(
+    #[case] library: &str,
+    #[case] uses: &str,
+    #[case] value: &str,
+) {
+    let sandbox = with_library(&printing(uses, value));
+    sandbox.write("crates/kit/src/lib.rs", library);
+    sandbox.judge(&["bundle"]).exits(0);
+    sandbox.gets("AC", "");
+}
+
 #[test]
 fn check_names_bundle_and_writes_nothing_and_a_library_is_no_problem() {
     let code = printing("use my_kit::Dsu;", "Dsu::one()");
@@ -111,7 +179,9 @@ fn check_names_bundle_and_writes_nothing_and_a_library_is_no_problem() {
 #[rstest]
 #[case("use my_kit::noise::roll;", "src/noise.rs:2: it uses the crate `rand`")]
 #[case("use my_kit::table::TEXT;", "src/table.rs:3: `include_str!`")]
-#[case("extern crate my_kit; use my_kit::gcd;", "would clash")]
+#[case("#[macro_use] extern crate my_kit;", "would clash")]
+#[case("use my_kit;", "would clash")]
+#[case("use ::my_kit::gcd;", "would clash")]
 fn what_cannot_work_is_an_error_with_its_place(#[case] uses: &str, #[case] error: &str) {
     let code = printing(uses, "1");
     let sandbox = with_library(&code);
@@ -178,6 +248,17 @@ fn a_brute_force_is_bundled_too() {
         .prints("brute.rs")
         .never_says("main.rs");
     expect(&sandbox.first(&["stress"]), "AC", "");
+}
+
+#[test]
+fn a_brute_force_that_is_not_started_is_left_alone() {
+    let sandbox = with_library(&printing("use my_kit::gcd;", "gcd(1, 1)"));
+    sandbox.write(
+        "templates/default.rs",
+        printing("", "my_kit::noise::roll()"),
+    );
+    sandbox.judge(&["new", "boj-1", "--with", "brute"]).exits(0);
+    sandbox.judge(&["bundle"]).exits(0).never_says("brute.rs");
 }
 
 #[test]
