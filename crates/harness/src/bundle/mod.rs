@@ -75,10 +75,7 @@ fn bundled(
     let own = parts.with(None);
     let name = &manifest.name;
     let paths = paths::all(&tokens::lex(&own));
-    let own = Source {
-        label: String::new(),
-        bytes: own.into(),
-    };
+    let own = Source::unlabelled(own);
     let is_used = paths.iter().any(|path| match path.within_crate() {
         [first, rest @ ..] => first == name && (!rest.is_empty() || path.name != *name),
         [] => false,

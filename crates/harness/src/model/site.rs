@@ -8,6 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::ProblemKeys;
 
+/// All that rustc warns of. `-D warnings` would override `warnings` alone.
+pub(crate) const RUSTC_LINTS: [&str; 6] = [
+    "warnings",
+    "unused",
+    "nonstandard_style",
+    "deprecated",
+    "future_incompatible",
+    "unexpected_cfgs",
+];
+
 /// The default is a site with no row. Helper programs are built as on that one.
 #[derive(Clone, Default)]
 pub(crate) struct Site {

@@ -39,9 +39,8 @@ fn read(workspace: &Workspace, site: &str) -> Result<Option<(String, String)>> {
 /// The crates that a new solution for the site is likely to use: the template's, then the usual ones.
 pub(crate) fn starting_crates(workspace: &Workspace, site: &str) -> Result<Vec<Package>> {
     let offered = &workspace.site_called(site).crates;
-    let (text, label) = read(workspace, site)?.unwrap_or_default();
-    let bytes = text.into();
-    let used = Source { label, bytes }.crates(offered).into_keys();
+    let (text, _) = read(workspace, site)?.unwrap_or_default();
+    let used = Source::unlabelled(text).crates(offered).into_keys();
     let usual = USUAL_CRATES.map(|name| Package(name.into())).into_iter();
     Ok(used
         .chain(usual.filter(|package| offered.contains_key(package)))

@@ -108,10 +108,7 @@ fn brute(workspace: &Workspace, name: &Name, keys: &ProblemKeys) -> Result<Vec<u
         )
     };
     let code = template::filled(workspace, &draft)?.unwrap_or_else(scaffold);
-    let own = Source {
-        label: String::new(),
-        bytes: code,
-    };
+    let own = Source::unlabelled(code);
     let assume = if own.has_code("fn assume") {
         ""
     } else {
