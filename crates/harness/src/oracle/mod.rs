@@ -169,6 +169,16 @@ impl<'a> Oracle<'a> {
         parts.filter_map(|part| Some(part.program()?.0)).collect()
     }
 
+    /// The first reference's file. If it cannot be read, running it tells of that.
+    pub(crate) fn reference_code(&self) -> Option<Vec<u8>> {
+        let path = self
+            .helpers(&[Role::Reference])
+            .first()?
+            .program
+            .to_string();
+        Some(self.builder.workspace.source(path).ok()?.bytes)
+    }
+
     pub(crate) fn fixed_inputs(&self) -> Vec<InputSource> {
         let parts = self.found.with_role(Role::FixedInput);
         parts

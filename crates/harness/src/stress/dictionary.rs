@@ -1,35 +1,19 @@
 //! The literals of the solution and the reference, in any language.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
-use std::path::PathBuf;
 
-use super::attempt::Tester;
-use crate::model::Role;
 use crate::spec::Dictionary;
-use crate::workspace::{Workspace, layout};
 
 /// Of each file.
-const MAX_BYTES: u64 = 64 * 1024;
+const MAX_BYTES: usize = 64 * 1024;
 /// Numbers, and as many words, of each file.
 const MAX_LITERALS: usize = 64;
 const MAX_WORD_BYTES: usize = 32;
 
-pub(super) fn of(workspace: &Workspace, Tester { built, oracle, .. }: &Tester) -> Dictionary {
-    let references = oracle.helpers(&[Role::Reference]).into_iter();
-    let references = references.map(|helper| workspace.path(&helper.program.path));
-    let files = references.chain([workspace.path(layout::source(&built.problem.name))]);
-    of_files(files)
-}
-
-/// A file that cannot be read adds nothing: running it, or checking it, tells of that.
-fn of_files(files: impl Iterator<Item = PathBuf>) -> Dictionary {
+pub(super) fn of<'a>(programs: impl IntoIterator<Item = &'a Vec<u8>>) -> Dictionary {
     let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
-    for path in files {
-        let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
-        let text = String::from_utf8_lossy(&bytes[..read.unwrap_or(0)]);
+    for bytes in programs {
+        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_BYTES)]);
         numbers.extend(self::numbers(&text).take(MAX_LITERALS));
         words.extend(self::words(&text).take(MAX_LITERALS).map(Vec::from));
     }
@@ -75,10 +59,8 @@ mod tests {
 
     #[test]
     fn a_million_literals_give_only_the_first() {
-        let file = tempfile::NamedTempFile::new().unwrap();
         let text = String::from_iter((0..1_000_000).map(|n| format!("{n}, '{n}x', ")));
-        std::fs::write(&file, text).unwrap();
-        let dictionary = of_files([file.path().into()].into_iter());
+        let dictionary = of([&text.into()]);
         assert_eq!(dictionary.numbers, Vec::from_iter(0..64));
         assert_eq!(dictionary.words.len(), MAX_LITERALS);
     }

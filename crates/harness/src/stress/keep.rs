@@ -4,14 +4,31 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::attempt::Failure;
-use crate::judge::{BuiltProblem, Detail};
+use super::attempt::{Failure, Tester};
+use crate::judge::{BuiltProblem, Detail, TestResult};
 use crate::model::{CaseFile, CaseName, Name, Origin, Test};
+use crate::oracle::Reply;
 use crate::process::Worker;
 use crate::text::{self, MIB};
 use crate::workspace::{Workspace, layout};
 
 const MAX_STORED_BYTES: u64 = MIB;
+const READABLE_BYTES: usize = 100;
+
+pub(crate) struct KeptFailure {
+    /// What made the input.
+    pub(crate) title: String,
+    pub(crate) result: TestResult,
+    pub(crate) kept: Kept,
+    /// The command that prints the input, unless it was edited since.
+    pub(crate) made_by: Option<Vec<String>>,
+    /// How far the reference solution can be believed.
+    pub(crate) remarks: Vec<String>,
+    /// The input may break one of these, so the solution is not blamed for it.
+    pub(crate) open_rules: Vec<String>,
+    /// The input is long, and there is no spec to cut it along.
+    pub(crate) could_be_isolated: bool,
+}
 
 pub(crate) enum Kept {
     /// As a new case.
@@ -28,35 +45,56 @@ pub(crate) enum Kept {
     },
 }
 
-/// `objection` is a reason for which the answer should not be stored as the truth.
 pub(super) fn keep(
-    workspace: &Workspace,
-    built: &BuiltProblem,
     worker: &mut Worker,
-    found: &Failure,
-    objection: Option<&'static str>,
-) -> Result<Kept> {
-    let test = match objection.map_or_else(|| as_stored(built, worker, found), Err) {
-        Ok(test) => test,
-        Err(why) => {
-            let path = set_aside(workspace, &built.problem.name, &found.reply.test)?;
-            return Ok(match objection {
-                Some(_) => Kept::Doubted {
-                    answer: found
-                        .reply
-                        .test
-                        .answer
-                        .as_ref()
-                        .map(|_| format!("{}.out", path.trim_end_matches(".in"))),
-                    path,
-                    why,
-                },
-                None => Kept::Aside { path, why },
-            });
+    Tester { built, oracle, .. }: &Tester,
+    failure: Failure,
+) -> Result<KeptFailure> {
+    let Reply { source, test, .. } = &failure.reply;
+    let mut review = oracle.review(worker, &failure.reply, failure.result.verdict);
+    let open_rules = oracle.doubts();
+    match open_rules.is_empty() {
+        true => review.remarks.extend(oracle.caveat(source)),
+        false => review.objection = Some("it may break an open rule"),
+    }
+    let aside = || set_aside(&built.builder.workspace, &built.problem.name, test);
+    let kept = match review.objection {
+        Some(why) => {
+            let path = aside()?;
+            let answer = format!("{}.out", path.trim_end_matches(".in"));
+            let answer = test.answer.is_some().then_some(answer);
+            Kept::Doubted { path, answer, why }
         }
+        None => match as_stored(built, worker, &failure) {
+            Ok(test) => store(built, &test)?,
+            Err(why) => Kept::Aside {
+                path: aside()?,
+                why,
+            },
+        },
     };
+    let difference = failure.result.difference();
+    let is_a_later_answer = difference.is_some_and(|difference| difference.got.number > 1);
+    let is_hard_to_read =
+        test.input.len() > READABLE_BYTES || is_a_later_answer && !failure.is_reduced;
+    let made_by = oracle.command(worker, source);
+    Ok(KeptFailure {
+        kept,
+        title: match failure.is_reduced {
+            true => format!("`{source}`, reduced"),
+            false => format!("`{source}`"),
+        },
+        made_by: made_by.filter(|_| !failure.is_reduced && !oracle.has_open_rules()),
+        could_be_isolated: is_hard_to_read && oracle.spec().is_none() && failure.could_be_cut(),
+        result: failure.result,
+        remarks: review.remarks,
+        open_rules,
+    })
+}
+
+fn store(built: &BuiltProblem, test: &Test) -> Result<Kept> {
     let cases = &built.problem.cases;
-    let lock = workspace.lock()?;
+    let lock = built.builder.workspace.lock()?;
     let names = cases.names()?;
     let has_input = |name: &&CaseName| {
         let input = cases.read_file(name, CaseFile::In);
@@ -67,7 +105,7 @@ pub(super) fn keep(
     }
     let numbers = names.iter().filter_map(|name| name.number(Origin::Stress));
     let name = CaseName::numbered(Origin::Stress, numbers.max().unwrap_or(0) + 1);
-    cases.add(&lock, &name, &test)?;
+    cases.add(&lock, &name, test)?;
     Ok(Kept::Saved(name))
 }
 

@@ -6,6 +6,7 @@ mod dictionary;
 mod generated;
 mod guessed_edits;
 mod keep;
+mod pass;
 mod reduce;
 mod round;
 mod schedule;
@@ -22,19 +23,18 @@ use crate::oracle::{Allows, Fault, Oracle, Role, Todos, way_to_spec};
 use crate::process::{self, Pool};
 use crate::scaffold;
 use crate::term::{self, Progress};
-use crate::workspace::{Problem, Wanted, Workspace, layout};
+use crate::workspace::{Problem, Wanted, Workspace};
 use attempt::Tester;
 use corpus::Corpus;
 use keep::{keep, set_aside};
 use search::Search;
 use tally::Tally;
 
-pub(crate) use keep::Kept;
+pub(crate) use keep::{Kept, KeptFailure};
 pub(crate) use tally::InputCounts;
 
 /// A generator gets a warning if it repeats each input this often.
 const MANY_REPEATS: usize = 10;
-const READABLE_BYTES: usize = 100;
 
 /// What decides a run, so that the same options repeat it.
 #[derive(Clone, Copy)]
@@ -67,21 +67,6 @@ pub(crate) struct OtherAnswer {
     pub(crate) result: TestResult,
     /// The reference's.
     pub(crate) answer: Excerpt,
-}
-
-pub(crate) struct KeptFailure {
-    /// What made the input.
-    pub(crate) title: String,
-    pub(crate) result: TestResult,
-    pub(crate) kept: Kept,
-    /// The command that prints the input, unless it was edited since.
-    pub(crate) made_by: Option<Vec<String>>,
-    /// How far the reference solution can be believed.
-    pub(crate) remarks: Vec<String>,
-    /// The input may break one of these, so the solution is not blamed for it.
-    pub(crate) open_rules: Vec<String>,
-    /// The input is long, and there is no spec to cut it along.
-    pub(crate) could_be_isolated: bool,
 }
 
 impl ProblemResult {
@@ -202,7 +187,12 @@ fn find_failure(
         tester,
         options,
         full_bytes,
-        dictionary: dictionary::of(workspace, tester),
+        dictionary: dictionary::of(
+            oracle
+                .reference_code()
+                .iter()
+                .chain([&built.problem.source.bytes]),
+        ),
         tally,
     };
     let searched = search.run();
@@ -220,7 +210,7 @@ fn find_failure(
                 answer: Excerpt::start_of(&pass.reply.test.answer.unwrap_or_default()),
                 result: pass.result,
             });
-            passed(&built.problem, &oracle, &so_far.counts)?;
+            pass::ensure_evidence(&built.problem, &oracle, &so_far.counts)?;
             if let Some(passes) = small_passes {
                 so_far.generated = generated::keep(workspace, tester, pool.alone(), passes)?;
             }
@@ -240,53 +230,8 @@ fn find_failure(
         &format!("{name} `{}`", failure.reply.source),
         &failure.result,
     );
-    let has_one_input = so_far.counts.distinct_inputs == 1 && so_far.counts.inputs >= MANY_REPEATS;
-    let is_editable = failure.can_be_edited()
-        && oracle
-            .spec()
-            .is_some_and(|spec| spec.read(&failure.reply.test.input).is_ok());
-    // A spec's edits get further than a generator does, with far fewer runs.
-    if !has_one_input
-        && !is_editable
-        && let Err(Fault { error, .. }) = search.ask_for_smaller(&mut failure)
-        && !process::is_interrupted()
-    {
-        term::warn(&format!(
-            "{name}: the search for a smaller input stopped: {error:#}"
-        ));
-    }
-    search.reduce(&mut failure);
-
-    let worker = pool.alone();
-    let source = &failure.reply.source;
-    let mut review = oracle.review(worker, &failure.reply, failure.result.verdict);
-    let open_rules = oracle.doubts();
-    match open_rules.is_empty() {
-        true => review.remarks.extend(oracle.caveat(source)),
-        false => review.objection = Some("it may break an open rule"),
-    }
-    let is_a_later_answer = failure
-        .result
-        .difference()
-        .is_some_and(|difference| difference.got.number > 1);
-    let is_long = failure.reply.test.input.len() > READABLE_BYTES;
-    let could_be_isolated = oracle.spec().is_none()
-        && failure.could_be_cut()
-        && (is_long || is_a_later_answer && !failure.is_reduced);
-    Ok(Some(KeptFailure {
-        kept: keep(workspace, &built, worker, &failure, review.objection)?,
-        title: match failure.is_reduced {
-            true => format!("`{source}`, reduced"),
-            false => format!("`{source}`"),
-        },
-        made_by: oracle
-            .command(worker, source)
-            .filter(|_| !failure.is_reduced && !oracle.has_open_rules()),
-        result: failure.result,
-        remarks: review.remarks,
-        open_rules,
-        could_be_isolated,
-    }))
+    search.shrink(&mut failure);
+    Ok(Some(keep(pool.alone(), tester, failure)?))
 }
 
 /// Builds the solution and the oracle's programs side by side.
@@ -314,54 +259,6 @@ fn build_all<'a>(
     });
     // The second build comes from the cache.
     fault.map_or_else(|| build(pool.alone()), |(_, not_run)| Err(not_run))
-}
-
-/// A search that found nothing is a pass only if it judged an output.
-fn passed(problem: &Problem, oracle: &Oracle, counts: &InputCounts) -> Result<(), NotRun> {
-    let name = &problem.name;
-    let mut stored = problem
-        .tests()
-        .filter_map(|(_, test)| Some(hash_of_tokens(&test.answer?)));
-    let mut has_several_answers = || {
-        stored
-            .next()
-            .is_some_and(|first| stored.any(|other| other != first))
-    };
-    let inputs = counts.inputs;
-    let distinct_inputs = counts.distinct_inputs;
-    if inputs > 0 && distinct_inputs * MANY_REPEATS <= inputs {
-        term::warn(&format!(
-            "{name}: only {distinct_inputs} of {inputs} inputs were distinct; either the problem has few, or the generator ignores its seed"
-        ));
-    }
-    match oracle.allows() {
-        _ if oracle.has_open_rules() => Err(NotRun::NotCompared(format!(
-            "{} ran within the limits and nothing was found, but a pass needs a spec with no `todo`; finish {}",
-            term::counted(counts.ran(), "input"),
-            layout::spec(name)
-        ))),
-        _ if counts.other_answers > 0 => Err(NotRun::NotCompared(format!(
-            "{} ran within the limits; {} got another answer than the reference's, which may be right too; {}",
-            term::counted(counts.ran(), "input"),
-            counts.other_answers,
-            oracle.judging().way_to_judge()
-        ))),
-        _ if counts.distinct_answers == 1 && has_several_answers() => {
-            Err(NotRun::NotCompared(format!(
-                "{} ran within the limits, but all had one answer, where the stored cases have several; write a gen* that makes the others",
-                term::counted(counts.ran(), "input")
-            )))
-        }
-        _ if counts.compared > 0 => Ok(()),
-        Allows::Comparing => Err(NotRun::Skip(
-            "no answer was compared: the oracle declined every input".into(),
-        )),
-        _ => Err(NotRun::NotCompared(format!(
-            "{} ran within the limits, and no answer was compared: {}",
-            term::counted(counts.unanswered, "input"),
-            oracle.lacking()
-        ))),
-    }
 }
 
 /// The same in every run, so that a seed gives one result.

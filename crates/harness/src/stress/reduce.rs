@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Failure};
 use super::guessed_edits::{Edit, Input};
-use super::hash;
 use super::round::Round;
 use super::schedule::{MAX_SIZE, random_input};
 use super::search::Search;
+use super::{MANY_REPEATS, hash};
 use crate::compile::Helper;
 use crate::model::Verdict;
 use crate::oracle::{Candidate, Cause, Fault, Legality, Role, Trust, Validation};
 use crate::process;
 use crate::spec::{self, Spec};
-use crate::term::Progress;
+use crate::term::{self, Progress};
 
 /// The editing's budget, worth about 10 s. It is counted in steps, so that a seed gives one result.
 const STEPS: usize = 4000;
@@ -81,9 +81,26 @@ impl<'a> Edits<'a> {
 }
 
 impl Search<'_> {
+    pub(super) fn shrink(&mut self, failure: &mut Failure) {
+        let (counts, spec) = (&self.tally.counts, self.tester.oracle.spec());
+        let has_one_input = counts.distinct_inputs == 1 && counts.inputs >= MANY_REPEATS;
+        let fits_spec = spec.is_some_and(|spec| spec.read(&failure.reply.test.input).is_ok());
+        // A spec's edits get further than a generator does, with far fewer runs.
+        if !(has_one_input || fits_spec && failure.can_be_edited())
+            && let Err(Fault { error, .. }) = self.ask_for_smaller(failure)
+            && !process::is_interrupted()
+        {
+            let name = &self.tester.built.problem.name;
+            term::warn(&format!(
+                "{name}: the search for a smaller input stopped: {error:#}"
+            ));
+        }
+        self.reduce(failure);
+    }
+
     /// Climbs from size 1 toward the failure's own, trying many seeds at each size, shortest input
     /// first. It stops one size after the first that fails in the same way.
-    pub(super) fn ask_for_smaller(&mut self, best: &mut Failure) -> Result<(), Fault> {
+    fn ask_for_smaller(&mut self, best: &mut Failure) -> Result<(), Fault> {
         let source = &best.reply.source;
         let top = match random_input(self.tester.oracle, 0, 0, 1).map(|source| source.size) {
             None => return Ok(()),
@@ -156,7 +173,7 @@ impl Search<'_> {
     }
 
     /// Keeps each edit after which the input is still legal, and still fails in the same way.
-    pub(super) fn reduce(&mut self, best: &mut Failure) {
+    fn reduce(&mut self, best: &mut Failure) {
         let tester = self.tester;
         let start = Instant::now();
         let spec = tester.oracle.spec();
@@ -239,7 +256,7 @@ impl Failure {
         is_quick && !self.result.ran_out_of_time
     }
 
-    pub(super) fn can_be_edited(&self) -> bool {
+    fn can_be_edited(&self) -> bool {
         self.could_be_cut() && self.reply.legality == Legality::Legal
     }
 
