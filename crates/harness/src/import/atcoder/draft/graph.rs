@@ -64,9 +64,11 @@ impl Plan<'_> {
         need(!(graphs.is_empty() && denied.is_empty() || all.is_empty()))?;
         need((all.len() > 1) == has(phrases, "graphs trees both"))?;
         for ends in all {
-            if !is_simple && !denied.is_empty() {
+            if has(denied, "loop loops") && !is_simple {
                 self.forbid_loops(ends);
             }
+            // `simple` forbids loops too, so it stands for "no parallel edges" only where they are.
+            need(!is_simple || has(phrases, "simple loop loops") || self.has_no_loop(ends))?;
             graphs
                 .iter()
                 .for_each(|&graph| self.describe_graph(graph, ends));
@@ -88,6 +90,12 @@ impl Plan<'_> {
     fn forbid_loops(&mut self, [u, v]: Ends) {
         let is_no_loop = Expr::Value(u).with(Op::Unequal, Expr::Value(v));
         push_new(&mut self.facts[v].conditions, is_no_loop);
+    }
+
+    fn has_no_loop(&self, [u, v]: Ends) -> bool {
+        let ([u, own], facts) = ([u, v].map(Expr::Value), &self.facts[v]);
+        facts.lows.contains(&plus(u.clone(), 1))
+            || facts.conditions.contains(&u.with(Op::Unequal, own))
     }
 
     fn block_of(&self, slot: Slot) -> Slot {

@@ -379,6 +379,13 @@ const ONE_WAY: &str = "A directed graph is given.";
 
 #[rstest]
 #[case("", EDGES, "There are no self-loops.", "where u != v\n}\n")]
+#[case("", EDGES, "There are no parallel edges.", TODO)]
+#[case(
+    "",
+    EDGES,
+    r"$u_i \neq v_i$. There are no parallel edges.",
+    "} simple(u, v)"
+)]
 #[case("", EDGES, "The graph has no loops or double edges.", "} simple(u, v)")]
 #[case(
     "",
