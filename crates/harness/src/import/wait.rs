@@ -5,14 +5,13 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 
-use super::atcoder::Start;
-use super::download::{Withheld, go_on};
+use super::atcoder::ContestPage;
+use super::download::{TICK, Withheld, go_on};
 use super::{Content, Downloader, Stop};
 use crate::model::{address, atcoder};
 use crate::term::{self, Progress};
 use crate::text;
 
-const TICK: Duration = Duration::from_millis(50);
 /// The site's clock is not ours, and it is slow at a start.
 const RETRIES: Duration = Duration::from_secs(60);
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
@@ -22,8 +21,8 @@ pub(crate) fn download_at_start(downloader: &mut Downloader, url: &str) -> Resul
         atcoder::path(url).context("--wait is for an AtCoder contest, such as abc440")?;
     let top = format!("{}/contests/{contest}", address::split_origin(url).0);
     downloader.log_in(&top, &contest)?;
-    let Start { time, user } =
-        downloader.read(&top, |page| Start::parse(&text::decode_page(&page)))?;
+    let ContestPage { start, user } =
+        downloader.read(&top, |page| ContestPage::parse(&text::decode_page(&page)))?;
     match user {
         Some(user) => term::note(&format!("logged in as {user}")),
         None => term::warn(
@@ -31,7 +30,7 @@ pub(crate) fn download_at_start(downloader: &mut Downloader, url: &str) -> Resul
         ),
     }
     // By the wall clock, which goes on while a laptop sleeps.
-    let left = || time.duration_since(SystemTime::now()).ok();
+    let left = || start.duration_since(SystemTime::now()).ok();
     if let Some(all) = left() {
         let shown = humantime::format_duration(Duration::from_secs(all.as_secs()));
         term::note(&format!("{contest} starts in {shown}; Ctrl-C stops"));

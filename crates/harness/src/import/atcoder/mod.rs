@@ -14,7 +14,7 @@ use crate::model::{AtCoderTask, Draft, ProblemKeys, Sample};
 use judging::Tolerance;
 use statement::Statement;
 
-pub(crate) use start::Start;
+pub(crate) use start::ContestPage;
 pub(crate) use stored::StoredTasks;
 
 const STATEMENT_ID: &str = "task-statement";

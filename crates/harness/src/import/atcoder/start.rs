@@ -4,17 +4,17 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
-pub(crate) struct Start {
-    pub(crate) time: SystemTime,
+pub(crate) struct ContestPage {
+    pub(crate) start: SystemTime,
     /// `None` for a visitor.
     pub(crate) user: Option<String>,
 }
 
-impl Start {
+impl ContestPage {
     pub(in crate::import) fn parse(page: &str) -> Result<Self> {
         let string = |variable| page.split_once(variable)?.1.split('"').nth(1);
         Ok(Self {
-            time: string("var startTime =").and_then(time).context(
+            start: string("var startTime =").and_then(time).context(
                 "its page does not say when it starts; import it without --wait once it has",
             )?,
             user: string("var userScreenName =")

@@ -27,7 +27,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// After so many pages in a row, the fault is taken to be the server's or the network's.
 const MAX_FAILURES: u32 = 3;
 /// How soon Ctrl-C is noticed.
-const TICK: Duration = Duration::from_millis(50);
+pub(super) const TICK: Duration = Duration::from_millis(50);
 
 pub(crate) struct Downloader<'a> {
     workspace: &'a Workspace,
