@@ -14,7 +14,10 @@ pub(super) fn field(code: Option<&InputCode>, gap: &str) -> String {
 /// The built-in start where the site has `proconio`. It compiles without a warning.
 pub(super) fn program(code: Option<&InputCode>) -> String {
     let statements = field(code, "\n    ");
-    let words = Vec::from_iter(statements.split(|letter: char| !letter.is_alphanumeric()));
+    let (active, _) = statements
+        .split_once("// input!")
+        .unwrap_or((&statements, ""));
+    let words = Vec::from_iter(active.split(|letter: char| !letter.is_alphanumeric()));
     let markers = MARKERS.iter().filter(|marker| words.contains(marker));
     let markers = String::from_iter(markers.map(|name| format!("use proconio::marker::{name};\n")));
     let (on_use, on_main, shown) = match code.map(shown_values) {
@@ -34,16 +37,17 @@ fn shown_values(code: &InputCode) -> Option<String> {
     (format!("    {NOT_STARTED}:{shown}\")").len() <= RUSTFMT_WIDTH).then(|| format!(":{shown}"))
 }
 
-/// A solution's `input!`, if it has just one.
+/// A solution's `input!`s. Any after the first may need the loop that it stood in, so it is a comment.
 pub(super) fn copied(solution: &Source) -> Option<InputCode> {
-    let [call] = &solution.macro_calls("input")[..] else {
-        return None;
-    };
-    let last = call.lines().last()?;
-    let indent = &last[..last.len() - last.trim_start().len()];
-    let line = |line: &str| line.strip_prefix(indent).unwrap_or(line).trim_end().into();
-    Some(InputCode {
-        lines: call.lines().map(line).collect(),
-        names: None,
-    })
+    let mut lines = Vec::new();
+    for call in solution.macro_calls("input") {
+        let mark = if lines.is_empty() { "" } else { "// " };
+        let last = call.lines().last()?;
+        let indent = &last[..last.len() - last.trim_start().len()];
+        let own = call
+            .lines()
+            .map(|line| line.strip_prefix(indent).unwrap_or(line));
+        lines.extend(own.map(|line| format!("{mark}{line}").trim_end().into()));
+    }
+    (!lines.is_empty()).then_some(InputCode { lines, names: None })
 }

@@ -101,3 +101,22 @@ fn a_brute_force_starts_with_the_solutions_own_input() {
     let call = "\n    input! {\n        n: usize,\n        a: [Usize1; n],\n    }\n";
     assert!(brute.contains(call), "{brute}");
 }
+
+#[test]
+fn a_brute_force_gets_the_inputs_of_a_loop_as_comments() {
+    let sandbox = Sandbox::new();
+    import(&sandbox, TASK);
+    sandbox.write(
+        MAIN,
+        "fn main() { input! { t: usize } for _ in 0..t { input! { s: Chars } } }",
+    );
+    sandbox
+        .judge(&["new", "arc902_a", "--with", "brute"])
+        .exits(0);
+    let brute = sandbox.read(&format!("{FOLDER}/brute.rs"));
+    assert!(
+        brute.contains("    input! { t: usize }\n    // input! { s: Chars }\n"),
+        "{brute}"
+    );
+    assert!(!brute.contains("marker"), "{brute}");
+}
