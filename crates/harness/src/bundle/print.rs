@@ -32,7 +32,7 @@ pub(super) fn module(
     );
     let lints = RUSTC_LINTS.join(", ");
     let text = format!(
-        ", from {}.\n{credits}#[rustfmt::skip]\n#[allow({lints}, clippy::all)]",
+        ", from {}.\n{credits}#[rustfmt::skip]\n#[allow(unknown_lints, {lints}, rust_2024_compatibility, clippy::all)]",
         escape::visible(&manifest.name)
     );
     let mut printer = Printer {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{MAX_CASE_MIB, Owner, Program, Workspace, Yaml, layout, toml};
+use super::{MAX_CASE_MIB, Owner, Program, Workspace, Yaml, layout, toml, with_home};
 use crate::model::{self, Name, ProblemKeys, Role, Sample};
 use crate::text;
 
@@ -27,13 +27,9 @@ pub(crate) struct Archive {
 impl Workspace {
     /// The archives that `judge.toml` names, whether they are there or not.
     pub(crate) fn archives(&self) -> impl Iterator<Item = Archive> {
-        self.config.archives.iter().map(|label| {
-            let root = match (Path::new(label).strip_prefix("~"), std::env::home_dir()) {
-                (Ok(rest), Some(home)) => home.join(rest),
-                _ => self.path(label),
-            };
-            let label = label.clone();
-            Archive { label, root }
+        self.config.archives.iter().map(|label| Archive {
+            label: label.clone(),
+            root: self.path(with_home(label.as_ref())),
         })
     }
 

@@ -86,9 +86,9 @@ impl Workspace {
         &self.config.open
     }
 
-    /// The folder of the owner's library crate, from the root.
-    pub(crate) fn library(&self) -> Option<&Path> {
-        self.config.library.as_deref()
+    /// The folder of the owner's library crate, from the root or absolute.
+    pub(crate) fn library(&self) -> Option<PathBuf> {
+        self.config.library.as_deref().map(with_home)
     }
 
     /// Whether there is anything at a path from the root, even a broken link.
@@ -159,6 +159,14 @@ pub(crate) fn lock_folder(folder: &Path) -> Result<fs::File> {
         handle.lock().map(|()| handle)
     };
     lock().with_context(|| format!("cannot lock {}", folder.display()))
+}
+
+/// A path of `judge.toml`, with the home folder for a leading `~`.
+fn with_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
 }
 
 fn problem_name(folder: &str) -> Option<Name> {

@@ -113,7 +113,10 @@ impl Transaction<'_> {
     ) -> Result<()> {
         self.plan.read.insert(self.workspace.path(&path), read);
         let old = self.workspace.path(&path).symlink_metadata()?;
-        ensure!(!old.is_symlink(), "it is a link");
+        ensure!(
+            !old.is_symlink(),
+            "it is a link, and only a plain file is edited"
+        );
         ensure!(!old.permissions().readonly(), "it is read-only");
         self.remove(path.clone());
         self.add(path.clone(), bytes)?;

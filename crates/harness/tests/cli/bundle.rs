@@ -120,6 +120,11 @@ fn just_the_needed_modules_come_and_compile_without_a_warning(
     "",
     "my_kit::a::one()"
 )]
+#[case::for_an_earlier_edition(
+    "static mut SEED: u8 = 1; unsafe fn seed() -> &'static u8 { &SEED } pub fn one() -> u8 { unsafe { *seed() } }",
+    "",
+    "my_kit::one()"
+)]
 #[case::a_variant(
     "pub use a::E::*; mod a { pub enum E { One = 1 } }",
     "use my_kit::One;",
@@ -259,6 +264,14 @@ fn a_brute_force_that_is_not_started_is_left_alone() {
     );
     sandbox.judge(&["new", "boj-1", "--with", "brute"]).exits(0);
     sandbox.judge(&["bundle"]).exits(0).never_says("brute.rs");
+}
+
+#[test]
+fn a_library_may_be_named_from_the_home_folder() {
+    let sandbox = with_library(&printing("", "my_kit::gcd(1, 1)"));
+    sandbox.write("judge.toml", "library = '~/kit'");
+    let said = sandbox.shell(r#"HOME=$PWD/crates "$JUDGE" bundle"#);
+    said.exits(0).prints(MAIN);
 }
 
 #[test]
