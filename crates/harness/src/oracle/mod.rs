@@ -249,7 +249,7 @@ impl<'a> Oracle<'a> {
             Code::Spec => {
                 let request = source.request.context("nothing was asked of the spec")?;
                 // A spec may well have no input of some shape at a smaller size.
-                let is_shape = matches!(request, Request::Capped(..) | Request::Mixed(..));
+                let is_shape = matches!(request, Request::Capped(..) | Request::Mixed { .. });
                 let trust = if is_shape || self.has_open_rules() {
                     part.trust
                 } else {
@@ -280,7 +280,7 @@ impl<'a> Oracle<'a> {
             let flags = match request {
                 Request::Random { seed, size } => format!("--seed {seed} --size {size}"),
                 Request::Worst(worst) => format!("--worst {worst}"),
-                Request::Capped(..) | Request::Mixed(..) => return None,
+                Request::Capped(..) | Request::Mixed { .. } => return None,
             };
             let words = ["judge", "generate", self.problem.name.as_str()]
                 .into_iter()

@@ -14,8 +14,9 @@ use crate::workspace::{Owner, Workspace, layout};
 
 /// The largest file that is opened. The parser has a lower limit.
 const MAX_FILE_MIB: u64 = 1;
-/// At each size of the shapes.
-const MIXTURES: u64 = 8;
+/// At each size of the shapes: with all counts large, and with one of them short.
+const MIXTURES: usize = 8;
+const UNEVEN_MIXTURES: usize = 6;
 
 /// `None` if the problem has no spec.
 pub(crate) fn load(workspace: &Workspace, name: &Name) -> Result<Option<Arc<Spec>>> {
@@ -78,14 +79,18 @@ impl Oracle<'_> {
             ..InputSource::of(part, vec![format!("{name} up to {cap}")])
         };
         let capped = |worst: WorstCase| source(worst.to_string(), Request::Capped(worst, cap));
-        let mixed = |turn| {
-            source(
-                "mixed".into(),
-                Request::Mixed(seed.wrapping_mul(MIXTURES).wrapping_add(turn), cap),
-            )
+        let mixed = |(short, turn)| {
+            let seed = seed.wrapping_mul(MIXTURES as u64).wrapping_add(turn);
+            source("mixed".into(), Request::Mixed { seed, cap, short })
         };
+        let uneven = spec
+            .rival_counts()
+            .into_iter()
+            .cycle()
+            .take(UNEVEN_MIXTURES);
+        let shorts = [None; MIXTURES].into_iter().chain(uneven.map(Some));
         let shapes = spec.worst_cases().into_iter().map(capped);
-        shapes.chain((0..MIXTURES).map(mixed)).collect()
+        shapes.chain(shorts.zip(0..).map(mixed)).collect()
     }
 
     /// An input that an edit made, within the spec's rules.

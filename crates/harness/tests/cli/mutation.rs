@@ -79,6 +79,14 @@ fn a_bug_in_one_corner_of_the_bounds_is_found() {
 }
 
 #[test]
+fn a_bound_that_is_too_low_where_one_list_is_long_and_one_short_is_found() {
+    let spec = "N: 1..=1e5, M: 1..=1e5\nA: [1..=9; N]\nB: [1..=9; M]";
+    let sample = ["1 1\n1\n1\n", "1\n"];
+    let sandbox = task(spec, &[sample], "(a[0] / a[1]).min(2500)", "a[0] / a[1]");
+    expect(&sandbox.first(STRESS), "WA", "`input.spec mixed up to");
+}
+
+#[test]
 fn a_search_that_saw_one_answer_is_no_pass_where_the_samples_have_two() {
     let is_hit = "(a[0] * 7919 + a[1] * 104_729) % 1_000_003 == 112_648 * 77 % 1_000_003";
     let samples = [["77 77\n", "true\n"], ["1 2\n", "false\n"]];

@@ -91,6 +91,7 @@ impl<'a> Maker<'a> {
         let bounds = (aim.0.clamp(low, high), aim.1.clamp(low, high));
         let kind = &self.spec.fields[slot].kind;
         match (self.style.worst, role.count, role.end, kind) {
+            _ if self.style.short == Some(slot) => self.style.uniform((low, high.min(low + 2))),
             (Some(_), Some(side), ..) | (Some(WorstCase::Widest), _, Some(side), _) => {
                 side.of(bounds)
             }

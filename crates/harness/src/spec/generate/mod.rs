@@ -21,7 +21,7 @@ use std::ops::Range;
 
 use super::{Breach, Error, Spec};
 use crate::spec::expr::{Bounds, LARGEST, Side};
-use crate::spec::model::{Count, Expr, Field, LineNumber, Node};
+use crate::spec::model::{Count, Expr, Field, LineNumber, Node, Slot};
 use block::Rows;
 use pick::{Style, Values};
 
@@ -52,8 +52,13 @@ pub(crate) enum Request {
     Worst(WorstCase),
     /// That case's shape and values, with no count above this unless the rules want it.
     Capped(WorstCase, u32),
-    /// Counts up to this, and for each name either small, great or any values, as the seed has it.
-    Mixed(u64, u32),
+    /// Counts up to `cap` but for a `short` one, and for each name either small, great or any values,
+    /// as the seed has it.
+    Mixed {
+        seed: u64,
+        cap: u32,
+        short: Option<Slot>,
+    },
 }
 
 /// Each has its counts as large as the rules allow.
@@ -150,6 +155,18 @@ impl Spec {
         applying.flat_map(|(cases, _)| cases).copied().collect()
     }
 
+    /// The counts that can be short while another is long.
+    pub(crate) fn rival_counts(&self) -> Vec<Slot> {
+        let is_free = |(slot, field): &(Slot, &Field)| {
+            self.roles[*slot].count == Some(Side::High)
+                && field.low != field.high
+                && !field.is_row_number()
+        };
+        let counts = self.fields.iter().enumerate().filter(is_free);
+        let counts = Vec::from_iter(counts.map(|(slot, _)| slot));
+        if counts.len() > 1 { counts } else { Vec::new() }
+    }
+
     /// One request always gives one input, and it fits the spec.
     pub(crate) fn make(&self, request: Request) -> Result<Made, Error> {
         if let Some(line) = self.implied.impossible {
@@ -173,7 +190,7 @@ impl Spec {
             reached: vec![None; slots],
         };
         let mut cap = match request {
-            Request::Capped(_, cap) | Request::Mixed(_, cap) => cap.into(),
+            Request::Capped(_, cap) | Request::Mixed { cap, .. } => cap.into(),
             _ => LARGEST,
         };
         let (mut retries, mut steps, mut allowed, mut first_unmet) = (0, 0, Vec::new(), None);

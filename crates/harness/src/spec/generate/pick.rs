@@ -39,6 +39,8 @@ pub(super) struct Style {
     last: Vec<i128>,
     /// By slot, for `Values::Mixed`.
     mixed: Vec<Values>,
+    /// The one count that stays near its least.
+    pub(super) short: Option<Slot>,
 }
 
 impl Style {
@@ -51,6 +53,7 @@ impl Style {
             ties: 0,
             last: vec![i128::MIN; slots],
             mixed: Vec::new(),
+            short: None,
         };
         match request {
             Request::Worst(worst) | Request::Capped(worst, _) => {
@@ -58,7 +61,8 @@ impl Style {
                 style.worst = Some(worst);
                 style.values = worst.values();
             }
-            Request::Mixed(seed, cap) => {
+            Request::Mixed { seed, cap, short } => {
+                style.short = short;
                 style.rng.seed(seed ^ u64::from(cap) << 32);
                 (style.worst, style.values) = (Some(WorstCase::Random), Values::Mixed);
                 let kinds = [Values::Small(3), Values::Greatest, Values::Uniform];

@@ -182,7 +182,10 @@ fn a_capped_case_is_legal_at_any_cap() {
             .into_iter()
             .zip([0, 1, 2, 5, 17].into_iter().cycle())
         {
-            for request in [Request::Capped(case, cap), Request::Mixed(case as u64, cap)] {
+            let shorts = spec.rival_counts().into_iter().map(Some).chain([None]);
+            let seed = case as u64;
+            let mixed = shorts.map(|short| Request::Mixed { seed, cap, short });
+            for request in mixed.chain([Request::Capped(case, cap)]) {
                 let made = spec.make(request);
                 let made = made.unwrap_or_else(|error| panic!("{request:?}: {error}"));
                 assert!(spec.read(&made.input).is_ok());
