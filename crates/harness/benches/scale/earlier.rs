@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::timing::{command, compare, compare_times, peak_mib, write};
+use crate::timing::{command, compare, peak_mib, print_ratio, write};
 use crate::{GENERATOR, JUDGE, REFERENCE, SOLUTION, workspace};
 
 const BASELINE: &str = "the earlier judge";
@@ -60,10 +60,9 @@ pub fn earlier() {
     // The two differ once a value comes three times.
     let brute = "a = list(map(int, open(0).read().split()))\nprint(sum(a) + (max(map(a[1:].count, a)) > 2 and a[0] > 7))";
     let both = workspaces(0, &[("input.spec", SPEC), ("brute.py", brute)]);
-    compare_times("shrinking with a Python reference", BASELINE, || {
-        both.each_ref()
-            .map(|(folder, judge)| shrinking(folder.path(), judge))
-    });
+    // One round, since an earlier judge can take minutes.
+    let times = both.map(|(folder, judge)| shrinking(folder.path(), judge));
+    print_ratio("shrinking with a Python reference", BASELINE, times);
 }
 
 /// The seconds from the first failure to the end.
@@ -76,9 +75,5 @@ fn shrinking(root: &Path, judge: &str) -> f64 {
     assert!(lines.any(|line| line.unwrap().contains("looking for a smaller")));
     let start = Instant::now();
     assert_eq!(child.wait().unwrap().code(), Some(1));
-    let seconds = start.elapsed().as_secs_f64();
-    for extension in ["in", "out"] {
-        std::fs::remove_file(root.join(format!("testcases/boj-0/stress-1.{extension}"))).unwrap();
-    }
-    seconds
+    start.elapsed().as_secs_f64()
 }

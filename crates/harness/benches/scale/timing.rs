@@ -50,18 +50,19 @@ pub fn peak_mib(folder: &Path, words: &[&str]) -> f64 {
     kib / 1024.0
 }
 
-pub fn compare(work: &str, mut ours: Command, baseline: &str, mut theirs: Command) {
-    compare_times(work, baseline, || [run(&mut ours), run(&mut theirs)]);
-}
-
 /// Times the two in turn, after one round to warm up, and prints their medians.
-pub fn compare_times(work: &str, baseline: &str, mut round: impl FnMut() -> [f64; 2]) {
-    let rounds: Vec<_> = (0..=ROUNDS).map(|_| round()).collect();
-    let [ours, theirs] = [0, 1].map(|side| {
+pub fn compare(work: &str, mut ours: Command, baseline: &str, mut theirs: Command) {
+    let round = |_| [run(&mut ours), run(&mut theirs)];
+    let rounds: Vec<_> = (0..=ROUNDS).map(round).collect();
+    let medians = [0, 1].map(|side| {
         let mut times: Vec<f64> = rounds[1..].iter().map(|round| round[side]).collect();
         times.sort_by(f64::total_cmp);
         times[ROUNDS / 2]
     });
+    print_ratio(work, baseline, medians);
+}
+
+pub fn print_ratio(work: &str, baseline: &str, [ours, theirs]: [f64; 2]) {
     println!(
         "{work}: {ours:.3} s, {:.2} x {baseline} ({theirs:.3} s)",
         ours / theirs
