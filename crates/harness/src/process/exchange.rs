@@ -108,17 +108,21 @@ impl Exchange {
             .is_ok_and(|record| record.messages > MANY_MESSAGES)
     }
 
-    /// Once both sides have ended: whether the interactor said nothing, and all that the solution
-    /// said is still in `pipe`.
-    pub(super) fn is_unread(&self, mut pipe: &PipeReader, patience: Duration) -> bool {
+    /// Whether it has closed its output.
+    pub(super) fn has_interactor_quit(&self) -> bool {
+        let record = self.record.lock();
+        record.is_ok_and(|record| record.lines_left.is_some())
+    }
+
+    /// Once both sides have ended: how much the solution said, if all of that is still in `pipe` and
+    /// the interactor said nothing.
+    pub(super) fn unheard_bytes(&self, mut pipe: &PipeReader, patience: Duration) -> Option<usize> {
         self.wait(patience);
         let unread = match os::is_ready(pipe) {
             true => pipe.read(&mut vec![0; PIPE_BYTES]).unwrap_or(0),
             false => 0,
         };
-        self.record
-            .lock()
-            .is_ok_and(|record| record.bytes == [unread, 0])
+        (self.record.lock().ok()?.bytes == [unread, 0]).then_some(unread)
     }
 
     pub(super) fn finish(self, patience: Duration) {

@@ -74,17 +74,20 @@ impl Supervisor {
             }
         }
         let unprompted = interactor.end.is_some();
-        let had_no_exchange = unprompted
-            && recording != Recording::Off
-            && replies
-                .as_ref()
-                .is_some_and(|replies| exchange.is_unread(replies, GRACE));
+        // The solution may have seen the end of its output, and gone, before it was reaped.
+        let has_quit = unprompted || exchange.has_interactor_quit();
         drop(to_interactor);
         // The interactor's own time counts from here. After a limit, it has no say.
         interactor.deadline = Instant::now() + interactor.caps.wall;
         loop {
             match interactor.end {
                 Some((verdict, own)) => {
+                    let is_recorded_failure =
+                        recording != Recording::Off && verdict != Ending::Exit(0);
+                    let pipe = replies.as_ref().filter(|_| is_recorded_failure);
+                    let unheard = pipe.and_then(|pipe| exchange.unheard_bytes(pipe, GRACE));
+                    // Otherwise it may have waited for a solution that said nothing.
+                    let had_no_exchange = unheard.is_some_and(|bytes| bytes > 0 || has_quit);
                     replies.into_iter().for_each(drain);
                     exchange.finish(GRACE);
                     let interactor = Some(Interaction {

@@ -86,7 +86,7 @@ pub(crate) struct Interaction {
     pub(crate) ending: Ending,
     /// It ended on what the solution had written, and not because the solution was gone.
     pub(crate) unprompted: bool,
-    /// It ended that way without writing or reading a byte.
+    /// It failed without writing a byte, or reading one, or waiting for one.
     pub(crate) had_no_exchange: bool,
     /// It was computing for most of the time that the solution ran.
     pub(crate) was_busy: bool,

@@ -363,3 +363,17 @@ fn an_interactor_blames_no_solution_that_it_has_not_heard(
     sandbox.script("testcases/boj-1/talk.sh", interactor);
     sandbox.gets(verdict, reason);
 }
+
+#[rstest]
+#[case::its_words_are_unread(r#"println!("1");"#, "sleep 0.2; exit 1", "ERROR")]
+#[case::it_waited_in_vain(HEAR, "exec >&-; sleep 0.2; exit 1", "ERROR")]
+#[case::it_was_silent("", "read -r first; exit 1", "WA")]
+fn a_solution_that_ends_first_is_blamed_only_if_the_interactor_listened(
+    #[case] body: &str,
+    #[case] interactor: &str,
+    #[case] verdict: &str,
+) {
+    let sandbox = Sandbox::with(body, "interactor = 'talk.sh'");
+    sandbox.script("testcases/boj-1/talk.sh", interactor);
+    sandbox.gets(verdict, "interactor");
+}
