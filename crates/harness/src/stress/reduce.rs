@@ -84,9 +84,9 @@ impl Search<'_> {
     pub(super) fn shrink(&mut self, failure: &mut Failure) {
         let (counts, spec) = (&self.tally.counts, self.tester.oracle.spec());
         let has_one_input = counts.distinct_inputs == 1 && counts.inputs >= MANY_REPEATS;
-        let fits_spec = spec.is_some_and(|spec| spec.read(&failure.reply.test.input).is_ok());
+        let fits_spec = || spec.is_some_and(|spec| spec.read(&failure.reply.test.input).is_ok());
         // A spec's edits get further than a generator does, with far fewer runs.
-        if !(has_one_input || fits_spec && failure.can_be_edited())
+        if !(has_one_input || failure.can_be_edited() && fits_spec())
             && let Err(Fault { error, .. }) = self.ask_for_smaller(failure)
             && !process::is_interrupted()
         {
