@@ -150,16 +150,18 @@ impl<'a> Needs<'a> {
         sees_private: bool,
         seen: &mut HashSet<ModuleId>,
     ) -> bool {
+        if !seen.insert(id) {
+            return false;
+        }
         let module = &self.library.modules[id];
         let imports = (0..module.items.len()).filter_map(|at| Some((at, module.import(at)?)));
-        let is_new = seen.insert(id);
         let mut has_any = false;
         for (
             at,
             Import {
                 visibility, path, ..
             },
-        ) in imports.filter(|_| is_new)
+        ) in imports
         {
             let start = path.segments.iter().find(|segment| !segment.is_empty());
             let is_kept = match start {

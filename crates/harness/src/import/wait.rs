@@ -42,14 +42,14 @@ pub(crate) fn download_at_start(downloader: &mut Downloader, url: &str) -> Resul
         thread::sleep(left.min(TICK));
     }
     drop(countdown);
-    let start = Instant::now();
+    let first_try = Instant::now();
     loop {
         // This also takes a cookie that was stored during the wait.
         downloader.log_in(&top, &contest)?;
         let content = super::download(downloader, url);
         let may_pass = |error: &anyhow::Error| error.is::<Withheld>() || !error.is::<Stop>();
         match &content {
-            Err(error) if may_pass(error) && start.elapsed() < RETRIES => {
+            Err(error) if may_pass(error) && first_try.elapsed() < RETRIES => {
                 term::note("the tasks are not there yet")
             }
             _ => return content,

@@ -184,6 +184,7 @@ fn check_names_bundle_and_writes_nothing_and_a_library_is_no_problem() {
 #[rstest]
 #[case("use my_kit::noise::roll;", "src/noise.rs:2: it uses the crate `rand`")]
 #[case("use my_kit::table::TEXT;", "src/table.rs:3: `include_str!`")]
+#[case("extern crate my_kit; use my_kit::gcd;", "would clash")]
 #[case("#[macro_use] extern crate my_kit;", "would clash")]
 #[case("use my_kit;", "would clash")]
 #[case("use ::my_kit::gcd;", "would clash")]
